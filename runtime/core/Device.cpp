@@ -22,7 +22,8 @@ openBackend(const DeviceOptions &options) {
   if (options.kind == DeviceKind::Sim)
     return openSim(options);
   auto gpu = openCuda(options);
-  // A GPU that is there but fails is an error, never a silent slow run.
+  // Once the driver has started and shown a GPU, a failure is an error, never a
+  // silent slow run.
   if (options.kind == DeviceKind::Auto && !gpu &&
       gpu.error().kind == ErrorKind::Unavailable)
     return openCpu(options);

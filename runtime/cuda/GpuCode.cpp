@@ -21,6 +21,9 @@ constexpr uint32_t maxWorkgroup = 1024;
 constexpr uint32_t maxWorkgroupZ = 64;
 constexpr Dim3 maxGrid = {INT32_MAX, 65535, 65535};
 
+/// The oldest that the compiler targets.
+constexpr unsigned oldestChip = 75;
+
 constexpr const char *splitAdvice = "vyre-compile --grid-barrier=split";
 
 bool needsResidency(const Kernel &kernel) {
@@ -99,8 +102,8 @@ Status GpuCode::loadImage(const Artifact &artifact) {
   if (cubin) {
     cuda::Code code =
         driver.moduleLoad(&module, cubin->cubin.data(), 0, nullptr, nullptr);
-    // A driver older than `ptxas` calls its cubins invalid.
-    if (code != NoBinaryForGpu && !(code == InvalidImage && ptx))
+    // Drivers older than `ptxas` refuse its cubins, with one code or another.
+    if (code == Success || (!ptx && code != NoBinaryForGpu))
       return device.check(code, "cuModuleLoadDataEx");
   }
   if (ptx)
@@ -109,9 +112,11 @@ Status GpuCode::loadImage(const Artifact &artifact) {
   std::string chips;
   for (const GpuImage &image : artifact.gpuImages)
     chips += (chips.empty() ? "sm_" : ", sm_") + std::to_string(image.chip);
+  std::string advice =
+      chip < oldestChip ? "this GPU is too old for Vyre, so use --device cpu"
+                        : "compile it with --chip=sm_" + std::to_string(chip);
   return fail(ErrorKind::Unavailable, "the artifact has no code for sm_", chip,
-              chips.empty() ? "" : ", only for ", chips,
-              "; compile it with --chip=sm_", chip);
+              chips.empty() ? "" : ", only for ", chips, "; ", advice);
 }
 
 Status GpuCode::load(const Artifact &artifact) {

@@ -95,7 +95,7 @@ Status GpuDevice::synchronize() const {
 Status GpuDevice::copyToHost(std::span<std::byte> to, uint64_t from) const {
   Status copied = check(driver.copyToHost(to.data(), from, to.size(), stream),
                         "cuMemcpyDtoHAsync");
-  // Even so, a kernel before it must be over when the caller hears of it.
+  // Even if the copy failed, earlier kernels must be over before we return.
   Status finished = synchronize();
   return copied ? finished : copied;
 }

@@ -134,12 +134,21 @@ TEST(GpuImages, PreferTheCubinOfTheSameMajorVersion) {
   EXPECT_THAT(offersTo(89, cuda::Success), ElementsAre("cubin86"));
   EXPECT_THAT(offersTo(90, cuda::Success), ElementsAre("ptx86"));
   EXPECT_THAT(offersTo(120, cuda::Success), ElementsAre("ptx100"));
-  for (cuda::Code refusal : {cuda::NoBinaryForGpu, cuda::InvalidImage})
+  constexpr auto invalidSource = cuda::Code(300);
+  for (cuda::Code refusal :
+       {cuda::NoBinaryForGpu, cuda::InvalidImage, invalidSource})
     EXPECT_THAT(offersTo(86, refusal), ElementsAre("cubin86", "ptx86"));
   EXPECT_THAT(
       offersTo(70, cuda::Success),
       ElementsAre(HasSubstr("no code for sm_70, only for sm_86, sm_75, "
-                            "sm_100, sm_80; compile it with --chip=sm_70")));
+                            "sm_100, sm_80; this GPU is too old for Vyre")));
+}
+
+TEST(GpuImages, NameTheChipToCompileFor) {
+  Device device =
+      unwrap(Device::open({.kind = DeviceKind::Sim, .sim = {.chip = 75}}));
+  EXPECT_THAT(device.load(Artifact{{}, {{80, "ptx"}}}),
+              failsWith(unavailable, "compile it with --chip=sm_75"));
 }
 
 TEST(GpuDevices, AutoTakesAGpuOnlyIfThereIsOne) {
