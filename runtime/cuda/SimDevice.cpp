@@ -32,6 +32,9 @@ DeviceInfo describeSim(const sim::Options &options) {
 }
 
 Result<std::shared_ptr<Backend>> openSim(const DeviceOptions &options) {
+  if (options.sim.multiprocessors == 0)
+    return fail(ErrorKind::InvalidArgument,
+                "the simulator needs at least 1 multiprocessor");
   auto device = std::make_shared<SimDevice>(
       options.sim, options.driver ? *options.driver : sim::Simulator::driver());
   VYRE_TRY(device->check(device->driver.init(0), "cuInit"));

@@ -170,6 +170,12 @@ TEST(GpuDevices, AutoTakesAGpuOnlyIfThereIsOne) {
               failsWith(unavailable, "no GPU number 9999"));
 }
 
+TEST(GpuDevices, NeedAMultiprocessor) {
+  EXPECT_THAT(
+      Device::open({.kind = DeviceKind::Sim, .sim = {.multiprocessors = 0}}),
+      failsWith(invalid, "at least 1 multiprocessor"));
+}
+
 TEST(GpuDevices, SayThatTheDriverIsMissing) {
   if (dlopen("libcuda.so.1", RTLD_LAZY))
     GTEST_SKIP() << "this machine has a CUDA driver";
