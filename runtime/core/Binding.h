@@ -10,7 +10,7 @@ namespace vyre::rt::detail {
 
 /// A buffer that a kernel can reach.
 struct BoundBuffer {
-  /// "argument" or "scratch buffer".
+  /// Such as "argument" or "scratch buffer".
   std::string_view role;
   std::string_view name;
   ScalarType type;

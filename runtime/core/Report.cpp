@@ -71,6 +71,17 @@ static std::string describeAddress(uint64_t address,
   return text.str() + ": ";
 }
 
+/// A `vyre.alloc` has no name, and its symbol in the PTX means nothing to
+/// users.
+static std::string withoutSharedSymbol(std::string message) {
+  constexpr std::string_view opening = "shared variable '";
+  if (size_t first = message.find(opening); first != std::string::npos) {
+    size_t last = message.find('\'', first + opening.size());
+    message.replace(first, last + 1 - first, "a workgroup buffer");
+  }
+  return message;
+}
+
 std::string describeFindings(std::span<const sim::Finding> findings,
                              const Kernel &kernel,
                              std::span<const BoundBuffer> buffers) {
@@ -80,7 +91,7 @@ std::string describeFindings(std::span<const sim::Finding> findings,
       text << '\n';
     if (finding.address)
       text << describeAddress(finding.address, buffers);
-    text << finding.message;
+    text << withoutSharedSymbol(finding.message);
     for (const sim::Finding::Party &party : finding.parties) {
       text << "\n  " << party.action;
       if (party.place.file.empty())

@@ -78,6 +78,19 @@ TEST_F(Gpu, NamesTheElementAndBothPartiesOfARace) {
   unwrap(module.launch("poke", {{"data", data}, {"index", 5}}));
 }
 
+TEST_F(Gpu, KeepsTheSymbolOfWorkgroupMemoryOutOfARace) {
+  std::string &ptx = artifact.gpuImages[0].ptx;
+  ptx.insert(ptx.rfind("@%p0 st.global"),
+             ".shared .u32 poke$shared0[4];"
+             "st.shared.u32 [poke$shared0+8], %r0;");
+  programOf(artifact, "poke").workgroupSize = Dim3{2};
+  EXPECT_THAT(unwrap(device.load(artifact))
+                  .launch("poke", {{"data", unwrap(device.zeros<int32_t>(1))},
+                                   {"index", 0}}),
+              failsWith(ErrorKind::Check,
+                        "at byte 8 of a workgroup buffer of 16 bytes\n"));
+}
+
 TEST_F(Gpu, NamesTheBufferOfAnUncheckedAccess) {
   EXPECT_THAT(module.launch("poke", {{"data", unwrap(device.zeros<int32_t>(8))},
                                      {"index", 8}}),
