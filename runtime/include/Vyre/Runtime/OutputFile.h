@@ -14,7 +14,7 @@ namespace vyre::rt {
 
 /// A file that has no name until `commit`, so that an error, Ctrl-C or a crash
 /// before then leaves nothing behind, and an older file as it was. Pipes,
-/// devices and standard output are written directly.
+/// devices and standard output, whose path is "-", are written directly.
 class OutputFile {
 public:
   static Result<OutputFile> create(const std::filesystem::path &path);
@@ -24,16 +24,19 @@ public:
 
   /// Buffered. `commit` reports a failure.
   void write(std::string_view bytes);
-  /// The last call.
+  /// The last call. It refuses a file that is named as compressed, such as
+  /// "a.gz", unless the caller has compressed it.
   Status commit();
 
 private:
+  friend Status writeFile(const std::filesystem::path &path,
+                          std::string_view bytes);
   struct Impl;
   explicit OutputFile(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl;
 };
 
-/// Writes `bytes` through an `OutputFile`.
+/// Writes `bytes` through an `OutputFile`, under any name.
 Status writeFile(const std::filesystem::path &path, std::string_view bytes);
 
 } // namespace vyre::rt
