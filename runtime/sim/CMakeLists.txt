@@ -8,6 +8,7 @@ add_library(VyreSim STATIC
   Clock.cpp
   Collectives.cpp
   CompareOps.cpp
+  ControlOps.cpp
   Decoder.cpp
   Device.cpp
   Driver.cpp
@@ -22,6 +23,7 @@ add_library(VyreSim STATIC
   ModuleParser.cpp
   MoveOps.cpp
   Registers.cpp
+  SpecialRegisters.cpp
   Spin.cpp
   Warp.cpp)
 target_link_libraries(VyreSim PUBLIC VyreRuntimeHeaders PRIVATE Threads::Threads)

@@ -162,31 +162,4 @@ cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
   return codeOf(findings[std::this_thread::get_id()] = std::move(*finding));
 }
 
-struct Simulator::Impl {
-  std::shared_ptr<Device> device;
-  int ordinal;
-};
-
-Simulator::Simulator(const Options &options)
-    : impl(new Impl{std::make_shared<Device>(options)}) {
-  impl->ordinal = addDevice(impl->device);
-}
-
-Simulator::~Simulator() { removeDevice(impl->ordinal); }
-
-int Simulator::ordinal() const { return impl->ordinal; }
-
-Counters Simulator::counters() const {
-  std::lock_guard lock(impl->device->mutex);
-  return impl->device->counters;
-}
-
-std::vector<Finding> Simulator::findings() const {
-  std::lock_guard lock(impl->device->mutex);
-  auto position = impl->device->findings.find(std::this_thread::get_id());
-  if (position == impl->device->findings.end())
-    return {};
-  return {position->second};
-}
-
 } // namespace vyre::rt::sim

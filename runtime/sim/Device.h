@@ -49,10 +49,6 @@ private:
   std::set<cuda::Stream> streams;
 };
 
-/// Makes `device` known to the driver table, and returns its ordinal.
-int addDevice(std::shared_ptr<Device> device);
-void removeDevice(int ordinal);
-
 } // namespace vyre::rt::sim
 
 #endif // VYRE_RUNTIME_SIM_DEVICE_H

@@ -328,15 +328,36 @@ Code launchCooperative(cuda::Function function, unsigned gridX, unsigned gridY,
 
 } // namespace
 
-int addDevice(std::shared_ptr<Device> device) {
+struct Simulator::Impl {
+  std::shared_ptr<Device> device;
+  int ordinal;
+};
+
+Simulator::Simulator(const Options &options)
+    : impl(new Impl{std::make_shared<Device>(options)}) {
   std::lock_guard lock(registry().mutex);
-  registry().devices.emplace(registry().count, std::move(device));
-  return registry().count++;
+  registry().devices.emplace(registry().count, impl->device);
+  impl->ordinal = registry().count++;
 }
 
-void removeDevice(int ordinal) {
+Simulator::~Simulator() {
   std::lock_guard lock(registry().mutex);
-  registry().devices.erase(ordinal);
+  registry().devices.erase(impl->ordinal);
+}
+
+int Simulator::ordinal() const { return impl->ordinal; }
+
+Counters Simulator::counters() const {
+  std::lock_guard lock(impl->device->mutex);
+  return impl->device->counters;
+}
+
+std::vector<Finding> Simulator::findings() const {
+  std::lock_guard lock(impl->device->mutex);
+  auto position = impl->device->findings.find(std::this_thread::get_id());
+  if (position == impl->device->findings.end())
+    return {};
+  return {position->second};
 }
 
 const cuda::Driver &Simulator::driver() {

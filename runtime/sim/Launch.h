@@ -68,7 +68,7 @@ public:
   [[noreturn]] void fail(Finding::Kind kind, std::string message,
                          const std::vector<Actor> &actors,
                          uint64_t address = 0) const;
-  /// Such as "byte 8 of shared variable 'tile' (64 bytes)".
+  /// Such as "byte 8 of shared variable 'tile' of 64 bytes".
   std::string describe(uint64_t generic) const;
 
   /// The variable nearest to a generic address outside global memory, or null.

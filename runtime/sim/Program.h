@@ -99,7 +99,8 @@ struct Instruction {
   uint8_t outputCount = 0;
   uint8_t operandCount = 0;
   Flow flow = Flow::Next;
-  /// A branch's destination, or the number of a table or a loop.
+  /// A branch's destination, or the number of a table or a loop. To other
+  /// handlers it is a second `variant`.
   uint32_t target = 0;
   /// Outputs, then inputs.
   std::array<Operand, 10> operands;
