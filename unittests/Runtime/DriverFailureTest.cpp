@@ -1,4 +1,4 @@
-//===- DriverFailureTest.cpp - Every driver call fails once ---------------===//
+//===- DriverFailureTest.cpp - Driver calls, watched and failed -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Programs.h"

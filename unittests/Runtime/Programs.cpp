@@ -4,7 +4,6 @@
 #include "Programs.h"
 #include "Support/Devices.h"
 
-#include <fstream>
 #include <sys/utsname.h>
 
 namespace vyre::test {
@@ -150,29 +149,6 @@ Device EveryDevice::openDevice() const {
                   !std::ranges::count(testedDevices(), DeviceKind::Cuda);
   return unwrap(
       Device::open(pretends ? asCuda(gpu) : DeviceOptions{GetParam(), 3}));
-}
-
-std::string contentOf(const std::filesystem::path &path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return content.str();
-}
-
-InFolder::InFolder() {
-  std::string pattern = testing::TempDir() + "vyre-XXXXXX";
-  if (!mkdtemp(pattern.data()))
-    throw std::runtime_error("cannot make " + pattern);
-  folder = pattern;
-}
-
-InFolder::~InFolder() { std::filesystem::remove_all(folder); }
-
-std::vector<std::string> InFolder::fileNames() const {
-  std::vector<std::string> names;
-  for (const auto &entry : std::filesystem::directory_iterator(folder))
-    names.push_back(entry.path().filename());
-  std::ranges::sort(names);
-  return names;
 }
 
 } // namespace vyre::test

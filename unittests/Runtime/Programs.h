@@ -4,6 +4,7 @@
 #ifndef VYRE_UNITTESTS_RUNTIME_PROGRAMS_H
 #define VYRE_UNITTESTS_RUNTIME_PROGRAMS_H
 
+#include "Support/Files.h"
 #include "Support/Testing.h"
 #include "Vyre/Runtime/Device.h"
 
@@ -74,19 +75,6 @@ MATCHER_P2(failsWith, kind, text, "") {
   return !arg && arg.error().kind == kind &&
          arg.error().message.find(text) != std::string::npos;
 }
-
-std::string contentOf(const std::filesystem::path &path);
-
-/// A fixture with an empty folder of its own.
-class InFolder : public testing::Test {
-protected:
-  InFolder();
-  ~InFolder() override;
-  /// Sorted.
-  std::vector<std::string> fileNames() const;
-
-  std::filesystem::path folder;
-};
 
 } // namespace vyre::test
 

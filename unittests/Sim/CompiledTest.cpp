@@ -8,8 +8,8 @@
 
 #include "Gpu.h"
 #include "Kernels/Arithmetic.h"
+#include "Support/Files.h"
 
-#include <fstream>
 #include <numeric>
 #include <random>
 
@@ -24,10 +24,10 @@ protected:
 
   void SetUp() override {
     const std::string &compiler = std::get<0>(GetParam());
-    std::ifstream file(VYRE_PTX_FOLDER "/" + source + "." + compiler + ".ptx");
-    if (!file)
+    std::string path = VYRE_PTX_FOLDER "/" + source + "." + compiler + ".ptx";
+    if (!std::filesystem::exists(path))
       GTEST_SKIP() << "the build did not find the compiler for " << compiler;
-    gpu.load((std::ostringstream() << file.rdbuf()).str());
+    gpu.load(contentOf(path));
   }
 
   Words randomWords(uint32_t count) {

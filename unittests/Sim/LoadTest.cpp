@@ -2,9 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Gpu.h"
-
-#include <filesystem>
-#include <fstream>
+#include "Support/Files.h"
 
 using namespace vyre::test;
 using testing::HasSubstr;
@@ -162,9 +160,7 @@ TEST(SimLoad, VariablesCallsAndDebugInformation) {
 
 TEST(SimLoad, TheFuzzersSeeds) {
   for (const auto &file : std::filesystem::directory_iterator(VYRE_PTX_SEEDS)) {
-    Gpu gpu;
-    std::string log = gpu.tryLoad(
-        (std::ostringstream() << std::ifstream(file.path()).rdbuf()).str());
+    std::string log = Gpu().tryLoad(contentOf(file));
     EXPECT_EQ(log.empty(), !file.path().filename().string().starts_with("bad-"))
         << file << ": " << log;
   }
