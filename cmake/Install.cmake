@@ -45,7 +45,9 @@ endif()
 
 install(DIRECTORY runtime/include/ TYPE INCLUDE COMPONENT Runtime)
 install(FILES LICENSE README.md TYPE DOC COMPONENT Runtime)
-install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime)
+# Only the examples that are projects of their own build outside this one.
+install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime
+  REGEX "/(docs|examples|taint)/CMakeLists.txt$" EXCLUDE)
 if(VYRE_BUILD_COMPILER)
   install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE COMPONENT Compiler
     FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)
@@ -57,20 +59,3 @@ configure_package_config_file(cmake/VyreConfig.cmake.in VyreConfig.cmake
 write_basic_package_version_file(VyreConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/VyreConfig.cmake ${PROJECT_BINARY_DIR}/VyreConfigVersion.cmake
   DESTINATION ${package} COMPONENT Runtime)
-
-if(NOT PROJECT_IS_TOP_LEVEL)
-  return()
-endif()
-set(CPACK_GENERATOR DEB TGZ)
-set(CPACK_PACKAGE_NAME vyre)
-set(CPACK_PACKAGE_CONTACT "The Vyre project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "MLIR dialect and runtime for irregular parallel programs")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive-dev, libexpected-dev, libsimdjson-dev, zlib1g-dev")
-if(VYRE_BUILD_COMPILER)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lld-22")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmlir-22-dev, llvm-22-dev, mlir-22-tools")
-endif()
-include(CPack)

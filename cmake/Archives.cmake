@@ -1,0 +1,15 @@
+# The .deb and the tarball that CPack makes of the installed package.
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME vyre)
+set(CPACK_PACKAGE_CONTACT "The Vyre project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "MLIR dialect and runtime for irregular parallel programs")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive-dev, libexpected-dev, libsimdjson-dev, zlib1g-dev")
+if(VYRE_BUILD_COMPILER)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", lld-22")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libmlir-22-dev, llvm-22-dev, mlir-22-tools")
+endif()
+include(CPack)
