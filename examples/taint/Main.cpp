@@ -100,15 +100,13 @@ static bool write(StringRef path, function_ref<void(raw_ostream &)> print) {
 
 /// A misspelt name would otherwise look like a program without findings.
 static StringSet<> lookUp(ArrayRef<std::string> names, const Module &module) {
-  StringSet<> found(from_range, names);
+  StringSet<> found;
   for (const std::string &name : names) {
     // glibc's headers rename scanf and its kin.
-    for (StringRef prefix : {"__isoc99_", "__isoc23_"})
-      found.insert(prefix.str() + name);
+    std::array spellings{name, "__isoc99_" + name, "__isoc23_" + name};
+    found.insert_range(spellings);
     auto hasName = [&](const Function &function) {
-      return function.getName() == name ||
-             function.getName() == "__isoc99_" + name ||
-             function.getName() == "__isoc23_" + name ||
+      return is_contained(spellings, function.getName()) ||
              function.getName().starts_with("llvm." + name + ".p");
     };
     if (none_of(module, hasName))
