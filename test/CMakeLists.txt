@@ -2,11 +2,10 @@ find_program(VYRE_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED DOC "LLVM's te
 
 file(GENERATE OUTPUT lit.site.cfg.py CONTENT "\
 config.vyre_tools = r'${CMAKE_RUNTIME_OUTPUT_DIRECTORY}'
-config.vyre_reference = r'${PROJECT_BINARY_DIR}/docs'
 config.llvm_tools = r'${LLVM_TOOLS_BINARY_DIR}'
 config.llvm_lib = r'${LLVM_LIBRARY_DIR}'
 config.vyre_build = r'${PROJECT_BINARY_DIR}'
-config.vyre_installs = '${VYRE_INSTALL}' == 'ON'
+config.vyre_installs = $<BOOL:${VYRE_INSTALL}>
 config.cmake = r'${CMAKE_COMMAND}'
 config.compilers = (r'${CMAKE_C_COMPILER}', r'${CMAKE_CXX_COMPILER}')
 config.test_exec_root = r'${CMAKE_CURRENT_BINARY_DIR}'

@@ -27,9 +27,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(os.path.abspath(__file__))
 config.test_exec_root = setting("work", "test_exec_root")
 
-config.environment["PATH"] = os.pathsep.join(
-    [setting("tools", "vyre_tools"), setting("llvm", "llvm_tools"), os.environ["PATH"]]
-)
+folders = [setting("tools", "vyre_tools"), setting("llvm", "llvm_tools")]
 
 config.substitutions += [
     ("%root", os.path.dirname(config.test_source_root)),
@@ -42,20 +40,21 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
-if shutil.which("ptxas"):
-    config.available_features.add("ptxas")
-else:
-    lit_config.note("ptxas is not on the path: the tests that make cubins are skipped")
+for program in ("dpkg-shlibdeps", "file", "git", "ptxas"):
+    if shutil.which(program):
+        config.available_features.add(program)
+    else:
+        lit_config.note(f"{program} is not on the path: the tests that need it are skipped")
 
-if hasattr(config, "vyre_reference"):
-    config.available_features.add("reference")
+if hasattr(config, "vyre_build"):
+    config.available_features.add("build")
+    folders.append(os.path.dirname(config.cmake))
     cc, cxx = config.compilers
     libraries = os.path.join(config.vyre_build, "lib")
     config.substitutions[:0] = [
         ("%build", config.vyre_build),
         ("%cc", cc),
-        ("%cmake", config.cmake),
-        ("%configure", f"{config.cmake} -DCMAKE_C_COMPILER={cc} -DCMAKE_CXX_COMPILER={cxx}"),
+        ("%configure", f"cmake -DCMAKE_C_COMPILER={cc} -DCMAKE_CXX_COMPILER={cxx}"),
         ("%llvm_lib", config.llvm_lib),
         ("%lib", libraries),
     ]
@@ -63,4 +62,5 @@ if hasattr(config, "vyre_reference"):
         config.available_features.add("package")
     if os.path.exists(os.path.join(libraries, "VyrePlugin.so")):
         config.available_features.add("plugin")
-    config.substitutions.insert(0, ("%reference", config.vyre_reference))
+
+config.environment["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
