@@ -136,7 +136,7 @@ private:
     std::optional<uint64_t> length = buffer.getType().getLength();
     if (auto scratch = buffer.getDefiningOp<ScratchOp>())
       length = constantOf(scratch.getLength());
-    return number + strict <= length.value_or(0);
+    return strict ? number < length.value_or(0) : number <= length.value_or(0);
   }
 
   bool fitsByDefinition(Value value, bool strict) {

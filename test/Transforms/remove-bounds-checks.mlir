@@ -80,3 +80,14 @@ vyre.program @masks(%i: i32) workgroup_size(65) {
   %local = vyre.local_id
   vyre.store %i, %tile[%local] : !shared
 }
+
+// No length is above the greatest number.
+// CHECK-LABEL: @greatest(
+vyre.program @greatest(%b: !w, %x: i64) {
+  %index = arith.constant 7 : i32
+  %low = arith.constant 7 : i64
+  %high = arith.constant -1 : i64
+  %above = arith.cmpi ule, %low, %x : i64
+  %below = arith.cmpi ule, %x, %high : i64
+  scf.if %above { scf.if %below { vyre.store %index, %b[%index] : !w } }
+}
