@@ -45,20 +45,6 @@ static void replaceScratch(ScratchOp op, Value buffer) {
   replace(op, buffer);
 }
 
-/// Whether the runtime can compute `value` even if the program would not reach
-/// it: a branch may be what keeps a divisor from being zero.
-static bool isSafeBeforeLaunch(Value value) {
-  using Kind = rt::Expression::Op;
-  std::optional<rt::Expression> expression =
-      toLaunchExpression(value, Known::WholeLaunch);
-  return expression && llvm::all_of(expression->nodes, [&](const auto &node) {
-           if (node.op != Kind::Div && node.op != Kind::Rem)
-             return true;
-           const auto &divisor = expression->nodes[node.operands[1]];
-           return divisor.op == Kind::Constant && divisor.value != 0;
-         });
-}
-
 /// Gives each task that runs at one time a slice of a pool for each of its
 /// scratch buffers. Fewer run at once if the pools would be too large.
 static void poolScratch(TasksOp tasks) {

@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Support.h"
-#include "Vyre/Analysis/LaunchExpression.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_PRIVATIZEBITSETSPASS
@@ -85,7 +84,7 @@ struct PrivatizeBitsets
         if (op.getScope() == Scope::Workgroup)
           obstacle = "one thread has the bitset to itself";
         else if (!isDefinedOutside(op.getBuffer(), expand) ||
-                 !toLaunchExpression(op.getBuffer(), Known::WholeLaunch))
+                 !isSafeBeforeLaunch(op.getBuffer()))
           obstacle = "the bitset's length is not known before the launch";
         if (!obstacle.empty()) {
           remarkDeclined(op, "privatize-bitsets", obstacle);

@@ -61,7 +61,12 @@ void replace(mlir::Operation *op, mlir::ValueRange values);
 Values instantiate(ProgramBuilder &b, mlir::Region &region,
                    mlir::ValueRange arguments);
 
-/// Copies what computes `value`, a launch expression, to where `b` inserts.
+/// Whether the runtime can compute `value` even if the program would not reach
+/// it: a branch may be what keeps a divisor from being zero.
+bool isSafeBeforeLaunch(mlir::Value value);
+
+/// Copies what computes `value`, a launch expression, to where `b` inserts. A
+/// buffer stands for its length, since a copy of it would take memory.
 mlir::Value recompute(ProgramBuilder &b, mlir::Value value);
 
 /// Moves the insertion point to the top level of the program, in front of the
