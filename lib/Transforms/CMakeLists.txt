@@ -1,7 +1,7 @@
 vyre_add_compiler_library(VyreTransforms
   SOURCES
     DeferBranches.cpp Distribute.cpp ExpandCollectives.cpp GatherPushes.cpp
-    InlineCalls.cpp
+    GatherPushesCpu.cpp GatherPushesGpu.cpp InlineCalls.cpp
     InlineRegions.cpp InsertChecks.cpp Lookahead.cpp LowerRequirements.cpp
     LowerUpdates.cpp MarkInvariant.cpp NarrowLoops.cpp PollFaults.cpp
     PrivatizeBitsets.cpp PrivatizeReductions.cpp RemoveBarriers.cpp

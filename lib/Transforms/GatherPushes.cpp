@@ -1,7 +1,7 @@
 //===- GatherPushes.cpp - One atomic for many pushes ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Support.h"
+#include "Transforms/GatherPushes.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_GATHERPUSHESPASS
@@ -12,12 +12,11 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-/// Two queues of any element types leave half the workgroup memory free.
+/// Together these take a third of the workgroup memory.
 constexpr uint32_t stagingBytes = 8192;
 constexpr size_t maxStagedQueues = 2;
 
-/// Adds 1 to a workgroup's or a thread's own count, and gives the old one.
-static U32 increment(Words count) {
+U32 vyre::detail::increment(Words count) {
   if (count.type().getSpace() == Space::Workgroup)
     return count.atomic(Combiner::Add, 0, 1,
                         {Ordering::Relaxed, Scope::Workgroup});
@@ -26,8 +25,7 @@ static U32 increment(Words count) {
   return old;
 }
 
-/// Whether `pushes` alone touch their counter during `parent`.
-static bool ownCounter(ArrayRef<PushOp> pushes, Operation *parent) {
+bool vyre::detail::ownCounter(ArrayRef<PushOp> pushes, Operation *parent) {
   Value counter = PushOp(pushes.front()).getCounter();
   size_t accesses = 0;
   parent->walk([&](Operation *op) {
@@ -39,14 +37,22 @@ static bool ownCounter(ArrayRef<PushOp> pushes, Operation *parent) {
   return accesses == pushes.size();
 }
 
-/// Whether the whole grid runs `op` in a loop, and then waits.
-static bool repeatsOnGrid(Operation *op) {
-  Operation *next = op->getNextNode();
-  while (next && !isa<BarrierOp, ParallelOpInterface>(next))
-    next = next->getNextNode();
-  auto barrier = dyn_cast_if_present<BarrierOp>(next);
-  return barrier && barrier.getGroup() == Group::Grid &&
-         op->getParentOfType<scf::WhileOp>();
+Staging::Staging(ProgramBuilder &b, PushOp like, Pool &pool)
+    : b(b), queue(b, like.getQueue(), /*inBounds=*/true),
+      counter(like.getCounter()), scope(like.getScope()),
+      capacity(stagingBytes / queue.type().getElementBytes()),
+      count(pool.takeWords(b, 1)),
+      values(pool.take(b, queue.type().getElementType(), capacity)),
+      pool(pool) {}
+
+U32 Staging::reserve(U32 size) {
+  return {b, b.make<ReserveOp>(size, counter, scope)};
+}
+
+void Staging::copyOut(U32 first, U32 size, U32 start, U32 step) {
+  U32 fitting = min(size, saturatingSub(queue.size(), first));
+  b.loop({start, fitting}, step,
+         [&](U32 i) { queue.storeValue(first + i, values.loadValue(i)); });
 }
 
 /// A task needs no staging, since nobody else takes slots: it counts in its own
@@ -60,9 +66,7 @@ static void countInTask(ProgramBuilder &b, Operation *parent,
   Bool hasCounter = counter.size() != 0;
   U32 first = b.choose(
       hasCounter, [&] { return counter[0]; }, [&] { return b.u32(0); });
-  b.barrier(Group::Workgroup);
-  b.when(isLeader(b, Group::Workgroup), [&] { count.store(0, 0); });
-  b.barrier(Group::Workgroup);
+  clearTogether(count);
   for (PushOp push : pushes) {
     b.setInsertionPoint(push);
     U32 slot = first + increment(count);
@@ -79,117 +83,6 @@ static void countInTask(ProgramBuilder &b, Operation *parent,
 }
 
 namespace {
-
-/// The values that one parallel op has yet to push to one queue.
-class Staging {
-public:
-  Staging(ProgramBuilder &b, PushOp like, Pool &pool)
-      : b(b), queue(b, like.getQueue(), /*inBounds=*/true),
-        counter(like.getCounter()), scope(like.getScope()),
-        capacity(stagingBytes / queue.type().getElementBytes()),
-        count(pool.takeWords(b, 1)), pool(pool) {
-    values = pool.take(b, queue.type().getElementType(), capacity);
-  }
-
-  /// A thread flushes whenever its own buffer is full.
-  void gatherOnCpu(Operation *parent, ArrayRef<PushOp> pushes) {
-    bool keepsOrder = isa<ExpandOp>(parent) && scope == Scope::Device &&
-                      repeatsOnGrid(parent) && ownCounter(pushes, parent);
-    auto flush = [&] {
-      copyOut(reserve(count[0]), count[0], b.u32(0), b.u32(1));
-      count.store(0, 0);
-    };
-    count.store(0, 0);
-    for (PushOp push : pushes) {
-      b.setInsertionPoint(push);
-      U32 slot = increment(count);
-      values.storeValue(slot, push.getValue());
-      b.when(slot == capacity - 1, flush);
-      push.erase();
-    }
-    b.setInsertionPointAfter(parent);
-    if (keepsOrder)
-      return flushInOrder();
-    b.when(count[0] != 0, flush);
-  }
-
-  /// Items cannot wait for a flush, so what does not fit is pushed directly.
-  void gatherOnGpu(Operation *parent, ArrayRef<PushOp> pushes) {
-    b.barrier(Group::Workgroup);
-    b.when(isLeader(b, Group::Workgroup), [&] { count.store(0, 0); });
-    b.barrier(Group::Workgroup);
-    for (PushOp push : pushes) {
-      b.setInsertionPoint(push);
-      U32 slot = increment(count);
-      b.when(
-          slot < capacity, [&] { values.storeValue(slot, push.getValue()); },
-          [&] { b.clone(*push); });
-      push.erase();
-    }
-
-    b.setInsertionPointAfter(parent);
-    Words first = pool.takeWords(b, 1);
-    b.barrier(Group::Workgroup);
-    U32 size = min(count[0], capacity);
-    b.when(size != 0, [&] {
-      b.when(isLeader(b, Group::Workgroup),
-             [&] { first.store(0, reserve(size)); });
-      b.barrier(Group::Workgroup);
-      copyOut(first[0], size, b.id<LocalIdOp>(), b.id<WorkgroupSizeOp>());
-    });
-  }
-
-private:
-  /// For the price of a barrier, the threads' last values follow one another in
-  /// their order, so that each thread finds its own in the next round.
-  void flushInOrder() {
-    constexpr uint32_t lineWords = 16;
-    U32 rank = b.id<WorkgroupIdOp>(), threads = b.id<GridSizeOp>();
-    Words notes = [&] {
-      AtTopLevel top(b);
-      return b
-          .uninitializedScratch("push_counts", b.id<GridSizeOp>() * lineWords)
-          .unchecked();
-    }();
-    Words length(b, counter);
-    notes.store(rank * lineWords, count[0]);
-    // The greatest of these follows every earlier flush.
-    notes.store(rank * lineWords + 1,
-                b.choose(
-                    length.size() != 0,
-                    [&] { return length.atomicLoad(0, {.scope = scope}); },
-                    [&] { return b.u32(0); }));
-    b.barrier(Group::Grid);
-    U32 zero = b.u32(0);
-    auto [first, before, total] =
-        b.fold({zero, threads}, 1, std::tuple(zero, zero, zero),
-               [&](U32 i, U32 latest, U32 lower, U32 all) {
-                 U32 size = notes[i * lineWords];
-                 return std::tuple(max(latest, notes[i * lineWords + 1]),
-                                   b.select(i == rank, all, lower), all + size);
-               });
-    copyOut(first + before, count[0], zero, b.u32(1));
-    b.when((rank == 0) & (total != 0),
-           [&, end = first + total] { length.store(0, end); });
-  }
-
-  U32 reserve(U32 size) { return {b, b.make<ReserveOp>(size, counter, scope)}; }
-
-  void copyOut(U32 first, U32 size, U32 start, U32 step) {
-    U32 fitting = min(size, saturatingSub(queue.size(), first));
-    b.loop({start, fitting}, step,
-           [&](U32 i) { queue.storeValue(first + i, values.loadValue(i)); });
-  }
-
-  ProgramBuilder &b;
-  AnyBuffer queue;
-  Value counter;
-  Scope scope;
-  uint32_t capacity;
-  AnyBuffer values;
-  Words count;
-  Pool &pool;
-};
 
 struct GatherPushes : vyre::impl::GatherPushesPassBase<GatherPushes> {
   using Base::Base;

@@ -225,9 +225,7 @@ private:
                "a lane, a subgroup or a workgroup takes a row, by its length");
     Table longRows(b, getRowTypes(), shared, maxLongRows);
     Words count = shared.takeWords(b, 1);
-    b.barrier(Group::Workgroup);
-    b.when(isLeader(b, Group::Workgroup), [&] { count.store(0, 0); });
-    b.barrier(Group::Workgroup);
+    clearTogether(count);
 
     forEachLane([&](U32 item, Bool exists) {
       Row row = computeRowIf(exists, item);

@@ -251,6 +251,13 @@ Bool vyre::detail::isLeader(ProgramBuilder &b, Group group) {
   return {b, b.make<IsLeaderOp>(group)};
 }
 
+void vyre::detail::clearTogether(Words count) {
+  ProgramBuilder &b = count.builder();
+  b.barrier(Group::Workgroup);
+  b.when(isLeader(b, Group::Workgroup), [&] { count.store(0, 0); });
+  b.barrier(Group::Workgroup);
+}
+
 U32 vyre::detail::ballot(Bool predicate) {
   ProgramBuilder &b = predicate.builder();
   return {b, b.make<BallotOp>(predicate)};

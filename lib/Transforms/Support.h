@@ -136,6 +136,8 @@ private:
 //===----------------------------------------------------------------------===//
 
 Bool isLeader(ProgramBuilder &b, Group group);
+/// The leader clears a count in workgroup memory, between two barriers.
+void clearTogether(Words count);
 U32 ballot(Bool predicate);
 mlir::Value shuffle(ProgramBuilder &b, mlir::Value value, Index lane);
 Values shuffleAll(ProgramBuilder &b, mlir::ValueRange values, Index lane);
