@@ -4,6 +4,7 @@
 #include "Vyre/Pipelines/Compile.h"
 #include "Pipelines/Describe.h"
 #include "Pipelines/NativeCode.h"
+#include "Transforms/Nesting.h"
 #include "Vyre/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -152,33 +153,23 @@ static LogicalResult compileForCpu(ModuleOp checked,
   return success(artifact.cpuImage.has_value());
 }
 
-/// Refuses what is valid IR, but no input for the whole pipeline. The ops in
-/// `parent` stand `depth` ops below the module.
-static LogicalResult verifyInput(Operation *parent, unsigned depth = 0) {
-  // LLVM's time grows with the cube of the depth of loops.
-  constexpr unsigned maxDepth = 100;
-  for (Region &region : parent->getRegions()) {
-    for (Operation &op : region.getOps()) {
-      auto program = dyn_cast<ProgramOp>(op);
-      if (depth > maxDepth)
-        return emitError(op.getLoc(), "expected ops nested at most ")
-               << maxDepth << " deep";
-      if (program && depth != 0)
-        return op.emitOpError("must stand in the outermost module");
-      if (isa<StatusOp>(op) ||
-          (program && program.getLevel() == Level::Distributed))
-        return op.emitOpError("is in a form that only passes may make");
-      if (isa<PrimitiveOp>(op))
-        return op.emitOpError(
-            "must be built first, by --vyre-build-primitives");
-      if (!program && isa_and_present<VyreDialect>(op.getDialect()) &&
-          !op.getParentOfType<ProgramOp>() &&
-          !op.getParentOfType<func::FuncOp>() && !op.hasTrait<OnHost>())
-        return op.emitOpError("must stand in a 'vyre.program'");
-      if (failed(verifyInput(&op, depth + 1)))
-        return failure();
-    }
-  }
+/// Refuses what is valid IR, but no input for the whole pipeline.
+static LogicalResult verifyInput(Operation *op, ModuleOp module) {
+  auto program = dyn_cast<ProgramOp>(op);
+  if (isNestedTooDeeply(op, module))
+    return emitError(op->getLoc(), "expected ops nested at most ")
+           << maxNesting << " deep";
+  if (program && op->getParentOp() != module)
+    return op->emitOpError("must stand in the outermost module");
+  if (isa<StatusOp>(op) ||
+      (program && program.getLevel() == Level::Distributed))
+    return op->emitOpError("is in a form that only passes may make");
+  if (isa<PrimitiveOp>(op))
+    return op->emitOpError("must be built first, by --vyre-build-primitives");
+  if (!program && isa_and_present<VyreDialect>(op->getDialect()) &&
+      !op->getParentOfType<ProgramOp>() &&
+      !op->getParentOfType<func::FuncOp>() && !op->hasTrait<OnHost>())
+    return op->emitOpError("must stand in a 'vyre.program'");
   return success();
 }
 
@@ -194,18 +185,14 @@ FailureOr<rt::Artifact> vyre::compile(ModuleOp module,
   registerDialects(registry);
   context->appendDialectRegistry(registry);
 
-  if (failed(verifyInput(module)))
+  WalkResult input = module.getBody()->walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { return WalkResult(verifyInput(op, module)); });
+  if (input.wasInterrupted())
     return failure();
   OwnedModule checked = copyDeviceCode(module);
   if (checked->getBody()->empty())
     return emitError(module.getLoc(), "expected at least one 'vyre.program'");
-  // Helpers add to the depth of the programs.
-  auto inlineCalls = [](OpPassManager &pm) {
-    pm.addPass(createInlineCallsPass());
-  };
-  if (failed(verify(*checked)) || failed(runPasses(*checked, inlineCalls)) ||
-      failed(verifyInput(*checked)) ||
-      failed(runPasses(*checked, addCheckPasses)))
+  if (failed(verify(*checked)) || failed(runPasses(*checked, addCheckPasses)))
     return failure();
 
   rt::Artifact artifact;

@@ -1,6 +1,7 @@
 //===- InlineCalls.cpp - Programs take in their helpers -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Transforms/Nesting.h"
 #include "Transforms/Support.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -22,7 +23,7 @@ namespace {
 
 class Inliner {
 public:
-  explicit Inliner(ModuleOp module) : symbols(module) {}
+  explicit Inliner(ModuleOp module) : module(module), symbols(module) {}
 
   LogicalResult run(ProgramOp program) {
     size = 0;
@@ -33,7 +34,7 @@ public:
   }
 
   /// Erases the private helpers that nothing else calls.
-  void eraseHelpers(ModuleOp module) {
+  void eraseHelpers() {
     if (inlined.empty())
       return;
     SymbolTableCollection tables;
@@ -70,13 +71,18 @@ private:
     IRMapping mapping;
     mapping.map(helper.getArguments(), call.getOperands());
     SmallVector<func::CallOp> calls;
+    bool isTooDeep = false;
     for (Operation &op : helper.front().without_terminator())
       b.clone(op, mapping)->walk([&](Operation *copy) {
         ++size;
+        isTooDeep |= isNestedTooDeeply(copy, module);
         copy->setLoc(CallSiteLoc::get(copy->getLoc(), call.getLoc()));
         if (auto inner = dyn_cast<func::CallOp>(copy))
           calls.push_back(inner);
       });
+    if (isTooDeep)
+      return refuse("nests the program's ops more than " + Twine(maxNesting) +
+                    " deep");
     if (size > maxInlinedOps)
       return refuse("makes the program's calls more than " +
                     Twine(maxInlinedOps) + " ops");
@@ -91,6 +97,7 @@ private:
     return success();
   }
 
+  ModuleOp module;
   SymbolTable symbols;
   llvm::SetVector<func::FuncOp> active, inlined;
   size_t size = 0;
@@ -102,7 +109,7 @@ struct InlineCalls : vyre::impl::InlineCallsPassBase<InlineCalls> {
     for (ProgramOp program : getOperation().getOps<ProgramOp>())
       if (failed(inliner.run(program)))
         return signalPassFailure();
-    inliner.eraseHelpers(getOperation());
+    inliner.eraseHelpers();
   }
 };
 

@@ -13,6 +13,13 @@ def repeat(text):
 arguments = ""
 if shape == "nested":
     body = 'vyre.region "r" {\n' * size + STORE + "}\n" * size
+elif shape == "calls":
+    # Each function is shallow, but not their sum.
+    print("func.func private @f0() { return }")
+    for i in range(size):
+        print(f'func.func private @f{i + 1}() {{ vyre.region "r" {{ vyre.region "s" {{')
+        print(f"func.call @f{i}() : () -> () }} }} return }}")
+    body = f"func.call @f{size}() : () -> ()\n"
 elif shape == "arguments":
     arguments, body = repeat(", %a#: !rw"), STORE
 elif shape == "checks":

@@ -29,8 +29,8 @@ def InlineCallsPass : Pass<"vyre-inline-calls", "::mlir::ModuleOp"> {
   let description = [{
     Afterwards no program holds a `func.call`, and private helpers that nothing
     else calls are gone. Calls in other code stay. A helper has one block, and
-    does not recurse; calls nest at most 100 deep, and add at most 262,144 ops
-    to a program.
+    does not recurse; calls nest at most 100 deep, as do the ops afterwards, and
+    add at most 262,144 ops to a program.
   }];
 }
 
