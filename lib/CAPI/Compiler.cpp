@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre-c/Compiler.h"
+#include "Host/BuildPrimitives.h"
 #include "Vyre/Host/Passes.h"
-#include "Vyre/Pipelines/Compile.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Registration.h"
@@ -78,10 +78,8 @@ MlirLogicalResult mlirVyreCompile(MlirModule module,
     if (given->splitLaunches)
       options.gridBarrier = GridBarrier::Split;
   }
-  OwningOpRef<ModuleOp> copy = unwrap(module).clone();
-  if (failed(buildPrimitives(*copy)))
-    return mlirLogicalResultFailure();
-  FailureOr<rt::Artifact> artifact = compile(*copy, options);
+  FailureOr<rt::Artifact> artifact =
+      vyre::detail::compileWithPrimitives(unwrap(module), options);
   if (failed(artifact))
     return mlirLogicalResultFailure();
   std::string bytes = artifact->serialize();

@@ -1,6 +1,7 @@
 //===- BuildPrimitives.cpp - Stock primitives become programs -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Host/BuildPrimitives.h"
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Primitives/Stock.h"
 
@@ -45,6 +46,15 @@ LogicalResult vyre::buildPrimitives(ModuleOp module) {
     op.erase();
   }
   return success();
+}
+
+FailureOr<rt::Artifact>
+vyre::detail::compileWithPrimitives(ModuleOp module,
+                                    const CompileOptions &options) {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  if (failed(buildPrimitives(*copy)))
+    return failure();
+  return compile(*copy, options);
 }
 
 namespace {

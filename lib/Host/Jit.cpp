@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Host/Jit.h"
+#include "Host/BuildPrimitives.h"
 #include "Vyre/Conversion/Passes.h"
-#include "Vyre/Host/Passes.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -21,10 +21,8 @@ FailureOr<rt::Module> vyre::compileAndLoad(ModuleOp module,
     forDevice.cubins &= info.kind == rt::DeviceKind::Cuda;
     forDevice.cpu = "none";
   }
-  OwningOpRef<ModuleOp> copy = module.clone();
-  if (failed(buildPrimitives(*copy)))
-    return failure();
-  FailureOr<rt::Artifact> artifact = compile(*copy, forDevice);
+  FailureOr<rt::Artifact> artifact =
+      detail::compileWithPrimitives(module, forDevice);
   if (failed(artifact))
     return failure();
   rt::Result<rt::Module> loaded = device.load(*artifact);
