@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -29,6 +30,56 @@ static Operation *findDeviceOp(Operation *root) {
     return WalkResult::interrupt();
   });
   return found;
+}
+
+/// Refuses `written` if it is a view of a constant global: that lies in
+/// read-only memory, so the process would crash.
+static LogicalResult verifyWritable(Operation *op, Value written,
+                                    const Twine &what,
+                                    SymbolTableCollection &symbols) {
+  auto array = dyn_cast<MemrefValue>(written);
+  auto source =
+      array
+          ? memref::skipViewLikeOps(array).getDefiningOp<memref::GetGlobalOp>()
+          : nullptr;
+  if (!source)
+    return success();
+  auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
+      source, source.getNameAttr());
+  if (!global.getConstant())
+    return success();
+  return op->emitOpError("may write " + what +
+                         ", which is a constant global; pass a copy")
+             .attachNote(global.getLoc())
+         << "the global is here";
+}
+
+/// Checks the memrefs that host ops write, where their origin can be seen.
+static LogicalResult verifyWrittenArrays(ModuleOp module) {
+  SymbolTableCollection symbols;
+  bool valid = true;
+  module.walk([&](DownloadOp op) {
+    valid &=
+        succeeded(verifyWritable(op, op.getArray(), "its memref", symbols));
+  });
+  module.walk([&](LaunchOp op) {
+    // The primitives of nested modules are not built, and are refused later.
+    auto program =
+        symbols.lookupNearestSymbolFrom<ProgramOp>(op, op.getProgramAttr());
+    if (!program)
+      return;
+    DenseMap<Attribute, Value> given;
+    for (auto [name, value] : llvm::zip(op.getNames(), op.getValues()))
+      given[name] = value;
+    for (auto [name, type] : llvm::zip(program.getArgNames(),
+                                       program.getBody()->getArgumentTypes()))
+      if (auto buffer = dyn_cast<BufferType>(type);
+          buffer && buffer.isWritable())
+        valid &= succeeded(verifyWritable(
+            op, given[name],
+            "argument '" + cast<StringAttr>(name).getValue() + "'", symbols));
+  });
+  return success(valid);
 }
 
 /// Erases the programs, and the functions that the host could not run.
@@ -93,7 +144,8 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
 
   LogicalResult embed(ModuleOp module) {
     // Only now can the launches of primitives be checked.
-    if (failed(buildPrimitives(module)) || failed(verify(module)))
+    if (failed(buildPrimitives(module)) || failed(verify(module)) ||
+        failed(verifyWrittenArrays(module)))
       return failure();
     FailureOr<std::string> artifact = compilePrograms();
     if (failed(artifact) || failed(eraseDeviceCode(module)))
