@@ -56,6 +56,13 @@ static std::unique_ptr<llvm::TargetMachine> createMachine(StringRef cpu,
 }
 
 static FailureOr<std::string> link(StringRef object, Location loc) {
+  // An installed package may run where LLVM's tools lie elsewhere.
+  llvm::ErrorOr<std::string> linker = llvm::sys::findProgramByName(
+      llvm::sys::fs::can_execute(VYRE_LINKER) ? VYRE_LINKER : "ld.lld");
+  if (!linker)
+    return emitError(loc, "CPU code needs ld.lld, at " VYRE_LINKER
+                          " or on the path");
+
   SmallString<128> folder;
   if (std::error_code error =
           llvm::sys::fs::createUniqueDirectory("vyre", folder))
@@ -75,9 +82,8 @@ static FailureOr<std::string> link(StringRef object, Location loc) {
   // `-z defs` makes an import an error here, and not at load time.
   std::string problem;
   int status = llvm::sys::ExecuteAndWait(
-      VYRE_LINKER,
-      {VYRE_LINKER, "-shared", "-z", "defs", "--strip-all", input, "-o",
-       output},
+      *linker,
+      {*linker, "-shared", "-z", "defs", "--strip-all", input, "-o", output},
       std::nullopt, {std::nullopt, std::nullopt, log}, 0, 0, &problem);
   auto result = llvm::MemoryBuffer::getFile(status == 0 ? output : log);
   std::string content = result ? (*result)->getBuffer().str() : "";
@@ -88,8 +94,8 @@ static FailureOr<std::string> link(StringRef object, Location loc) {
            << "', and CPU code can call no library; choose a newer processor, "
               "or none";
   if (status != 0 || !result)
-    return emitError(loc, "cannot link the CPU code with " VYRE_LINKER ": ")
-           << problem << StringRef(content).trim();
+    return emitError(loc, "cannot link the CPU code with ")
+           << *linker << ": " << problem << StringRef(content).trim();
   return content;
 }
 
