@@ -14,6 +14,7 @@
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -52,7 +53,8 @@ buildPipeline(OpPassManager &pm, StringRef options,
 
 void vyre::registerEverything(DialectRegistry &registry) {
   registerDialects(registry);
-  registry.insert<index::IndexDialect, memref::MemRefDialect>();
+  registry.insert<affine::AffineDialect, index::IndexDialect,
+                  memref::MemRefDialect>();
   func::registerInlinerExtension(registry);
 
   static std::once_flag once;

@@ -76,12 +76,9 @@ memref.global "private" constant @targets : memref<3xi32> = dense<[1, 2, 3]>
 memref.global "private" constant @sources : memref<1xi32> = dense<0>
 
 func.func private @addOften(%kept: !kept) {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %c100 = arith.constant 100 : index
   %minusOne = arith.constant -1 : i32
   %four = arith.constant 4 : i32
-  scf.for %i = %c0 to %c100 step %c1 {
+  affine.for %i = 0 to 100 {
     // TEXT: vyre.launch @add(n = %{{.*}} : i32, data = %{{.*}} : !vyre.handle<i32>, amount = %{{.*}} : i32){{$}}
     vyre.launch @add(n = %four : i32, data = %kept : !kept, amount = %minusOne : i32)
   }
