@@ -19,6 +19,8 @@
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Transforms/Passes.h"
 
+#include <mutex>
+
 using namespace mlir;
 using namespace vyre;
 
@@ -84,10 +86,7 @@ struct CubinOptions : CommonOptions<CubinOptions> {
 
 } // namespace
 
-void vyre::registerPasses() {
-  static std::atomic_flag isDone;
-  if (isDone.test_and_set())
-    return;
+static void registerPassesOnce() {
   registerVyreTransformsPasses();
   registerVyreConversionPasses();
   registerTransformsPasses();
@@ -111,4 +110,9 @@ void vyre::registerPasses() {
         addMappingPasses(pm, Target::Cpu, given.get());
         pm.addPass(createConvertToCpuPass());
       });
+}
+
+void vyre::registerPasses() {
+  static std::once_flag once;
+  std::call_once(once, registerPassesOnce);
 }
