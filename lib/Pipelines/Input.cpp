@@ -4,6 +4,7 @@
 #include "Vyre/Pipelines/Input.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/Support/ConvertUTF.h"
 
 #include <filesystem>
 #include <fstream>
@@ -66,13 +67,17 @@ Expected<std::unique_ptr<MemoryBuffer>> vyre::readInput(StringRef path) {
   auto file = readBounded(path);
   if (!file)
     return createStringError(path + ": " + file.getError().message());
-  StringRef text = (*file)->getBuffer();
-  size_t position =
-      mlir::isBytecode(**file) ? StringRef::npos : findTooDeep(text);
-  if (position != StringRef::npos)
-    return createStringError((*file)->getBufferIdentifier() + ":" +
-                             Twine(text.take_front(position).count('\n') + 1) +
-                             ": expected brackets nested at most " +
-                             Twine(maxBrackets) + " deep");
+  if (mlir::isBytecode(**file))
+    return std::move(*file);
+  StringRef text = (*file)->getBuffer(), name = (*file)->getBufferIdentifier();
+  if (hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return createStringError(name + ": expected UTF-8, found UTF-16");
+  if (size_t position = findTooDeep(text); position != StringRef::npos)
+    return createStringError(
+        name + ":" + Twine(text.take_front(position).count('\n') + 1) +
+        ": expected brackets nested at most " + Twine(maxBrackets) + " deep");
+  // MLIR's lexer would refuse a byte order mark, which no editor shows.
+  if (text.consume_front("\xEF\xBB\xBF"))
+    return MemoryBuffer::getMemBufferCopy(text, name);
   return std::move(*file);
 }
