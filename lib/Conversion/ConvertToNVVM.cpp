@@ -10,7 +10,6 @@
 
 namespace vyre {
 #define GEN_PASS_DEF_CONVERTTONVVMPASS
-#define GEN_PASS_DEF_STRIPCOMPILETIMESPASS
 #include "Vyre/Conversion/Passes.h.inc"
 } // namespace vyre
 
@@ -351,24 +350,6 @@ struct ConvertToNVVM : vyre::impl::ConvertToNVVMPassBase<ConvertToNVVM> {
           failed(verifyParameterBytes(
               cast<LLVM::LLVMFuncOp>(kernels.getBody()->back()))))
         return signalPassFailure();
-  }
-};
-
-struct StripCompileTimes
-    : vyre::impl::StripCompileTimesPassBase<StripCompileTimes> {
-  void runOnOperation() override {
-    for (gpu::BinaryOp binary : getOperation().getOps<gpu::BinaryOp>()) {
-      SmallVector<Attribute> objects;
-      for (auto object : binary.getObjects().getAsRange<gpu::ObjectAttr>()) {
-        NamedAttrList properties(object.getProperties());
-        properties.erase("LLVMIRToISATimeInMs");
-        properties.erase("ISAToBinaryTimeInMs");
-        objects.push_back(gpu::ObjectAttr::get(
-            object.getTarget(), object.getFormat(), object.getObject(),
-            properties.getDictionary(&getContext()), object.getKernels()));
-      }
-      binary.setObjectsAttr(ArrayAttr::get(&getContext(), objects));
-    }
   }
 };
 

@@ -21,6 +21,9 @@ namespace vyre::detail {
 /// A loop's attribute of this name becomes its `llvm.loop` metadata.
 constexpr llvm::StringLiteral loopHintsName = "loop_annotation";
 
+/// Lowers the ops of `scf` in `function` to those of `cf`.
+mlir::LogicalResult flattenControlFlow(mlir::LLVM::LLVMFuncOp function);
+
 /// Turns one program into an `llvm.func`. A buffer becomes a struct of an
 /// address and a length.
 class KernelLowering {
