@@ -9,101 +9,64 @@
 !f32s = !vyre.buffer<f32, read_write>
 !f64s = !vyre.buffer<f64, read_write>
 
-// Each invocation writes its ids and sizes along one axis, or over all.
-vyre.program @ids(%out: !w) {
+func.func private @storeSix(%out: !w, %v0: i32, %v1: i32, %v2: i32, %v3: i32, %v4: i32, %v5: i32) {
   %c1 = arith.constant 1 : i32
   %c6 = arith.constant 6 : i32
   %id = vyre.global_id
+  %at0 = arith.muli %id, %c6 : i32
+  vyre.store %v0, %out[%at0] : !w
+  %at1 = arith.addi %at0, %c1 : i32
+  vyre.store %v1, %out[%at1] : !w
+  %at2 = arith.addi %at1, %c1 : i32
+  vyre.store %v2, %out[%at2] : !w
+  %at3 = arith.addi %at2, %c1 : i32
+  vyre.store %v3, %out[%at3] : !w
+  %at4 = arith.addi %at3, %c1 : i32
+  vyre.store %v4, %out[%at4] : !w
+  %at5 = arith.addi %at4, %c1 : i32
+  vyre.store %v5, %out[%at5] : !w
+  return
+}
+
+// Each invocation writes its ids and sizes along one axis, or over all.
+vyre.program @ids(%out: !w) {
   %v0 = vyre.local_id
   %v1 = vyre.workgroup_id
   %v2 = vyre.global_id
   %v3 = vyre.workgroup_size
   %v4 = vyre.grid_size
   %v5 = vyre.global_size
-  %at0 = arith.muli %id, %c6 : i32
-  vyre.store %v0, %out[%at0] : !w
-  %at1 = arith.addi %at0, %c1 : i32
-  vyre.store %v1, %out[%at1] : !w
-  %at2 = arith.addi %at1, %c1 : i32
-  vyre.store %v2, %out[%at2] : !w
-  %at3 = arith.addi %at2, %c1 : i32
-  vyre.store %v3, %out[%at3] : !w
-  %at4 = arith.addi %at3, %c1 : i32
-  vyre.store %v4, %out[%at4] : !w
-  %at5 = arith.addi %at4, %c1 : i32
-  vyre.store %v5, %out[%at5] : !w
+  func.call @storeSix(%out, %v0, %v1, %v2, %v3, %v4, %v5) : (!w, i32, i32, i32, i32, i32, i32) -> ()
 }
 
 vyre.program @ids_x(%out: !w) {
-  %c1 = arith.constant 1 : i32
-  %c6 = arith.constant 6 : i32
-  %id = vyre.global_id
   %v0 = vyre.local_id x
   %v1 = vyre.workgroup_id x
   %v2 = vyre.global_id x
   %v3 = vyre.workgroup_size x
   %v4 = vyre.grid_size x
   %v5 = vyre.global_size x
-  %at0 = arith.muli %id, %c6 : i32
-  vyre.store %v0, %out[%at0] : !w
-  %at1 = arith.addi %at0, %c1 : i32
-  vyre.store %v1, %out[%at1] : !w
-  %at2 = arith.addi %at1, %c1 : i32
-  vyre.store %v2, %out[%at2] : !w
-  %at3 = arith.addi %at2, %c1 : i32
-  vyre.store %v3, %out[%at3] : !w
-  %at4 = arith.addi %at3, %c1 : i32
-  vyre.store %v4, %out[%at4] : !w
-  %at5 = arith.addi %at4, %c1 : i32
-  vyre.store %v5, %out[%at5] : !w
+  func.call @storeSix(%out, %v0, %v1, %v2, %v3, %v4, %v5) : (!w, i32, i32, i32, i32, i32, i32) -> ()
 }
 
 vyre.program @ids_y(%out: !w) {
-  %c1 = arith.constant 1 : i32
-  %c6 = arith.constant 6 : i32
-  %id = vyre.global_id
   %v0 = vyre.local_id y
   %v1 = vyre.workgroup_id y
   %v2 = vyre.global_id y
   %v3 = vyre.workgroup_size y
   %v4 = vyre.grid_size y
   %v5 = vyre.global_size y
-  %at0 = arith.muli %id, %c6 : i32
-  vyre.store %v0, %out[%at0] : !w
-  %at1 = arith.addi %at0, %c1 : i32
-  vyre.store %v1, %out[%at1] : !w
-  %at2 = arith.addi %at1, %c1 : i32
-  vyre.store %v2, %out[%at2] : !w
-  %at3 = arith.addi %at2, %c1 : i32
-  vyre.store %v3, %out[%at3] : !w
-  %at4 = arith.addi %at3, %c1 : i32
-  vyre.store %v4, %out[%at4] : !w
-  %at5 = arith.addi %at4, %c1 : i32
-  vyre.store %v5, %out[%at5] : !w
+  func.call @storeSix(%out, %v0, %v1, %v2, %v3, %v4, %v5) : (!w, i32, i32, i32, i32, i32, i32) -> ()
 }
 
 vyre.program @ids_z(%out: !w) {
-  %c1 = arith.constant 1 : i32
-  %c6 = arith.constant 6 : i32
-  %id = vyre.global_id
   %v0 = vyre.local_id z
   %v1 = vyre.workgroup_id z
   %v2 = vyre.global_id z
   %v3 = vyre.workgroup_size z
   %v4 = vyre.grid_size z
   %v5 = vyre.global_size z
-  %at0 = arith.muli %id, %c6 : i32
-  vyre.store %v0, %out[%at0] : !w
-  %at1 = arith.addi %at0, %c1 : i32
-  vyre.store %v1, %out[%at1] : !w
-  %at2 = arith.addi %at1, %c1 : i32
-  vyre.store %v2, %out[%at2] : !w
-  %at3 = arith.addi %at2, %c1 : i32
-  vyre.store %v3, %out[%at3] : !w
-  %at4 = arith.addi %at3, %c1 : i32
-  vyre.store %v4, %out[%at4] : !w
-  %at5 = arith.addi %at4, %c1 : i32
-  vyre.store %v5, %out[%at5] : !w
+  func.call @storeSix(%out, %v0, %v1, %v2, %v3, %v4, %v5) : (!w, i32, i32, i32, i32, i32, i32) -> ()
 }
 
 vyre.program @lanes(%out: !w, %values: !r) {
@@ -412,8 +375,6 @@ vyre.program @atomics_i32(%cells: !rw, %values: !rw, %taken: !rw) {
   } do { scf.yield }
 }
 
-// Cell k combines all values by kind k. Cell 8 is exchanged, and cell 9 is a
-// sum by compare-and-swap.
 vyre.program @atomics_i64(%cells: !i64s, %values: !i64s, %taken: !i64s) {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32

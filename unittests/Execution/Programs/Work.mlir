@@ -79,146 +79,104 @@ vyre.program @reductions(%values: !r, %cells: !rw, %wide: !longs, %real: !double
   }
 }
 
+func.func private @rowAt(%bounds: !r, %row: i32) -> (i32, i32, f64) {
+  %c1 = arith.constant 1 : i32
+  %next = arith.addi %row, %c1 : i32
+  %begin = vyre.load %bounds[%row] : !r
+  %end = vyre.load %bounds[%next] : !r
+  %tag = arith.uitofp %next : i32 to f64
+  return %begin, %end, %tag : i32, i32, f64
+}
+
+func.func private @addTag(%cells: !rw, %base: i32, %element: i32, %tag: f64) {
+  %at = arith.subi %element, %base : i32
+  %old = vyre.load %cells[%at] : !rw
+  %number = arith.fptoui %tag : f64 to i32
+  %new = arith.addi %old, %number : i32
+  vyre.store %new, %cells[%at] : !rw
+  return
+}
+
 // Each element adds its row's number, plus one, to its cell; again if `mask`
 // selects the row.
 // Rows and elements are numbered from `firstRow` and `bounds[0]`.
 vyre.program @expand_balanced(%bounds: !r, %mask: !r, %cells: !rw,
     %firstRow: i32, %endRow: i32) level(work) {
   %c0 = arith.constant 0 : i32
-  %c1 = arith.constant 1 : i32
   %base = vyre.load %bounds[%c0] : !r
   vyre.expand %i = %firstRow to %endRow schedule(balanced) {
     %row = arith.subi %i, %firstRow : i32
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
   %rows = arith.subi %endRow, %firstRow : i32
   vyre.expand %row = %c0 to %rows in %mask : !r schedule(balanced) {
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
 }
 
 vyre.program @expand_thread(%bounds: !r, %mask: !r, %cells: !rw,
     %firstRow: i32, %endRow: i32) level(work) {
   %c0 = arith.constant 0 : i32
-  %c1 = arith.constant 1 : i32
   %base = vyre.load %bounds[%c0] : !r
   vyre.expand %i = %firstRow to %endRow schedule(thread) {
     %row = arith.subi %i, %firstRow : i32
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
   %rows = arith.subi %endRow, %firstRow : i32
   vyre.expand %row = %c0 to %rows in %mask : !r schedule(thread) {
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
 }
 
 vyre.program @expand_team(%bounds: !r, %mask: !r, %cells: !rw,
     %firstRow: i32, %endRow: i32) level(work) {
   %c0 = arith.constant 0 : i32
-  %c1 = arith.constant 1 : i32
   %base = vyre.load %bounds[%c0] : !r
   vyre.expand %i = %firstRow to %endRow schedule(team) {
     %row = arith.subi %i, %firstRow : i32
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
   %rows = arith.subi %endRow, %firstRow : i32
   vyre.expand %row = %c0 to %rows in %mask : !r schedule(team) {
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
 }
 
 vyre.program @expand_group(%bounds: !r, %mask: !r, %cells: !rw,
     %firstRow: i32, %endRow: i32) level(work) {
   %c0 = arith.constant 0 : i32
-  %c1 = arith.constant 1 : i32
   %base = vyre.load %bounds[%c0] : !r
   vyre.expand %i = %firstRow to %endRow schedule(group) {
     %row = arith.subi %i, %firstRow : i32
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
   %rows = arith.subi %endRow, %firstRow : i32
   vyre.expand %row = %c0 to %rows in %mask : !r schedule(group) {
-    %next = arith.addi %row, %c1 : i32
-    %begin = vyre.load %bounds[%row] : !r
-    %end = vyre.load %bounds[%next] : !r
-    %tag = arith.uitofp %next : i32 to f64
+    %begin, %end, %tag = func.call @rowAt(%bounds, %row) : (!r, i32) -> (i32, i32, f64)
     vyre.range %begin to %end carry(%tag : f64)
   } do (%element: i32, %tag: f64) {
-    %at = arith.subi %element, %base : i32
-    %old = vyre.load %cells[%at] : !rw
-    %number = arith.fptoui %tag : f64 to i32
-    %new = arith.addi %old, %number : i32
-    vyre.store %new, %cells[%at] : !rw
+    func.call @addTag(%cells, %base, %element, %tag) : (!rw, i32, i32, f64) -> ()
   }
 }
 
