@@ -3,6 +3,7 @@
 
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
 
+#include "Vyre/Runtime/Graph/Abi.h"
 #include "core/Support.h"
 #include "graph/Stock.h"
 
@@ -83,7 +84,7 @@ Status DeviceGraph::buildReverse(bool symmetric) {
       {{"node_count", nodes}, {"offsets", to.offsets}, {"nonempty", entered}}));
 
   // Short rows lie as close together as their likely parents would.
-  size_t slots = size_t(nodes) * 4;
+  size_t slots = size_t(nodes) * abi::likelyParents;
   if (!to.kinds.empty() || to.targets.size() <= slots)
     return {};
   VYRE_TRY(allocate(primitives, likely, slots));

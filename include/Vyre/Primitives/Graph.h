@@ -5,6 +5,7 @@
 #define VYRE_PRIMITIVES_GRAPH_H
 
 #include "Vyre/Builder/ProgramBuilder.h"
+#include "Vyre/Runtime/Graph/Abi.h"
 
 namespace vyre {
 
@@ -61,7 +62,7 @@ struct ReversedGraph {
 void transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
                Words targets, Words kinds = {});
 
-constexpr uint32_t likelyParents = 4;
+using rt::abi::likelyParents;
 
 /// Writes, for each node, `likelyParents` of its neighbours in `reversed`, or
 /// the node itself where there are fewer. It prefers those with many
