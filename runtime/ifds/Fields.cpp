@@ -7,7 +7,7 @@
 #include "graph/file/Text.h"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 
 namespace vyre::rt::ifds::detail {
 using namespace rt::detail;
@@ -36,25 +36,11 @@ void splitFields(std::string_view row, Fields &fields) {
   }
 }
 
-std::optional<int64_t> parseInteger(std::string_view text) {
-  auto parsePlain = [](std::string_view digits) -> std::optional<int64_t> {
-    int64_t value = 0;
-    const char *first = digits.data(), *end = first + digits.size();
-    auto [stop, error] = std::from_chars(first, end, value);
-    return error == std::errc() && stop == end ? std::optional(value)
-                                               : std::nullopt;
-  };
-  if (std::optional<int64_t> value = parsePlain(text))
-    return value;
-  std::optional<Numeral> numeral = parseNumeral(text);
-  if (!numeral || numeral->rounded || numeral->grouped)
-    return std::nullopt;
-  return parsePlain(numeral->text);
-}
-
 Result<RowReader> RowReader::open(const std::filesystem::path &path,
                                   const ReadOptions &options) {
-  VYRE_LET(lines, LineReader::open(path, options.progress));
+  // The names beside a node's numbers may hold any character.
+  VYRE_LET(lines, LineReader::open(path, options.progress,
+                                   LineReader::TextCheck::FirstLineOnly));
   return RowReader(std::move(lines), options);
 }
 
@@ -69,6 +55,7 @@ bool RowReader::isHeading() {
   if (isNumber(fields[0]) || numbers * 3 > fields.size() ||
       ++headings > maxHeadings)
     return false;
+  headerLine = line;
   header.clear();
   for (std::string_view field : fields)
     header.push_back(lowerCase(field));

@@ -15,9 +15,6 @@ using Fields = std::vector<std::string_view>;
 /// one. A comment ends the row.
 void splitFields(std::string_view row, Fields &fields);
 
-/// An integer of 64 bits with a sign, in any spelling that leaves no doubt.
-std::optional<int64_t> parseInteger(std::string_view text);
-
 /// The rows of a file that hold data.
 class RowReader {
 public:
@@ -33,6 +30,8 @@ public:
   /// The fields of the last row without a number before the data, in lower
   /// case.
   std::vector<std::string> header;
+  /// That row as it was written.
+  std::string headerLine;
 
 private:
   RowReader(rt::detail::LineReader lines, const ReadOptions &options)

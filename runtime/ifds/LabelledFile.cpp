@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "graph/file/IdTable.h"
+#include "graph/file/Numbers.h"
 #include "graph/file/Text.h"
 #include "ifds/Fields.h"
 
@@ -124,9 +125,8 @@ LabelledFile assemble(Rows rows) {
 
 /// Nothing else would show that the two ids have changed places.
 bool startsWithTarget(const std::vector<std::string> &header) {
-  constexpr std::string_view names[] = {"dst", "dest", "destination", "target",
-                                        "to"};
-  return header.size() >= 3 && std::ranges::count(names, header[0]);
+  return header.size() >= 3 &&
+         isOneOf(header[0], {"dst", "dest", "destination", "target", "to"});
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 //===- NodeFile.cpp - Nodes, as users write them --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "graph/file/Cells.h"
+#include "graph/file/Numbers.h"
 #include "graph/file/Text.h"
 #include "ifds/Fields.h"
 
@@ -66,13 +68,61 @@ static Fields pick(const RowReader &reader, const Fields &columns) {
   return picked;
 }
 
+namespace {
+/// A file with more columns than those of a node. The others may be empty or
+/// hold any text, so its rows are split as CSV.
+struct Table {
+  char separator;
+  std::vector<size_t> places;
+};
+} // namespace
+
+static std::optional<Table> findTable(std::string_view header,
+                                      const Fields &columns) {
+  std::vector<Cell> cells;
+  auto headingOf = [](const Cell &cell) { return lowerCase(cell.text); };
+  for (char separator : allSeparators) {
+    splitCells(header, separator, maxColumns, cells);
+    Table table{separator};
+    for (std::string_view column : columns)
+      table.places.push_back(std::ranges::find(cells, column, headingOf) -
+                             cells.begin());
+    if (cells.size() > columns.size() &&
+        std::ranges::max(table.places) < cells.size())
+      return table;
+  }
+  return std::nullopt;
+}
+
+static Result<Fields> pick(RowReader &reader, const Table &table) {
+  if (CellScanner::endsInQuotes(reader.line, table.separator)) {
+    VYRE_LET(row, reader.lines.joinQuotedLines(reader.line, table.separator));
+    reader.line = row;
+  }
+  std::vector<Cell> cells;
+  splitCells(reader.line, table.separator, maxColumns, cells);
+  // A node that was added by hand need not follow the table.
+  if (cells.size() == 1)
+    return fieldsOf(reader.line);
+  Fields picked;
+  for (size_t place : table.places)
+    if (place < cells.size())
+      if (Fields fields = fieldsOf(cells[place].text); fields.size() == 1)
+        picked.push_back(fields[0]);
+  return picked;
+}
+
 static Result<std::vector<uint32_t>>
 readColumns(const std::filesystem::path &path, const auto &input,
             const Fields &columns, const ReadOptions &options) try {
   VYRE_LET(reader, RowReader::open(path, options));
   std::vector<uint32_t> nodes;
+  std::optional<Table> table;
   while (reader.next()) {
-    Result<uint32_t> node = resolve(input, pick(reader, columns), reader.line);
+    if (nodes.empty())
+      table = findTable(reader.headerLine, columns);
+    VYRE_LET(fields, table ? pick(reader, *table) : pick(reader, columns));
+    Result<uint32_t> node = resolve(input, fields, reader.line);
     if (!node)
       return reader.lines.error(node.error().message);
     nodes.push_back(*node);

@@ -34,6 +34,11 @@ private:
   };
 
   Status readMember(const std::string &key);
+  /// A value that is just left unread would not be checked.
+  Status skipValue() {
+    VYRE_TRY(json.raw());
+    return {};
+  }
   Status readSize(Column &sizes);
   Status readSizes(Sizes &sizes);
   Status readField(Column &column);
@@ -105,7 +110,7 @@ Status ProblemReader::readRow(std::string_view shape,
 Status ProblemReader::readCalls(TableOfCalls &calls, Pairs &pairs) {
   std::function<Status()> readList = [&]() -> Status {
     if (json.type() == JsonReader::Type::Null)
-      return json.raw().map([](const std::string &) {});
+      return skipValue();
     size_t before = pairs.from.size();
     VYRE_TRY(readTable("[from, to]", {&pairs.from, &pairs.to}));
     calls.pairs.back() = pairs.from.size() - before;
@@ -166,8 +171,7 @@ Status ProblemReader::warnOfKey(std::string_view key, std::string_view known) {
         json.error("ignored the key ", quote(key), "; the keys are ", known)
             .value()
             .message);
-  VYRE_TRY(json.raw());
-  return {};
+  return skipValue();
 }
 
 Status ProblemReader::readMember(const std::string &key) {
@@ -177,7 +181,7 @@ Status ProblemReader::readMember(const std::string &key) {
   if (key == "blocks" || key == "facts")
     return readSizes(key == "blocks" ? blocks : facts);
   if (json.type() == JsonReader::Type::Null)
-    return json.raw().map([](const std::string &) {});
+    return skipValue();
   if (key == "intra")
     return readTable("[proc, src, dst]", {&intra.proc, &intra.src, &intra.dst});
   if (key == "kill" || key == "gen") {

@@ -43,10 +43,10 @@ struct Logs {
 
 struct Solver::State {
   const Device &device() const { return graph.primitives().device(); }
-  Status launch(std::string_view variant, std::vector<Argument> arguments,
-                std::optional<Dim3> gpuWorkgroup = std::nullopt) const {
+  Status launch(std::string_view variant,
+                std::vector<Argument> arguments) const {
     return StockAccess::launch(graph.primitives(), variant,
-                               std::move(arguments), gpuWorkgroup);
+                               std::move(arguments));
   }
   /// The arguments of the supergraph and its calls, and then `others`.
   std::vector<Argument> withCalls(std::initializer_list<Argument> others) const;

@@ -3,6 +3,8 @@
 
 #include "json/JsonReader.h"
 
+#include "core/Support.h"
+#include "graph/file/LineReader.h"
 #include "graph/file/Text.h"
 #include "json/SyntaxError.h"
 
@@ -56,13 +58,8 @@ static tl::unexpected<Error> tooLong(const std::string &name) {
 
 Result<JsonReader> JsonReader::open(const std::filesystem::path &path,
                                     Progress progress) {
-  std::string name = path == "-" ? "<stdin>" : printable(path.native());
-  auto unreadable = [&](const Error &cause) {
-    return fail(cause.kind, name, ": ", cause.message);
-  };
-  Result<ByteStream> bytes = ByteStream::open(path, std::move(progress));
-  if (!bytes)
-    return unreadable(bytes.error());
+  std::string name = displayName(path);
+  VYRE_LET(bytes, about(ByteStream::open(path, std::move(progress)), name));
   std::string text;
   std::error_code noSize;
   if (uintmax_t size = std::filesystem::file_size(path, noSize); !noSize) {
@@ -71,14 +68,12 @@ Result<JsonReader> JsonReader::open(const std::filesystem::path &path,
     text.reserve(size + simdjson::SIMDJSON_PADDING);
   }
   while (!startsBadly(text)) {
-    Result<std::string_view> block = bytes->read();
-    if (!block)
-      return unreadable(block.error());
-    if (block->empty())
+    VYRE_LET(block, about(bytes.read(), name));
+    if (block.empty())
       break;
-    if (text.size() + block->size() > maxBytes)
+    if (text.size() + block.size() > maxBytes)
       return tooLong(name);
-    text += *block;
+    text += block;
   }
   return fromText(std::move(text), std::move(name));
 }

@@ -101,11 +101,20 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
   for (const char *text :
        {"1,2,3\n0,0,1\n", "[1, 2, 3],\r\n\r\n(0 0 1)",
         "proc\tblock\tfact\tproc_name\n1\t2\t3\tf\n0\t0\t1\tmain\n",
+        "proc,block,fact,name\n1,2,3,\"\x1b\n0 0 2\"\"\r\"\n0,0,1,\1\n",
+        ",proc,block,fact\n0,1,2,3\n1,0,0,1\n",
+        "why;proc;block;fact\nline 1;1;2;3\n;0;0;1 # main\n",
+        "proc\tblock\tfact\tproc_name\n1\t2\t3\tf\n0,0,1\n",
         "Fact,Proc,Block\n3,1,2\n1,0,0\n"})
     EXPECT_THAT(unwrap(read(text)), ElementsAre(19, 1));
   EXPECT_THAT(messageOf(read("0,0,0\n1,2")), HasSubstr(":2: expected a node"));
   EXPECT_THAT(messageOf(read("0,0,4")),
               HasSubstr(":1: fact 4 is out of range"));
+  EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,0,0,\"f\n0,0,1,g\n")),
+              HasSubstr(":2: a quote opens here and is not closed"));
+  EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,,1,1\n")),
+              HasSubstr(":2: expected a node"));
+  EXPECT_THAT(messageOf(read("PK\3\4")), HasSubstr(":1: expected text"));
   EXPECT_THAT(messageOf(read("main,entry,x")), HasSubstr("found only words"));
 
   LabelledFile file{.ids = {-4, 7}};

@@ -16,6 +16,7 @@ add_library(VyreGraphFile STATIC
   NodeIds.cpp
   Numbers.cpp
   Readers.cpp
+  ReadGraph.cpp
   Sources.cpp
   TableLayout.cpp
   Text.cpp

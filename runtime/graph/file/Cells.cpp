@@ -97,4 +97,9 @@ std::string_view separatorName(char separator) {
   }
 }
 
+bool isSeparatorLine(std::string_view line) {
+  return line.size() == 5 && lowerCase(line).starts_with("sep=") &&
+         !separatorName(line.back()).empty();
+}
+
 } // namespace vyre::rt::detail

@@ -61,6 +61,10 @@ void splitCells(std::string_view row, char separator, size_t limit,
 /// How messages and `--separator` call a separator.
 std::string_view separatorName(char separator);
 
+/// Whether `line` is like "sep=;", by which a file tells spreadsheets its
+/// separator.
+bool isSeparatorLine(std::string_view line);
+
 } // namespace vyre::rt::detail
 
 #endif // VYRE_RUNTIME_GRAPH_FILE_CELLS_H

@@ -71,7 +71,6 @@ static std::optional<std::string> parseProblem(std::string_view line) {
     return std::nullopt;
   if (words[1] == "sp" || words[1] == "tw")
     return words[1];
-
   if (words.size() < 4 || words[1].size() < 2 ||
       !std::ranges::all_of(words[1], isLetter) || !parseCount(words[2]) ||
       !parseCount(words[3]))
@@ -184,18 +183,16 @@ static Result<bool> isSymmetric(const LineReader &lines,
                                 const std::vector<std::string> &words) {
   bool symmetric = false;
   for (const std::string &word : words) {
-    auto is = [&](std::initializer_list<std::string_view> known) {
-      return std::ranges::find(known, word) != known.end();
-    };
     if (word.starts_with('%') || word.starts_with('#'))
       break;
-    if (is({"array", "vector"}))
+    if (isOneOf(word, {"array", "vector"}))
       return lines.error("expected a 'matrix coordinate' file, found ",
                          quote(word), ", which lists no edges");
-    if (is({"symmetric", "skew-symmetric", "hermitian"}))
+    if (isOneOf(word, {"symmetric", "skew-symmetric", "hermitian"}))
       symmetric = true;
-    else if (!is({"matrix", "coordinate", "general", "pattern", "real",
-                  "double", "integer", "unsigned-integer", "complex"}))
+    else if (!isOneOf(word,
+                      {"matrix", "coordinate", "general", "pattern", "real",
+                       "double", "integer", "unsigned-integer", "complex"}))
       return lines.error("unknown word ", quote(word),
                          " in the Matrix Market banner");
   }
@@ -239,7 +236,7 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
 
 /// Whether a DIMACS problem has undirected lines "e u v".
 static bool listsEdges(std::string_view problem) {
-  return problem == "edge" || problem == "edges" || problem == "col";
+  return isOneOf(problem, {"edge", "edges", "col"});
 }
 
 Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
@@ -248,12 +245,10 @@ Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
   std::string_view expected =
       isPace ? "'p tw NODES EDGES'" : "'p sp NODES ARCS'";
   std::string_view line;
-  for (;; lines.skip(line)) {
-    if (!lines.next(line))
-      return lines.error("the file ends before the line ", expected);
-    if (!holdsNoData(line) && !isLetterComment(line))
-      break;
-  }
+  if (!lines.nextUnless(line, [](std::string_view text) {
+        return holdsNoData(text) || isLetterComment(text);
+      }))
+    return lines.error("the file ends before the line ", expected);
   char separator = separatorOfSizes(line);
   std::vector<Cell> cells = splitSizes(line, separator);
   if (cells.size() != 4 || lowerCase(cells[0].text) != "p")
@@ -313,12 +308,10 @@ static std::optional<Signature> findSignature(std::string_view text,
 
 Result<std::optional<GraphFormat>> recognizeFormat(LineReader &lines) {
   std::string_view line;
-  for (; lines.next(line); lines.skip(line)) {
-    if (!holdsNoData(line) || parseBanner(line)) {
-      lines.putBack(line);
-      break;
-    }
-  }
+  if (lines.nextUnless(line, [](std::string_view text) {
+        return holdsNoData(text) && !parseBanner(text);
+      }))
+    lines.putBack(line);
   std::optional<Signature> signature;
   bool decided = false;
   for (size_t size = 4096; !decided && size <= LineReader::maxLineBytes / 4;

@@ -31,7 +31,7 @@ private:
   unsigned kindColumn;
   EdgeCollector edges;
   std::vector<Cell> cells;
-  std::string joined, sourceStorage, targetStorage;
+  std::string sourceStorage, targetStorage;
   bool warnedOfLongCell = false;
   bool warnedOfHeader = false;
 };
@@ -99,20 +99,16 @@ bool EdgeListReader::readPlainNames(std::string_view line) {
 Result<std::string_view>
 EdgeListReader::joinQuotedLines(std::string_view line) {
   uint64_t first = lines.lineNumber();
-  joined = line;
+  VYRE_LET(row, lines.joinQuotedLines(line, layout.separator));
   bool swallowsRows = false;
-  do {
-    if (!lines.next(line) ||
-        joined.size() + line.size() > LineReader::maxLineBytes)
-      return lines.errorAt(first, "a quote opens here and is not closed");
-    joined.append(1, '\n').append(line);
-    swallowsRows |= line.substr(0, line.find('"')).find(layout.separator) !=
-                    std::string_view::npos;
-  } while (CellScanner::endsInQuotes(line, layout.separator, true));
+  for (std::string_view rest = row.substr(row.find('\n')); !rest.empty();) {
+    std::string_view more = takeLine(rest);
+    swallowsRows |= more.find(layout.separator) < more.find('"');
+  }
   if (swallowsRows && !std::exchange(warnedOfLongCell, true))
     lines.warnAt(first, "a quoted cell runs on to line ", lines.lineNumber(),
                  ", so these lines are one row");
-  return std::string_view(joined);
+  return row;
 }
 
 void EdgeListReader::splitRow(std::string_view row) {
@@ -181,7 +177,6 @@ Status EdgeListReader::readRow(std::string_view line) {
 }
 
 Result<EdgeCollector::Numbered> EdgeListReader::read() {
-
   bool mayBePlain = layout.sourceColumn == 0 && layout.targetColumn == 1 &&
                     (kindColumn == 0 || kindColumn == 3);
   for (std::string_view line; lines.next(line);) {

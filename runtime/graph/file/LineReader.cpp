@@ -2,11 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "LineReader.h"
+#include "Cells.h"
 #include "Text.h"
 
 namespace vyre::rt::detail {
 
-static std::string displayName(const std::filesystem::path &path) {
+std::string displayName(const std::filesystem::path &path) {
   return path == "-" ? "<stdin>" : printable(path.native());
 }
 
@@ -19,7 +20,7 @@ LineReader::LineReader(ByteStream bytes, std::string name)
     : bytes(std::move(bytes)), name(std::move(name)), buffer(padding) {}
 
 Result<LineReader> LineReader::open(const std::filesystem::path &path,
-                                    Progress progress) {
+                                    Progress progress, TextCheck check) {
   std::string name = displayName(path);
   Result<ByteStream> bytes = ByteStream::open(path, std::move(progress));
   if (!bytes)
@@ -27,7 +28,7 @@ Result<LineReader> LineReader::open(const std::filesystem::path &path,
                 bytes.error().kind == ErrorKind::BadInput ? ":1: " : ": ",
                 bytes.error().message);
   LineReader lines(std::move(*bytes), std::move(name));
-  VYRE_TRY(lines.checkIsText());
+  VYRE_TRY(lines.checkIsText(check));
   return lines;
 }
 
@@ -35,12 +36,14 @@ std::string LineReader::placeOf(uint64_t line) const {
   return line ? name + ':' + std::to_string(line) + ": " : name + ": ";
 }
 
-Status LineReader::checkIsText() {
+Status LineReader::checkIsText(TextCheck check) {
   constexpr size_t headBytes = 1024;
   peek(headBytes);
   std::string_view head(buffer.begin(), std::min(filled, headBytes));
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
     return errorAt(1, "the file is UTF-16; save it as UTF-8");
+  if (check == TextCheck::FirstLineOnly)
+    head = head.substr(0, head.find('\n'));
   uint64_t line = 1;
   for (char c : head) {
     if (isBinary(c))
@@ -52,6 +55,20 @@ Status LineReader::checkIsText() {
   if (head.starts_with(byteOrderMark))
     start = byteOrderMark.size();
   return {};
+}
+
+Result<std::string_view> LineReader::joinQuotedLines(std::string_view line,
+                                                     char separator) {
+  uint64_t first = number;
+  joined = line;
+  do {
+    if (!next(line) || joined.size() + line.size() > maxLineBytes) {
+      VYRE_TRY(status());
+      return errorAt(first, "a quote opens here and is not closed");
+    }
+    joined.append(1, '\n').append(line);
+  } while (CellScanner::endsInQuotes(line, separator, true));
+  return std::string_view(joined);
 }
 
 void LineReader::skip(std::string_view line) {

@@ -23,8 +23,12 @@ public:
   /// Each line is followed by '\n', and by at least this many readable bytes.
   static constexpr size_t padding = 8;
 
+  /// Where a control character shows that a file is no text.
+  enum class TextCheck { FirstLines, FirstLineOnly };
+
   static Result<LineReader> open(const std::filesystem::path &path,
-                                 Progress progress = {});
+                                 Progress progress = {},
+                                 TextCheck check = TextCheck::FirstLines);
 
   /// The next line without its end, valid until the next `next` or `peek`.
   bool next(std::string_view &line) {
@@ -37,6 +41,19 @@ public:
     ++number;
     return true;
   }
+
+  /// The next line that `isSkipped` is false for; those before it are skipped.
+  bool nextUnless(std::string_view &line, auto isSkipped) {
+    for (; next(line); skip(line))
+      if (!isSkipped(line))
+        return true;
+    return false;
+  }
+
+  /// The row of cells that starts with `line`, which `next` just gave and which
+  /// ends inside quotes. It is valid until the next call.
+  Result<std::string_view> joinQuotedLines(std::string_view line,
+                                           char separator);
 
   /// Makes the line that `next` just gave the next one again.
   void putBack(std::string_view line) {
@@ -75,7 +92,7 @@ public:
 private:
   LineReader(ByteStream bytes, std::string name);
   std::string placeOf(uint64_t line) const;
-  Status checkIsText();
+  Status checkIsText(TextCheck check);
   /// Reads on until one more line is whole; false if none came.
   bool refill();
   void append(std::string_view text);
@@ -83,6 +100,7 @@ private:
 
   ByteStream bytes;
   std::string name;
+  std::string joined;
   /// The unread text, from `start` to `filled`, with every line end as '\n'.
   PagedArray<char> buffer;
   size_t start = 0;
@@ -96,6 +114,9 @@ private:
   size_t skippedBytes = 0;
   Status state;
 };
+
+/// How messages call the file at `path`.
+std::string displayName(const std::filesystem::path &path);
 
 /// What a `std::bad_alloc` while reading `path` becomes.
 tl::unexpected<Error> outOfMemory(const std::filesystem::path &path);

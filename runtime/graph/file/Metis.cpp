@@ -57,12 +57,8 @@ static uint64_t signedHash(uint32_t source, uint32_t target) {
 Status MetisReader::readHeader() {
   constexpr std::string_view expected = "'NODES EDGES [FLAGS [WEIGHTS]]'";
   std::string_view line;
-  for (;; lines.skip(line)) {
-    if (!lines.next(line))
-      return lines.error("the file ends before the METIS header ", expected);
-    if (!holdsNoData(line))
-      break;
-  }
+  if (!lines.nextUnless(line, holdsNoData))
+    return lines.error("the file ends before the METIS header ", expected);
   headerLine = lines.lineNumber();
   separator = separatorOfSizes(line);
   std::vector<Cell> cells = splitSizes(line, separator);

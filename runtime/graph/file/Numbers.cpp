@@ -117,13 +117,22 @@ int compareValues(std::string_view left, std::string_view right) {
   return left.compare(right);
 }
 
-std::optional<uint64_t> parseCount(std::string_view text) {
-  if (std::optional<uint64_t> value = parseWhole<uint64_t>(text))
+template <typename T>
+static std::optional<T> parseExact(std::string_view text) {
+  if (std::optional<T> value = parseWhole<T>(text))
     return value;
   std::optional<Numeral> numeral = parseNumeral(text);
   if (!numeral || numeral->rounded || numeral->grouped)
     return std::nullopt;
-  return parseWhole<uint64_t>(numeral->text);
+  return parseWhole<T>(numeral->text);
+}
+
+std::optional<uint64_t> parseCount(std::string_view text) {
+  return parseExact<uint64_t>(text);
+}
+
+std::optional<int64_t> parseInteger(std::string_view text) {
+  return parseExact<int64_t>(text);
 }
 
 std::optional<uint32_t> parseMask(std::string_view text) {

@@ -68,6 +68,8 @@ int compareValues(std::string_view left, std::string_view right);
 
 /// The value of a numeral from 0 to 2^64 - 1 that leaves no doubt.
 std::optional<uint64_t> parseCount(std::string_view text);
+/// The same from -2^63 to 2^63 - 1.
+std::optional<int64_t> parseInteger(std::string_view text);
 
 /// A 32-bit mask: a numeral, or digits after 0x or 0b.
 std::optional<uint32_t> parseMask(std::string_view text);

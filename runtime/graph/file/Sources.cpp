@@ -69,8 +69,7 @@ Result<std::vector<uint32_t>> readSources(const std::filesystem::path &path,
       nodes.push_back(*node);
       continue;
     }
-    if (holdsNoData(line) ||
-        (nodes.empty() && line.size() == 5 && line.starts_with("sep="))) {
+    if (holdsNoData(line) || (nodes.empty() && isSeparatorLine(line))) {
       lines.skip(line);
       continue;
     }

@@ -89,11 +89,6 @@ static std::string stemOf(std::string_view heading) {
   return stem;
 }
 
-static bool isOneOf(std::string_view word,
-                    std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool isIdHeading(std::string_view text) {
   std::string stem = stemOf(text);
   // "nodes" and "ids" leave only their plural.
@@ -199,19 +194,14 @@ static Sample chooseSeparator(LineReader &lines, std::string_view text) {
   return std::move(*best);
 }
 
-/// Takes the line "sep=;", by which a file tells spreadsheets its separator.
+/// Takes the line that names the separator, if the file starts with one.
 static std::optional<char> takeSeparatorLine(LineReader &lines) {
   std::string_view line;
-  while (lines.next(line)) {
-    if (line.size() == 5 && lowerCase(line).starts_with("sep=") &&
-        !separatorName(line[4]).empty())
-      return line[4];
-    if (!holdsNoData(line)) {
-      lines.putBack(line);
-      break;
-    }
-    lines.skip(line);
-  }
+  if (!lines.nextUnless(line, holdsNoData))
+    return std::nullopt;
+  if (isSeparatorLine(line))
+    return line.back();
+  lines.putBack(line);
   return std::nullopt;
 }
 

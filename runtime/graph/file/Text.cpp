@@ -56,6 +56,11 @@ bool holdsNoData(std::string_view line) {
   return true;
 }
 
+bool isOneOf(std::string_view word,
+             std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
   for (char &c : lower)

@@ -38,6 +38,9 @@ bool isComment(std::string_view line);
 /// Whether a line is blank, only separators, or a comment.
 bool holdsNoData(std::string_view line);
 
+bool isOneOf(std::string_view word,
+             std::initializer_list<std::string_view> words);
+
 /// With the ASCII letters in lower case.
 std::string lowerCase(std::string_view text);
 
