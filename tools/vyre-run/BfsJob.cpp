@@ -6,12 +6,6 @@
 #include "Tsv.h"
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
 #include "Vyre/Runtime/Graph/GraphFile.h"
-#include "Vyre/Runtime/OutputFile.h"
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-#include <charconv>
 
 namespace vyre::run {
 using namespace rt;
@@ -57,13 +51,8 @@ Result<Input> readInput(const Flags &flags) {
     tell("warning: --kinds does nothing without --kind-column");
 
   Input input{std::move(file)};
-  auto resolve = [&](const char *flag, const std::string &id) {
-    return input.file.resolve(id).map_error([&](const Error &error) {
-      return Error{error.kind, flags.file + ": " + flag + ": " + error.message};
-    });
-  };
   for (const std::string &id : flags.sources) {
-    VYRE_LET(node, resolve("--source", id));
+    VYRE_LET(node, about(input.file.resolve(id), flags.file, ": --source"));
     input.sources.push_back(node);
   }
   if (flags.sourcesFile) {
@@ -71,7 +60,8 @@ Result<Input> readInput(const Flags &flags) {
     input.sources.insert(input.sources.end(), nodes.begin(), nodes.end());
   }
   if (flags.pathTo) {
-    VYRE_LET(node, resolve("--path-to", *flags.pathTo));
+    VYRE_LET(node, about(input.file.resolve(*flags.pathTo), flags.file,
+                         ": --path-to"));
     input.target = node;
   }
   return input;
@@ -178,35 +168,26 @@ void reportText(std::ostream &text, const Input &input,
   text << "nodes " << file.nodeCount() << ", edges " << file.csr.offsets.back()
        << '\n';
   for (const auto &[source, summary, path] : answers) {
-    text << "source " << source << ": reached " << summary.reached
+    text << "source " << oneLine(source) << ": reached " << summary.reached
          << ", max depth " << summary.maxDepth << ", depth sum "
          << summary.depthSum << '\n';
     if (!input.target)
       continue;
     if (path.empty())
-      text << "  no path to " << file.idOf(*input.target);
+      text << "  no path to " << oneLine(file.idOf(*input.target));
     for (size_t i = 0; i < path.size(); ++i)
-      text << (i ? " -> " : "  path ") << file.idOf(path[i]);
+      text << (i ? " -> " : "  path ") << oneLine(file.idOf(path[i]));
     text << '\n';
   }
 }
 
 Status runBfs(Session &session, const Flags &flags) {
-  // What can be refused is refused before the long read.
-  std::optional<OutputFile> output;
-  if (flags.output) {
-    VYRE_TRY(keepInputs(flags.output, {flags.file, flags.sourcesFile}));
-    VYRE_LET(file, OutputFile::create(*flags.output));
-    output = std::move(file);
-  }
-  auto inFile = [&](const Error &error) {
-    return Error{error.kind, flags.file + ": " + error.message};
-  };
+  VYRE_LET(output, openOutput(flags.output, {flags.file, flags.sourcesFile}));
   VYRE_LET(input, session.load([&] { return readInput(flags); }));
   Csr &csr = input.file.csr;
   VYRE_LET(graph, session.prepare([&] {
-    return DeviceGraph::upload(Primitives(session.device), csr)
-        .map_error(inFile);
+    return about(DeviceGraph::upload(Primitives(session.device), csr),
+                 flags.file);
   }));
   csr.targets = std::vector<uint32_t>();
   csr.kinds = std::vector<uint32_t>();
@@ -218,44 +199,16 @@ Status runBfs(Session &session, const Flags &flags) {
   // A batch keeps no parents.
   bool isBatch = input.sources.size() > 1 && !flags.joint &&
                  flags.batch.batchSize != 1 && !output && !input.target;
-  VYRE_LET(answers, (isBatch ? searchInBatches(session, graph, input, limits,
-                                               flags.batch)
-                             : searchSingly(session, graph, input, flags.joint,
-                                            limits, output))
-                        .map_error(inFile));
+  VYRE_LET(answers, about(isBatch ? searchInBatches(session, graph, input,
+                                                    limits, flags.batch)
+                                  : searchSingly(session, graph, input,
+                                                 flags.joint, limits, output),
+                          flags.file));
   if (session.wantsJson)
     reportJson(session.json, input, answers);
   else
     reportText(session.summary, input, answers);
   return output ? output->commit() : Status();
-}
-
-/// Adds a flag whose text `parse` turns into a `Result` for `value`.
-template <typename Value, typename Parse>
-CLI::Option *addParsed(CLI::App &job, const std::string &flag, Value &value,
-                       Parse parse, const std::string &description) {
-  auto assign = [flag, &value, parse](const std::string &text) {
-    auto parsed = parse(text);
-    if (!parsed)
-      throw CLI::ValidationError(flag, parsed.error().message);
-    value = *parsed;
-  };
-  return job.add_option_function<std::string>(flag, assign, description);
-}
-
-/// CLI11's own parser reads a leading zero as octal, and has no binary.
-auto numberFrom(uint32_t least) {
-  return [least](std::string_view text) -> Result<uint32_t> {
-    int base = text.starts_with("0x") ? 16 : text.starts_with("0b") ? 2 : 10;
-    const char *end = text.data() + text.size();
-    uint32_t number = 0;
-    auto [stop, error] =
-        std::from_chars(text.data() + (base == 10 ? 0 : 2), end, number, base);
-    if (error != std::errc() || stop != end || number < least)
-      return fail(ErrorKind::InvalidArgument, "expected a number from ", least,
-                  " to ", UINT32_MAX, ", found '", text, "'");
-    return number;
-  };
 }
 
 void addFileFlags(CLI::App &job, GraphFileOptions &options) {
@@ -276,9 +229,8 @@ void addFileFlags(CLI::App &job, GraphFileOptions &options) {
          "--no-header", [&options] { options.header = No; },
          "The first row is an edge")
       ->excludes(header);
-  addParsed(job, "--kind-column", options.kindColumn, numberFrom(1),
-            "The column of each edge's kinds, counted from 1")
-      ->type_name("N");
+  addNumber(job, "--kind-column", options.kindColumn, 1, UINT32_MAX,
+            "The column of each edge's kinds, counted from 1");
 }
 
 } // namespace
@@ -301,13 +253,11 @@ void addBfsJob(CLI::App &app) {
       ->type_name("FILE");
 
   job.add_flag("--joint", flags->joint, "One search from all sources together");
-  addParsed(job, "--batch-size", flags->batch.batchSize, numberFrom(1),
-            "The most sources in one launch; 1 runs single searches")
-      ->type_name("N");
-  addParsed(job, "--max-depth", flags->maxDepth, numberFrom(0),
-            "Go at most this many hops")
-      ->type_name("N");
-  addParsed(job, "--kinds", flags->kinds, numberFrom(0),
+  addNumber(job, "--batch-size", flags->batch.batchSize, 1, UINT32_MAX,
+            "The most sources in one launch; 1 runs single searches");
+  addNumber(job, "--max-depth", flags->maxDepth, 0, UINT32_MAX,
+            "Go at most this many hops");
+  addNumber(job, "--kinds", flags->kinds, 0, UINT32_MAX,
             "Follow only edges with one of these bits: 5, 0x5 or 0b101")
       ->type_name("MASK");
   job.add_option("--path-to", flags->pathTo,

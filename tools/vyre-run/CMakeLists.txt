@@ -8,9 +8,13 @@ target_link_libraries(VyreRunArrays PUBLIC VyreRuntime)
 
 # A job is one file here, declared in Job.h and added in Main.cpp.
 add_executable(vyre-run
+  Flags.cpp
   Job.cpp
   Main.cpp
-  ProgramJob.cpp)
+  ProgramJob.cpp
+  Session.cpp
+  Terminal.cpp)
+target_include_directories(vyre-run PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(vyre-run PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vyre-run PRIVATE
   VyreRunArrays

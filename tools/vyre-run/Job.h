@@ -4,70 +4,15 @@
 #ifndef VYRE_TOOLS_RUN_JOB_H
 #define VYRE_TOOLS_RUN_JOB_H
 
-#include "Vyre/Runtime/Device.h"
-
-#include <chrono>
-#include <functional>
-#include <nlohmann/json.hpp>
-
-namespace CLI {
-class App;
-} // namespace CLI
+#include "Flags.h"
+#include "Session.h"
+#include "Terminal.h"
+#include "Vyre/Runtime/OutputFile.h"
+#include "core/Support.h"
 
 namespace vyre::run {
 
-using Json = nlohmann::ordered_json;
-
-/// One run of a job. Its results are printed only if the job succeeds.
-class Session {
-public:
-  Session(rt::Device device, unsigned repeats, bool wantsJson)
-      : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {}
-
-  /// These return what `step` does, and add its time to that phase's.
-  template <typename Step>
-  auto load(Step &&step) {
-    return timed(loadSeconds, step);
-  }
-  template <typename Step>
-  auto prepare(Step &&step) {
-    return timed(prepareSeconds, step);
-  }
-  /// Times `step` once for each repeat. `restore` runs in between, untimed.
-  rt::Status run(const std::function<rt::Status()> &step,
-                 const std::function<rt::Status()> &restore = {});
-  /// Inside `run`, does `step` with the clock stopped.
-  template <typename Step>
-  auto untimed(Step &&step) {
-    return timed(untimedSeconds, step);
-  }
-
-  /// Prints `json` with the keys that all jobs have, or `summary`.
-  void report() const;
-
-  const rt::Device device;
-  const bool wantsJson;
-  /// The job's own keys.
-  Json json = Json::object();
-  /// Whole lines for people.
-  std::ostringstream summary;
-
-private:
-  template <typename Step>
-  static auto timed(double &seconds, Step &step) {
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start = Clock::now();
-    auto result = step();
-    seconds += std::chrono::duration<double>(Clock::now() - start).count();
-    return result;
-  }
-
-  unsigned repeats;
-  double loadSeconds = 0;
-  double prepareSeconds = 0;
-  double untimedSeconds = 0;
-  std::vector<double> runSeconds;
-};
+using rt::detail::about;
 
 /// Adds a subcommand with the common flags, and returns it for the job's own.
 /// `body` runs once all are parsed, and its error gives status 1.
@@ -75,14 +20,12 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
                  const std::string &description,
                  std::function<rt::Status(Session &)> body);
 
-/// Refuses an `output` that is one of the `inputs`. Either may be absent.
-rt::Status keepInputs(const std::optional<std::string> &output,
-                      std::initializer_list<std::optional<std::string>> inputs);
+/// The file of `--output`, if that was given, unless it is one of the `inputs`.
+/// Call this first, so that a bad path is refused before the long work.
+rt::Result<std::optional<rt::OutputFile>>
+openOutput(const std::optional<std::string> &path,
+           std::initializer_list<std::optional<std::string>> inputs);
 
-/// Writes a warning, an error or progress to standard error.
-void tell(std::string_view message);
-/// Escapes the control characters that a terminal would obey.
-std::string printable(std::string_view text);
 /// Such as "AMD EPYC, 2 threads".
 std::string describe(const rt::DeviceInfo &device);
 

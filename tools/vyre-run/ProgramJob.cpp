@@ -4,10 +4,6 @@
 #include "Job.h"
 #include "Npy.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 namespace vyre::run {
 using namespace rt;
 namespace {
@@ -138,14 +134,11 @@ void print(Session &session, const std::string &name, const Array &array) {
 }
 
 Status runProgram(Session &session, const Flags &flags) {
-  auto inFile = [&](const Error &error) {
-    return Error{error.kind, flags.file + ": " + error.message};
-  };
   VYRE_LET(artifact, session.load([&] { return Artifact::read(flags.file); }));
   VYRE_LET(module, session.prepare([&] {
-    return session.device.load(artifact).map_error(inFile);
+    return about(session.device.load(artifact), flags.file);
   }));
-  VYRE_LET(program, chooseEntry(module, flags).map_error(inFile));
+  VYRE_LET(program, about(chooseEntry(module, flags), flags.file));
 
   // What can be refused is refused before the run.
   for (const std::string &name : flags.prints)
@@ -166,15 +159,12 @@ Status runProgram(Session &session, const Flags &flags) {
       arguments.emplace_back(given.name, 0);
       break;
     }
-    auto inArgument = [&](const Error &error) {
-      return Error{error.kind,
-                   "argument '" + given.name + "': " + error.message};
-    };
+    std::string subject = "argument '" + given.name + "'";
     VYRE_LET(input, session.load([&] {
-      return readInput(*parameter, given.value).map_error(inArgument);
+      return about(readInput(*parameter, given.value), subject);
     }));
     VYRE_LET(argument, session.prepare([&] {
-      return makeArgument(session.device, input).map_error(inArgument);
+      return about(makeArgument(session.device, input), subject);
     }));
     if (parameter->access.value_or(Access::Read) != Access::Read)
       written.emplace_back(std::get<AnyBuffer>(argument.value),
@@ -182,18 +172,15 @@ Status runProgram(Session &session, const Flags &flags) {
     arguments.push_back(std::move(argument));
   }
 
-  VYRE_TRY(session
-               .run(
-                   [&] {
-                     return module.launch(program->name, arguments,
-                                          flags.launch);
-                   },
-                   [&]() -> Status {
-                     for (const auto &[buffer, input] : written)
-                       VYRE_TRY(fill(buffer, input));
-                     return {};
-                   })
-               .map_error(inFile));
+  auto launch = [&] {
+    return module.launch(program->name, arguments, flags.launch);
+  };
+  auto restore = [&]() -> Status {
+    for (const auto &[buffer, input] : written)
+      VYRE_TRY(fill(buffer, input));
+    return {};
+  };
+  VYRE_TRY(about(session.run(launch, restore), flags.file));
 
   session.json["buffers"] = Json::object();
   if (flags.prints.empty() && flags.saves.empty())

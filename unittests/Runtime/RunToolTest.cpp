@@ -90,6 +90,10 @@ TEST_F(RunTool, PrintsJson) {
   EXPECT_GT(result["seconds"]["load"], 0);
   EXPECT_GT(result["seconds"]["prepare"], 0);
   EXPECT_FALSE(result.contains("counters"));
+  for (const char *ten : {"010", "1e1", "0xA"}) {
+    ASSERT_EQ(run(small + "--json --repeat " + ten), 0) << err;
+    EXPECT_EQ(json::parse(out)["seconds"]["run"].size(), 10U) << ten;
+  }
 }
 
 TEST_F(RunTool, TakesLaunchSizes) {
@@ -124,7 +128,8 @@ TEST_F(RunTool, GivesStatus2ForBadUsage) {
     EXPECT_EQ(run(arguments), 2) << arguments;
   for (const char *flags :
        {"--check", "--seed 1", "--threads 0", "--threads -1", "--repeat 0",
-        "--grid 0", "--grid -1", "--grid 1,2,3,4", "--arg x", "--what"}) {
+        "--repeat 1.000", "--repeat 15e-1", "--grid 0", "--grid -1",
+        "--grid 1,2,3,4", "--arg x", "--what"}) {
     EXPECT_EQ(run(small + flags), 2) << flags;
     EXPECT_EQ(out, "");
   }

@@ -1,13 +1,10 @@
 //===- SaturateJob.cpp - Rewrites terms until nothing is new --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Files.h"
+#include "Jobs.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <iomanip>
 #include <unistd.h>
 #include <unordered_set>
@@ -70,6 +67,20 @@ void replaceEGraph(EGraphFile &file, Saturated result) {
   renameClasses(file, result.representatives);
 }
 
+void nameWhatIsNew(EGraphFile &file) {
+  const auto &classes = file.snapshot.classes;
+  addNames(file.nodeNames, file.snapshot.rowCount(), 'n');
+  addNames(file.classNames, classes.empty() ? 0 : std::ranges::max(classes) + 1,
+           'c');
+}
+
+std::string describe(const SaturationReport &report) {
+  std::ostringstream text;
+  text << "stop " << nameOf(report.stop) << ", iterations " << report.iterations
+       << ", nodes " << report.nodes << ", classes " << report.classes;
+  return text.str();
+}
+
 void reportJson(Json &json, const EGraphFile &file, const Extraction &best,
                 std::span<const Rule> rules, const SaturationReport &report) {
   json = {{"nodes", report.nodes},
@@ -95,12 +106,10 @@ void reportJson(Json &json, const EGraphFile &file, const Extraction &best,
 void reportText(std::ostream &text, const EGraphFile &file,
                 const Extraction &best, std::span<const Rule> rules,
                 const SaturationReport &report) {
-  text << "stop " << nameOf(report.stop) << ", iterations " << report.iterations
-       << ", nodes " << report.nodes << ", classes " << report.classes << '\n';
+  text << describe(report) << '\n';
   for (ClassId root : file.roots)
-    text << "root " << file.classNames[root] << ", cost "
-         << formatCost(best.find(root)->cost) << ": "
-         << formatTerm(file.snapshot, best, root) << '\n';
+    text << describeRoot(file, best, root,
+                         formatTerm(file.snapshot, best, root));
   if (!rules.empty())
     text << "   matches  rule\n";
   for (size_t i = 0; i < rules.size(); ++i)
@@ -115,8 +124,8 @@ void showProgress(const SaturationReport &report) {
 }
 
 Status runSaturate(Session &session, const Flags &flags) {
-  VYRE_TRY(keepInputs(flags.output, {flags.rules, flags.input, flags.costs}));
-  VYRE_LET(output, EGraphOutput::open(flags.output));
+  VYRE_LET(output,
+           openOutput(flags.output, {flags.rules, flags.input, flags.costs}));
   VYRE_LET(rules, session.load([&] { return readRules(flags.rules); }));
   if (rules.empty())
     tell("warning: " + flags.rules + " holds no rules");
@@ -135,20 +144,23 @@ Status runSaturate(Session &session, const Flags &flags) {
     options.progress = showProgress;
   Primitives primitives(session.device);
   Saturated result;
-  Extraction best;
+  Result<Extraction> best;
+  auto extract = [&]() -> Result<Extraction> {
+    VYRE_LET(graph, DeviceEGraph::upload(primitives, result.snapshot));
+    EGraphFile renamed{.roots = file.roots};
+    renameClasses(renamed, result.representatives);
+    return graph.extract(renamed.roots, file.classNames);
+  };
+  // A failed extraction does not fail the run, whose e-graph is still written.
   auto run = [&]() -> Status {
     result = {};
     VYRE_LET(fresh, saturate(primitives, file.snapshot, rules, options));
     result = std::move(fresh);
-    VYRE_LET(graph, DeviceEGraph::upload(primitives, result.snapshot));
-    EGraphFile renamed{.roots = file.roots};
-    renameClasses(renamed, result.representatives);
-    return inFile(flags.costs ? "extracting with the costs of " + *flags.costs
-                              : "extracting",
-                  graph.extract(renamed.roots, file.classNames))
-        .map([&](Extraction found) { best = std::move(found); });
+    best = extract();
+    return {};
   };
-  VYRE_TRY(inFile(flags.input.value_or(flags.rules), session.run(run)));
+  std::string subject = flags.input.value_or(flags.rules);
+  VYRE_TRY(about(session.run(run), subject));
 
   for (const auto &[op, cost] : costs)
     if (!result.snapshot.registry.find(op))
@@ -156,24 +168,29 @@ Status runSaturate(Session &session, const Flags &flags) {
            "'");
   SaturationReport report = result.report;
   replaceEGraph(file, std::move(result));
+  if (output) {
+    nameWhatIsNew(file);
+    VYRE_TRY(save(file, *output, *flags.output));
+  }
+  if (!best)
+    return fail(best.error().kind, subject, ": extracting",
+                flags.costs ? " with the costs of " + *flags.costs : "", ": ",
+                best.error().message, "; saturation ended with ",
+                describe(report),
+                output ? ", and its e-graph is in " + *flags.output : "");
   if (session.wantsJson)
-    reportJson(session.json, file, best, rules, report);
+    reportJson(session.json, file, *best, rules, report);
   else
-    reportText(session.summary, file, best, rules, report);
-  if (!output.isWanted())
-    return {};
-  addNames(file.nodeNames, file.snapshot.rowCount(), 'n');
-  addNames(file.classNames,
-           best.choices.empty() ? 0 : best.choices.back().id + 1, 'c');
-  return output.write(file);
+    reportText(session.summary, file, *best, rules, report);
+  return {};
 }
 
 } // namespace
 
-void addSaturateJob(CLI::App &parent) {
+void addSaturateJob(CLI::App &egraph) {
   auto flags = std::make_shared<Flags>();
   CLI::App &job = addJob(
-      parent, "saturate", "Apply rewrite rules until nothing is new",
+      egraph, "saturate", "Apply rewrite rules until nothing is new",
       [flags](Session &session) { return runSaturate(session, *flags); });
   job.add_option("--rules", flags->rules,
                  "A rule a line, such as 'name: (+ ?a ?b) => (+ ?b ?a)'")
@@ -190,34 +207,17 @@ void addSaturateJob(CLI::App &parent) {
   job.add_option("--costs", flags->costs,
                  "An op and its cost a line; other new nodes cost 1")
       ->type_name("FILE");
-  auto upTo = [](double most) {
-    // CLI11 would take "nan" for a number, and a leading zero for octal.
-    CLI::Validator isDecimal(
-        [](const std::string &text) {
-          bool isOctal = text.size() > 1 && text[0] == '0' &&
-                         std::isdigit(uint8_t(text[1]));
-          return isOctal || text.find_first_of("nN") != std::string::npos
-                     ? "expected a number without leading zeros, found " + text
-                     : "";
-        },
-        "");
-    return (isDecimal & CLI::Range(0.0, most)).description("");
-  };
-  job.add_option("--iteration-limit", flags->limits.iterations,
-                 "Stop after this many iterations")
-      ->type_name("N")
-      ->check(upTo(UINT32_MAX))
-      ->capture_default_str();
-  job.add_option("--node-limit", flags->limits.nodes,
-                 "Stop at this many nodes, even within an iteration")
-      ->type_name("N")
-      ->check(upTo(1e18))
-      ->capture_default_str();
-  job.add_option("--time-limit", flags->limits.seconds,
-                 "Stop matching after this long")
-      ->type_name("SECONDS")
-      ->check(upTo(1e9));
-  EGraphOutput::addFlag(job, flags->output, "the saturated e-graph");
+  Limits &limits = flags->limits;
+  addNumber(job, "--iteration-limit", limits.iterations, 0, UINT32_MAX,
+            "Stop after this many iterations")
+      ->default_str(std::to_string(limits.iterations));
+  addNumber(job, "--node-limit", limits.nodes, 0, uint64_t(1e18),
+            "Stop at this many nodes, even within an iteration")
+      ->default_str(std::to_string(limits.nodes));
+  addParsed(job, "--time-limit", limits.seconds, parseSeconds,
+            "Stop matching after this long")
+      ->type_name("SECONDS");
+  addOutputFlag(job, flags->output, "the saturated e-graph");
 }
 
 } // namespace vyre::run

@@ -5,10 +5,6 @@
 #include "Jobs.h"
 #include "Vyre/Runtime/Ifds/Supergraph.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 namespace vyre::run {
 using namespace rt;
 using namespace rt::ifds;
@@ -68,8 +64,7 @@ Status runExplode(Session &session, const Flags &flags) {
     graph = made;
     return {};
   };
-  if (Status status = session.run(step); !status)
-    return fail(status.error().kind, flags.file, ": ", status.error().message);
+  VYRE_TRY(about(session.run(step), flags.file));
 
   warnOfSkipped(flags.file, graph->skipped());
   session.json = {{"nodes", graph->nodeCount()},

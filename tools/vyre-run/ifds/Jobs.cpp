@@ -3,10 +3,6 @@
 
 #include "Jobs.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 namespace vyre::run {
 
 rt::ifds::ReadOptions tellingOptions(Progress &progress) {

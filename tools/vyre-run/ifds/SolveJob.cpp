@@ -4,11 +4,6 @@
 #include "../Tsv.h"
 #include "Jobs.h"
 #include "Vyre/Runtime/Ifds/Solver.h"
-#include "Vyre/Runtime/OutputFile.h"
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 
 namespace vyre::run {
 using namespace rt;
@@ -73,13 +68,6 @@ public:
   Status run();
 
 private:
-  template <typename T>
-  Result<T> inFile(Result<T> result, const std::string &about = "") const {
-    if (result)
-      return result;
-    return fail(result.error().kind, flags.file, ": ", about,
-                result.error().message);
-  }
   Status read();
   Status writeRows(OutputFile &output, const Solver &solver) const;
   std::string describe(uint32_t node) const;
@@ -100,7 +88,7 @@ Status SolveJob<Input>::read() {
   VYRE_LET(data, Input::read(flags.file, options));
   input.data = std::move(data);
   for (const std::string &id : flags.sources) {
-    VYRE_LET(node, inFile(findNode(input.data, id), "--source: "));
+    VYRE_LET(node, about(findNode(input.data, id), flags.file, ": --source"));
     seeds.push_back(node);
   }
   if (flags.sourcesFile) {
@@ -121,7 +109,8 @@ Status SolveJob<Input>::read() {
     targets = std::move(nodes);
   }
   if (flags.pathTo) {
-    VYRE_LET(node, inFile(findNode(input.data, *flags.pathTo), "--path-to: "));
+    VYRE_LET(node, about(findNode(input.data, *flags.pathTo), flags.file,
+                         ": --path-to"));
     pathTo = node;
   }
   return {};
@@ -147,15 +136,14 @@ std::string SolveJob<Input>::describe(uint32_t node) const {
   std::vector<std::string> names = input.namesOf(node);
   if (names.empty())
     return input.idOf(node);
-  std::string line = names[1] + ": " + names[0] + ": " + names[2];
-  std::ranges::replace(line, '\n', ' ');
-  return line;
+  return oneLine(names[1] + ": " + names[0] + ": " + names[2]);
 }
 
 template <typename Input>
 Status SolveJob<Input>::reportPath(const Witnesses &witnesses, uint32_t node,
                                    Json &json) {
-  VYRE_LET(path, inFile(witnesses.pathTo(node), input.idOf(node) + ": "));
+  VYRE_LET(path,
+           about(witnesses.pathTo(node), flags.file, ": ", input.idOf(node)));
   if (session.wantsJson) {
     Json ids, names;
     for (uint32_t step : path) {
@@ -183,7 +171,7 @@ Status SolveJob<Input>::reportPath(const Witnesses &witnesses, uint32_t node,
 
 template <typename Input>
 Status SolveJob<Input>::reportWitnesses(const Solver &solver) {
-  VYRE_LET(witnesses, inFile(solver.witnesses()));
+  VYRE_LET(witnesses, about(solver.witnesses(), flags.file));
   if (pathTo)
     VYRE_TRY(reportPath(witnesses, *pathTo, session.json));
   if (!flags.targetsFile)
@@ -204,24 +192,21 @@ Status SolveJob<Input>::reportWitnesses(const Solver &solver) {
 
 template <typename Input>
 Status SolveJob<Input>::run() {
-  // What can be refused is refused before the long read.
-  std::optional<OutputFile> output;
-  if (flags.output) {
-    VYRE_TRY(keepInputs(flags.output,
-                        {flags.file, flags.sourcesFile, flags.targetsFile}));
-    VYRE_LET(file, OutputFile::create(*flags.output));
-    output = std::move(file);
-  }
+  VYRE_LET(output, openOutput(flags.output, {flags.file, flags.sourcesFile,
+                                             flags.targetsFile}));
   VYRE_TRY(session.load([&] { return read(); }));
-  VYRE_LET(graph, inFile(session.prepare(
-                      [&] { return input.upload(session.device); })));
+  VYRE_LET(graph,
+           about(session.prepare([&] { return input.upload(session.device); }),
+                 flags.file));
   warnOfSkipped(flags.file, graph.skipped());
   VYRE_LET(solver,
-           inFile(session.prepare([&] { return Solver::prepare(graph); })));
+           about(session.prepare([&] { return Solver::prepare(graph); }),
+                 flags.file));
   Paths paths = flags.paths == "any"          ? Paths::Any
                 : flags.paths == "unbalanced" ? Paths::Unbalanced
                                               : Paths::Matched;
-  VYRE_TRY(inFile(session.run([&] { return solver.solve(seeds, paths); })));
+  VYRE_TRY(about(session.run([&] { return solver.solve(seeds, paths); }),
+                 flags.file));
 
   VYRE_LET(reached, solver.countReached());
   session.json = {{"nodes", graph.nodeCount()},

@@ -1,0 +1,57 @@
+//===- Flags.cpp - Flags with values --------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Flags.h"
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+namespace vyre::run {
+using namespace rt;
+
+/// `format` is a base, or nothing.
+template <typename T>
+static std::optional<T> parseAll(std::string_view text, auto... format) {
+  T value = 0;
+  const char *first = text.data(), *last = first + text.size();
+  auto [stop, error] = std::from_chars(first, last, value, format...);
+  return error == std::errc() && stop == last ? std::optional(value)
+                                              : std::nullopt;
+}
+
+static std::optional<uint64_t> parseWhole(std::string_view text) {
+  text.remove_prefix(text.starts_with('+'));
+  if (text.starts_with("0x") || text.starts_with("0X"))
+    return parseAll<uint64_t>(text.substr(2), 16);
+  if (text.starts_with("0b"))
+    return parseAll<uint64_t>(text.substr(2), 2);
+  // Without an exponent a point is refused, since 1.000 may mean a thousand.
+  if (text.find_first_of("eE") == text.npos)
+    return parseAll<uint64_t>(text);
+  double real = parseAll<double>(text).value_or(-1);
+  return real >= 0 && real < 0x1p64 && std::trunc(real) == real
+             ? std::optional(uint64_t(real))
+             : std::nullopt;
+}
+
+Result<uint64_t> parseNumber(std::string_view text, uint64_t least,
+                             uint64_t most) {
+  std::optional<uint64_t> number = parseWhole(text);
+  if (number && *number >= least && *number <= most)
+    return *number;
+  return fail(ErrorKind::InvalidArgument, "expected a whole number from ",
+              least, " to ", most, ", found '", text, "'");
+}
+
+Result<double> parseSeconds(std::string_view text) {
+  constexpr uint32_t most = 1'000'000'000;
+  double seconds =
+      parseAll<double>(text.substr(text.starts_with('+'))).value_or(-1);
+  if (seconds >= 0 && seconds <= most)
+    return seconds;
+  return fail(ErrorKind::InvalidArgument, "expected seconds from 0 to ", most,
+              ", found '", text, "'");
+}
+
+} // namespace vyre::run

@@ -1,0 +1,66 @@
+//===- Session.cpp - The times and the results of a job -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Session.h"
+#include "Terminal.h"
+
+#include <iomanip>
+#include <iostream>
+#include <utility>
+
+namespace vyre::run {
+using namespace rt;
+
+Status Session::run(const std::function<Status()> &step,
+                    const std::function<Status()> &restore) {
+  for (unsigned i = 0; i < repeats; ++i) {
+    if (i && restore)
+      VYRE_TRY(restore());
+    VYRE_TRY(timed(runSeconds.emplace_back(), step));
+    runSeconds.back() -= std::exchange(untimedSeconds, 0);
+  }
+  return {};
+}
+
+void Session::report() const {
+  std::optional<sim::Counters> counters = device.counters();
+  if (wantsJson) {
+    Json object = {{"device", nameOf(device.info().kind)},
+                   {"seconds",
+                    {{"load", loadSeconds},
+                     {"prepare", prepareSeconds},
+                     {"run", runSeconds}}}};
+    if (counters)
+      object["counters"] = {{"launches", counters->launches},
+                            {"warp_instructions", counters->warpInstructions},
+                            {"memory_sectors", counters->memorySectors},
+                            {"atomics", counters->atomics},
+                            {"barriers", counters->barriers}};
+    object.update(json);
+    std::cout << object.dump(-1, ' ', /*ensure_ascii=*/true,
+                             Json::error_handler_t::replace)
+              << '\n';
+    return;
+  }
+
+  // Costs go to standard error, so that equal results give equal output.
+  std::cout << printable(summary.view()) << std::flush;
+  std::ostringstream costs;
+  costs << std::fixed << std::setprecision(3);
+  if (counters) {
+    costs << "launches " << counters->launches << ", warp instructions "
+          << counters->warpInstructions << ", memory sectors "
+          << counters->memorySectors << ", atomics " << counters->atomics
+          << ", barriers " << counters->barriers;
+  } else {
+    costs << "load " << 1e3 * loadSeconds << " ms, prepare "
+          << 1e3 * prepareSeconds << " ms";
+    if (!runSeconds.empty())
+      costs << ", run " << 1e3 * std::ranges::min(runSeconds) << " ms";
+    if (runSeconds.size() > 1)
+      costs << " (best of " << runSeconds.size() << ")";
+  }
+  tell(costs.view());
+}
+
+} // namespace vyre::run

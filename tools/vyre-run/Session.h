@@ -1,0 +1,70 @@
+//===- Session.h - The times and the results of a job -----------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef VYRE_TOOLS_RUN_SESSION_H
+#define VYRE_TOOLS_RUN_SESSION_H
+
+#include "Vyre/Runtime/Device.h"
+
+#include <chrono>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+namespace vyre::run {
+
+using Json = nlohmann::ordered_json;
+
+/// One run of a job. Its results are printed only if the job succeeds.
+class Session {
+public:
+  Session(rt::Device device, unsigned repeats, bool wantsJson)
+      : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {}
+
+  /// These return what `step` does, and add its time to that phase's.
+  template <typename Step>
+  auto load(Step &&step) {
+    return timed(loadSeconds, step);
+  }
+  template <typename Step>
+  auto prepare(Step &&step) {
+    return timed(prepareSeconds, step);
+  }
+  /// Times `step` once for each repeat. `restore` runs in between, untimed.
+  rt::Status run(const std::function<rt::Status()> &step,
+                 const std::function<rt::Status()> &restore = {});
+  /// Inside `run`, does `step` with the clock stopped.
+  template <typename Step>
+  auto untimed(Step &&step) {
+    return timed(untimedSeconds, step);
+  }
+
+  /// Prints `json` with the keys that all jobs have, or `summary`.
+  void report() const;
+
+  const rt::Device device;
+  const bool wantsJson;
+  /// The job's own keys.
+  Json json = Json::object();
+  /// Whole lines for people.
+  std::ostringstream summary;
+
+private:
+  template <typename Step>
+  static auto timed(double &seconds, Step &step) {
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start = Clock::now();
+    auto result = step();
+    seconds += std::chrono::duration<double>(Clock::now() - start).count();
+    return result;
+  }
+
+  unsigned repeats;
+  double loadSeconds = 0;
+  double prepareSeconds = 0;
+  double untimedSeconds = 0;
+  std::vector<double> runSeconds;
+};
+
+} // namespace vyre::run
+
+#endif // VYRE_TOOLS_RUN_SESSION_H
