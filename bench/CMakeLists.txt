@@ -24,6 +24,7 @@ add_executable(vyre-bench
   sections/Growth.cpp
   sections/Passes.cpp
   sections/Sim.cpp)
+target_include_directories(vyre-bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(vyre-bench PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vyre-bench PRIVATE
   VyreBenchWorkloads

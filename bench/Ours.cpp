@@ -36,9 +36,7 @@ rt::Result<Contender> Ours::enterSingle(std::string name, bool withParents,
 }
 
 rt::Result<Contender> Ours::enterBatch(std::string name) const {
-  std::vector<uint32_t> sources(batchSize);
-  for (size_t i = 0; i < batchSize; ++i)
-    sources[i] = workload->answers[i].source;
+  std::vector<uint32_t> sources = workload->batchSources();
   Stopwatch watch;
   VYRE_LET(result, graph.prepareBfsBatch(batchSize));
   auto run = [=, *this](size_t round) mutable -> rt::Result<double> {

@@ -41,6 +41,8 @@ struct Settings {
   /// It holds `simThreads` at once.
   rt::DeviceOptions simDevice() const;
   static constexpr unsigned simThreads = 4096;
+  /// That of `device`, or the simulator in a rehearsal.
+  rt::DeviceOptions chosenDevice() const;
 
   /// Makes the chosen graphs one at a time, with `sources` answers or one for
   /// each round.

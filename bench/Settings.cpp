@@ -28,6 +28,12 @@ rt::DeviceOptions Settings::simDevice() const {
                   .threadsPerMultiprocessor = 1024}};
 }
 
+rt::DeviceOptions Settings::chosenDevice() const {
+  if (device == rt::DeviceKind::Sim || rehearse)
+    return simDevice();
+  return {.kind = device, .threads = threads};
+}
+
 static rt::Result<Workload> generate(std::string_view family, unsigned scale,
                                      uint64_t seed, size_t singles,
                                      size_t sources) {
@@ -46,10 +52,7 @@ rt::Status Settings::forEachWorkload(unsigned graphScale, size_t sources,
                                      const Use &use) const {
   auto run = [&](const Workload &workload) -> rt::Status {
     tell("searching " + workload.name);
-    if (rt::Status status = use(workload); !status)
-      return rt::fail(status.error().kind, workload.name, ": ",
-                      status.error().message);
-    return {};
+    return about(use(workload), workload.name);
   };
   for (const std::string &family : families) {
     VYRE_LET(workload, generate(family, graphScale, seed, rounds, sources));

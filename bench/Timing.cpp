@@ -21,11 +21,8 @@ rt::Status interleave(std::vector<Contender> &contenders, size_t rounds) {
   for (size_t round = 0; round < rounds; ++round)
     for (size_t turn = 0; turn < contenders.size(); ++turn) {
       Contender &contender = contenders[(round + turn) % contenders.size()];
-      rt::Result<double> seconds = contender.run(round);
-      if (!seconds)
-        return rt::fail(seconds.error().kind, contender.name, ": ",
-                        seconds.error().message);
-      contender.seconds.push_back(*seconds);
+      VYRE_LET(seconds, about(contender.run(round), contender.name));
+      contender.seconds.push_back(seconds);
     }
   return {};
 }

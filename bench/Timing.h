@@ -4,13 +4,15 @@
 #ifndef VYRE_BENCH_TIMING_H
 #define VYRE_BENCH_TIMING_H
 
-#include "Vyre/Runtime/Error.h"
+#include "core/Support.h"
 
 #include <chrono>
 #include <functional>
 #include <vector>
 
 namespace vyre::bench {
+
+using rt::detail::about;
 
 /// A single search runs this often in a row and the last run counts, so that
 /// no contender is timed on fresh memory or with sleeping threads.

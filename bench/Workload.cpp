@@ -64,6 +64,13 @@ bool Workload::isDeep() const {
          });
 }
 
+std::vector<uint32_t> Workload::batchSources() const {
+  std::vector<uint32_t> sources(batchSize);
+  for (size_t i = 0; i < batchSize; ++i)
+    sources[i] = answers[i].source;
+  return sources;
+}
+
 static rt::Status checkSize(size_t expected, size_t found) {
   if (expected == found)
     return {};

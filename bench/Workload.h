@@ -40,6 +40,9 @@ struct Workload {
   /// Thousands of small levels, as on roads, rather than a few large ones.
   bool isDeep() const;
 
+  /// The first `batchSize`.
+  std::vector<uint32_t> batchSources() const;
+
   rt::Status checkDepths(size_t search, std::span<const uint32_t> depths) const;
   /// A source is its own parent; any other is a neighbour one level up.
   rt::Status checkParents(size_t search,

@@ -97,17 +97,12 @@ Status Section::timeSolve(const Question &question, Memory memory) {
 
 Status Section::ask(const Question &question) {
   tell("solving " + question.name);
-  auto measure = [&]() -> Status {
-    for (Memory memory : {Memory::Reused, Memory::Fresh}) {
-      if (question.problem)
-        VYRE_TRY(timeExplode(question, memory));
-      VYRE_TRY(timeSolve(question, memory));
-    }
-    return {};
-  };
-  return measure().map_error([&](const Error &error) {
-    return Error{error.kind, question.name + ": " + error.message};
-  });
+  for (Memory memory : {Memory::Reused, Memory::Fresh}) {
+    if (question.problem)
+      VYRE_TRY(about(timeExplode(question, memory), question.name));
+    VYRE_TRY(about(timeSolve(question, memory), question.name));
+  }
+  return {};
 }
 
 Status Section::measureMemory(uint64_t nodes, Table &table) {
@@ -184,11 +179,7 @@ Status Section::run() {
 } // namespace
 
 Status runIfds(const Settings &settings, Report &report) {
-  DeviceOptions options = settings.cpuDevice();
-  options.kind = settings.device;
-  if (settings.device == DeviceKind::Sim || settings.rehearse)
-    options = settings.simDevice();
-  VYRE_LET(device, Device::open(options));
+  VYRE_LET(device, Device::open(settings.chosenDevice()));
   return Section(settings, report, device).run();
 }
 

@@ -18,9 +18,7 @@ rt::Result<double> measurePeak(const Settings &settings,
   VYRE_LET(graph,
            rt::DeviceGraph::upload(rt::Primitives(device, settings.substitutes),
                                    workload.graph));
-  std::vector<uint32_t> sources(batchSize);
-  for (size_t i = 0; i < batchSize; ++i)
-    sources[i] = workload.answers[i].source;
+  std::vector<uint32_t> sources = workload.batchSources();
   if (isBatch) {
     VYRE_LET(result, graph.prepareBfsBatch(batchSize));
     VYRE_TRY(graph.bfsBatch(sources, result));
@@ -62,8 +60,7 @@ rt::Status runGrowth(const Settings &settings, Report &report) {
        "from " + count(nodes).text + " to " + count(nodes * 10).text + " nodes",
        "On the CPU. Memory is the peak that uploading and searching add to the "
        "process, the device's copy of the graph included. A small graph may "
-       "fit "
-       "a cache that the large one does not.",
+       "fit a cache that the large one does not.",
        {"graph", "job", "small ms", "large ms", "time", "small MiB",
         "large MiB", "memory"}});
   for (Family family : {Family::Uniform, Family::Roads}) {

@@ -129,9 +129,8 @@ rt::Status countOnSim(const Settings &settings,
                      });
   });
   for (size_t i = 0; i < variants.size(); ++i) {
-    if (!results[i])
-      return rt::fail(results[i].error().kind, workload.name, ": without ",
-                      variants[i].disabled, ": ", results[i].error().message);
+    VYRE_TRY(
+        about(results[i], workload.name, ": without ", variants[i].disabled));
     using Counters = rt::sim::Counters;
     for (auto counter : {&Counters::warpInstructions, &Counters::memorySectors,
                          &Counters::atomics, &Counters::barriers}) {
