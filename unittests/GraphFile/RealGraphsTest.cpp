@@ -2,32 +2,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Fixture.h"
-
-#include <fstream>
-#include <map>
+#include "Support/Answers.h"
 
 using namespace vyre::rt;
 using namespace vyre::test;
 
 namespace {
 
-using Row = std::map<std::string, std::string>;
-
-std::vector<Row> readTable(const std::filesystem::path &path) {
-  std::ifstream file(path);
-  std::string header, line;
-  std::getline(file, header);
-  std::vector<Row> rows;
-  while (std::getline(file, line)) {
-    std::istringstream names(header), cells(line);
-    Row &row = rows.emplace_back();
-    for (std::string name; std::getline(names, name, '\t');)
-      std::getline(cells, row[name], '\t');
-  }
-  return rows;
-}
-
-void checkSearch(const Csr &csr, uint32_t source, Row &expected) {
+void checkSearch(const Csr &csr, uint32_t source, Answer &expected) {
   std::vector<uint32_t> depths(csr.nodeCount(), UINT32_MAX), queue = {source};
   depths[source] = 0;
   uint64_t depthSum = 0;
@@ -52,9 +34,7 @@ TEST_P(RealGraphs, GiveTheExpectedDepths) {
   std::filesystem::path folder = testData() / GetParam();
   if (!std::filesystem::exists(folder))
     GTEST_SKIP() << "there is no test data in " << folder;
-  std::vector<Row> rows = readTable(folder / "expected.tsv");
-  ASSERT_FALSE(rows.empty());
-  for (Row &row : rows) {
+  for (Answer &row : readAnswers(folder)) {
     SCOPED_TRACE(row["file"] + " from " + row["source"]);
     Result<GraphFile> graph = readGraph(
         folder / row["file"], {.undirected = row["directed"] == "no"});

@@ -12,7 +12,7 @@ using namespace rt::ifds;
 using nlohmann::json;
 
 TextFile::TextFile(std::string_view text)
-    : descriptor(memfd_create("text", MFD_CLOEXEC)) {
+    : descriptor(memfd_create("text", 0)) {
   if (!(std::ofstream(path()) << text << std::flush))
     throw std::runtime_error("cannot write a file in memory");
 }

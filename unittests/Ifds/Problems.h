@@ -11,7 +11,7 @@
 
 namespace vyre::test {
 
-/// A file in memory.
+/// A file in memory, which child processes find at the same path.
 class TextFile {
 public:
   explicit TextFile(std::string_view text);

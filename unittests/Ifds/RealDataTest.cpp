@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Problems.h"
+#include "Support/Answers.h"
 
 #include <fstream>
 #include <numeric>
@@ -14,6 +15,23 @@ using nlohmann::json;
 namespace {
 
 constexpr const char *nameOfPaths[] = {"matched", "unbalanced", "any"};
+
+/// Of the offsets and then the targets, in hexadecimal.
+std::string sha256Of(const Csr &csr) {
+  std::string bytes;
+  for (const Numbers *words : {&csr.offsets, &csr.targets})
+    bytes.append(reinterpret_cast<const char *>(words->data()),
+                 words->size() * sizeof(uint32_t));
+  TextFile file(bytes);
+  // NOLINTNEXTLINE(bugprone-command-processor): the path is our own.
+  FILE *tool = popen(("sha256sum " + file.path().string()).c_str(), "r");
+  if (!tool)
+    throw std::runtime_error("cannot run sha256sum");
+  std::string digest(64, ' ');
+  digest.resize(fread(digest.data(), 1, digest.size(), tool));
+  pclose(tool);
+  return digest;
+}
 
 class RealData : public testing::Test {
 protected:
@@ -28,14 +46,7 @@ protected:
 
   /// Calls `visit` with each row of the folder's answers, by column.
   static void forEachAnswer(const std::string &folder, auto visit) {
-    std::ifstream file(testData() / folder / "expected.tsv");
-    std::string header;
-    ASSERT_TRUE(std::getline(file, header));
-    for (std::string line; std::getline(file, line);) {
-      std::istringstream names(header), cells(line);
-      std::map<std::string, std::string> row;
-      for (std::string name; names >> name;)
-        cells >> row[name];
+    for (Answer &row : readAnswers(testData() / folder)) {
       SCOPED_TRACE(row["file"]);
       visit(testData() / folder / row["file"], row);
     }
@@ -119,6 +130,9 @@ TEST_F(RealData, TaintProblems) {
       }
       first = std::move(found);
     });
+    if (first) {
+      EXPECT_EQ(sha256Of(first->csr), row["csr_sha256"]);
+    }
   });
 }
 

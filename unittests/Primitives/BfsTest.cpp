@@ -11,9 +11,6 @@ using namespace vyre::test;
 
 namespace {
 
-constexpr BatchStrategy strategies[] = {
-    BatchStrategy::Automatic, BatchStrategy::Shared, BatchStrategy::Tasks};
-
 /// A result is used again, so each search must clear it.
 Targets::Body checkSearches(Random &random, const Csr &csr) {
   uint32_t nodes = csr.nodeCount();

@@ -8,6 +8,10 @@
 
 namespace vyre::test {
 
+constexpr rt::BatchStrategy strategies[] = {rt::BatchStrategy::Automatic,
+                                            rt::BatchStrategy::Shared,
+                                            rt::BatchStrategy::Tasks};
+
 /// Each parent must lie on a shortest path of allowed arcs.
 testing::AssertionResult areParents(const rt::Csr &graph, const Numbers &depths,
                                     const Numbers &parents, uint32_t allowMask);

@@ -8,9 +8,6 @@ using namespace vyre::test;
 
 namespace {
 
-constexpr BatchStrategy strategies[] = {
-    BatchStrategy::Automatic, BatchStrategy::Shared, BatchStrategy::Tasks};
-
 TEST(Reach, GivesTheKnownAnswers) {
   Csr diamond{{0, 2, 3, 4, 4}, {1, 2, 3, 3}, {1, 1, 1, 1}};
   Csr chain{{0, 1, 2, 3, 3}, {1, 2, 3}, {1, 1, 1}};

@@ -1,6 +1,7 @@
 //===- ToolTest.cpp - vyre-run bfs, as a user calls it --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/Answers.h"
 #include "Targets.h"
 #include "Vyre/Runtime/OutputFile.h"
 
@@ -74,6 +75,8 @@ protected:
     for (std::string &argument : arguments)
       pointers.push_back(argument.data());
     pointers.push_back(nullptr);
+    // The child would write what is buffered a second time.
+    fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
       if (chdir(folder.c_str()) == 0 && freopen("out", "w", stdout) &&
@@ -113,11 +116,9 @@ json query(const std::string &source, uint64_t reached, uint64_t maxDepth,
           {"depth_sum", depthSum}};
 }
 
-/// From the last four cells of a row of expected.tsv.
-json queryOf(const Strings &row) {
-  auto cell = row.end() - 4;
-  return query(cell[0], std::stoull(cell[1]), std::stoull(cell[2]),
-               std::stoull(cell[3]));
+json queryOf(Answer &row) {
+  return query(row["source"], std::stoull(row["reached"]),
+               std::stoull(row["max_depth"]), std::stoull(row["depth_sum"]));
 }
 
 TEST_F(BfsTool, RunsOneOrManySources) {
@@ -142,6 +143,7 @@ TEST_F(BfsTool, RunsOneOrManySources) {
   };
   EXPECT_EQ(fromMain("--max-depth 0"), query("main", 1, 0, 0));
   EXPECT_EQ(fromMain("--max-depth 2"), query("main", 4, 2, 4));
+  EXPECT_EQ(fromMain("--max-depth 2e0"), query("main", 4, 2, 4));
   EXPECT_EQ(fromMain("--undirected"), query("main", 6, 4, 11));
   EXPECT_EQ(fromMain("--kind-column 3 --kinds 0b10"), query("main", 4, 3, 6));
   EXPECT_EQ(err, "");
@@ -187,6 +189,10 @@ TEST_F(BfsTool, KeepsIdsAsWritten) {
                                             "*\t\"tab\there\"\t1\ta\\b\n"
                                             "*\t\"\"\"q\"\t2\t\"tab\there\"\n"
                                             "*\tcaf\xE9\t3\t\"\"\"q\"\n");
+
+  write("broken", "a,\"b\nc\"\n");
+  ASSERT_EQ(run({"broken", "--source", "a", "--path-to", "b\nc"}), 0) << err;
+  EXPECT_THAT(out, HasSubstr("  path a -> b\\x0ac\n"));
 
   write("signed", "Survey of 2024\nfrom to\n-5 7\n");
   EXPECT_EQ(answerLine("signed --source -5")["queries"][0],
@@ -256,14 +262,13 @@ protected:
 
 TEST_F(RealGraphs, GiveTheExpectedAnswers) {
   std::map<std::string, std::pair<Strings, json>> files;
-  for (const Strings &row : readTable(data / "expected.tsv")) {
-    auto &[arguments, expected] = files[row[0]];
-    if (arguments.empty() && row[1] == "no")
+  for (Answer &row : readAnswers(data)) {
+    auto &[arguments, expected] = files[row["file"]];
+    if (arguments.empty() && row["directed"] == "no")
       arguments.emplace_back("--undirected");
-    arguments.insert(arguments.end(), {"--source", row[2]});
+    arguments.insert(arguments.end(), {"--source", row["source"]});
     expected.push_back(queryOf(row));
   }
-  ASSERT_FALSE(files.empty());
   for (auto &[file, known] : files) {
     auto &[arguments, expected] = known;
     arguments.insert(arguments.end(), {data / file, "--batch-size"});
@@ -281,18 +286,17 @@ TEST_F(RealGraphs, GiveTheExpectedAnswers) {
 }
 
 TEST_F(RealGraphs, MayBeAwkward) {
-  std::vector<Strings> rows = readTable(data / "awkward/expected.tsv");
-  ASSERT_FALSE(rows.empty());
-  for (const Strings &row : rows)
+  for (Answer &row : readAnswers(data / "awkward"))
     for (DeviceKind device : testedDevices()) {
-      SCOPED_TRACE(row[0]);
-      Strings arguments = {data / "awkward" / row[0], "--source", row[1]};
-      if (row[2] != "refused") {
+      SCOPED_TRACE(row["file"]);
+      Strings arguments = {data / "awkward" / row["file"], "--source",
+                           row["source"]};
+      if (row["reached"] != "refused") {
         EXPECT_EQ(answer(arguments, device)["queries"][0], queryOf(row));
         continue;
       }
       EXPECT_EQ(run(arguments, device), 1);
-      EXPECT_THAT(err, HasSubstr(row[0] + ":"));
+      EXPECT_THAT(err, HasSubstr(row["file"] + ":"));
     }
 }
 
