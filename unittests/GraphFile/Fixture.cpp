@@ -9,15 +9,6 @@
 
 namespace vyre::test {
 
-GraphFileTest::GraphFileTest() {
-  std::string pattern = ::testing::TempDir() + "vyre-graph-XXXXXX";
-  if (!mkdtemp(pattern.data()))
-    throw std::runtime_error("cannot make a temporary folder");
-  folder = pattern;
-}
-
-GraphFileTest::~GraphFileTest() { std::filesystem::remove_all(folder); }
-
 std::filesystem::path GraphFileTest::write(std::string_view content,
                                            std::string_view name) {
   // Overwriting in place makes some file systems flush.

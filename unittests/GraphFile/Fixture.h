@@ -4,17 +4,15 @@
 #ifndef VYRE_UNITTESTS_GRAPHFILE_FIXTURE_H
 #define VYRE_UNITTESTS_GRAPHFILE_FIXTURE_H
 
+#include "Support/Files.h"
 #include "Support/Testing.h"
 #include "Vyre/Runtime/Graph/GraphFile.h"
 
 namespace vyre::test {
 
 /// Writes files into a folder of its own, and sums up what reading them gives.
-class GraphFileTest : public ::testing::Test {
+class GraphFileTest : public InFolder {
 protected:
-  GraphFileTest();
-  ~GraphFileTest() override;
-
   std::filesystem::path write(std::string_view content, std::string_view name);
 
   rt::Result<rt::GraphFile> read(std::string_view content);
@@ -29,7 +27,6 @@ protected:
   /// What `read` and `summary` use.
   rt::GraphFileOptions options;
   std::string fileName = "g";
-  std::filesystem::path folder;
 };
 
 /// `text` through one of libarchive's filters: "gzip", "xz" or "zstd".

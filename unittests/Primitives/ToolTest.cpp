@@ -2,10 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Answers.h"
+#include "Support/Files.h"
 #include "Targets.h"
 #include "Vyre/Runtime/OutputFile.h"
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sys/wait.h>
@@ -20,12 +20,6 @@ namespace fs = std::filesystem;
 namespace {
 
 using Strings = std::vector<std::string>;
-
-std::string contentOf(const fs::path &path) {
-  std::ostringstream content;
-  content << std::ifstream(path).rdbuf();
-  return content.str();
-}
 
 Strings split(const std::string &text, char separator) {
   Strings parts;
@@ -45,7 +39,7 @@ std::vector<Strings> readTable(const fs::path &path) {
   return rows;
 }
 
-class BfsTool : public testing::Test {
+class BfsTool : public InFolder {
 protected:
   void SetUp() override {
     for (const char *place : {"vyre-run", "../bin/vyre-run"})
@@ -53,13 +47,9 @@ protected:
         tool = ownFolder() / place;
     if (tool.empty())
       GTEST_SKIP() << "vyre-run is neither beside the tests nor in ../bin";
-    std::string name = fs::temp_directory_path() / "vyre-bfs-XXXXXX";
-    ASSERT_TRUE(mkdtemp(name.data()));
-    folder = name;
     write("calls.csv", "caller,callee,kind\nmain,parse,1\nmain,run,2\n"
                        "parse,lex,1\nrun,lex,2\nlex,read,3\nidle,read,1\n");
   }
-  void TearDown() override { fs::remove_all(folder); }
 
   void write(const std::string &name, std::string_view content) {
     unwrap(writeFile(folder / name, content));
@@ -104,7 +94,7 @@ protected:
     return answer(split(arguments, ' '));
   }
 
-  fs::path tool, folder;
+  fs::path tool;
   std::string out, err;
 };
 
