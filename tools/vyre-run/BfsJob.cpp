@@ -182,7 +182,8 @@ void reportText(std::ostream &text, const Input &input,
 }
 
 Status runBfs(Session &session, const Flags &flags) {
-  VYRE_LET(output, openOutput(flags.output, {flags.file, flags.sourcesFile}));
+  VYRE_LET(output,
+           openOutput(session, flags.output, {flags.file, flags.sourcesFile}));
   VYRE_LET(input, session.load([&] { return readInput(flags); }));
   Csr &csr = input.file.csr;
   VYRE_LET(graph, session.prepare([&] {

@@ -37,10 +37,11 @@ static Status runJob(const CommonFlags &flags,
 }
 
 Result<std::optional<OutputFile>>
-openOutput(const std::optional<std::string> &path,
+openOutput(Session &session, const std::optional<std::string> &path,
            std::initializer_list<std::optional<std::string>> inputs) {
   if (!path)
     return std::nullopt;
+  session.isStdoutTaken = *path == "-";
   std::error_code ignored;
   for (const std::optional<std::string> &input : inputs)
     if (input && std::filesystem::is_regular_file(*path, ignored) &&

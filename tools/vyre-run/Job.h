@@ -23,7 +23,7 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
 /// The file of `--output`, if that was given, unless it is one of the `inputs`.
 /// Call this first, so that a bad path is refused before the long work.
 rt::Result<std::optional<rt::OutputFile>>
-openOutput(const std::optional<std::string> &path,
+openOutput(Session &session, const std::optional<std::string> &path,
            std::initializer_list<std::optional<std::string>> inputs);
 
 /// Such as "AMD EPYC, 2 threads".

@@ -43,8 +43,9 @@ void Session::report() const {
     return;
   }
 
+  (isStdoutTaken ? std::cerr : std::cout)
+      << printable(summary.view()) << std::flush;
   // Costs go to standard error, so that equal results give equal output.
-  std::cout << printable(summary.view()) << std::flush;
   std::ostringstream costs;
   costs << std::fixed << std::setprecision(3);
   if (counters) {

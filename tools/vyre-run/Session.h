@@ -47,6 +47,8 @@ public:
   Json json = Json::object();
   /// Whole lines for people.
   std::ostringstream summary;
+  /// An output file goes there, so `summary` goes to standard error.
+  bool isStdoutTaken = false;
 
 private:
   template <typename Step>

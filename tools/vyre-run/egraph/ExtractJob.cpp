@@ -45,7 +45,7 @@ void reportText(std::ostream &text, const EGraphFile &file,
 }
 
 Status runExtract(Session &session, const Flags &flags) {
-  VYRE_LET(output, openOutput(flags.output, {flags.file}));
+  VYRE_LET(output, openOutput(session, flags.output, {flags.file}));
   VYRE_LET(file, session.load([&] { return readWithProgress(flags.file); }));
   auto upload = [&] {
     return DeviceEGraph::upload(Primitives(session.device), file.snapshot);

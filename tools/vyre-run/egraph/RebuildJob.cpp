@@ -15,7 +15,8 @@ struct Flags {
 };
 
 Status runRebuild(Session &session, const Flags &flags) {
-  VYRE_LET(output, openOutput(flags.output, {flags.file, flags.unions}));
+  VYRE_LET(output,
+           openOutput(session, flags.output, {flags.file, flags.unions}));
   VYRE_LET(file, session.load([&] { return readWithProgress(flags.file); }));
   VYRE_LET(unions, session.load([&] {
     return flags.unions ? readUnions(*flags.unions, file)

@@ -124,8 +124,8 @@ void showProgress(const SaturationReport &report) {
 }
 
 Status runSaturate(Session &session, const Flags &flags) {
-  VYRE_LET(output,
-           openOutput(flags.output, {flags.rules, flags.input, flags.costs}));
+  VYRE_LET(output, openOutput(session, flags.output,
+                              {flags.rules, flags.input, flags.costs}));
   VYRE_LET(rules, session.load([&] { return readRules(flags.rules); }));
   if (rules.empty())
     tell("warning: " + flags.rules + " holds no rules");

@@ -192,8 +192,9 @@ Status SolveJob<Input>::reportWitnesses(const Solver &solver) {
 
 template <typename Input>
 Status SolveJob<Input>::run() {
-  VYRE_LET(output, openOutput(flags.output, {flags.file, flags.sourcesFile,
-                                             flags.targetsFile}));
+  VYRE_LET(output,
+           openOutput(session, flags.output,
+                      {flags.file, flags.sourcesFile, flags.targetsFile}));
   VYRE_TRY(session.load([&] { return read(); }));
   VYRE_LET(graph,
            about(session.prepare([&] { return input.upload(session.device); }),
