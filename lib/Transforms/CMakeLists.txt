@@ -6,7 +6,7 @@ vyre_add_compiler_library(VyreTransforms
     LowerUpdates.cpp MarkInvariant.cpp NarrowLoops.cpp PollFaults.cpp
     PrivatizeBitsets.cpp PrivatizeReductions.cpp RemoveBarriers.cpp
     RemoveBoundsChecks.cpp ResolveTarget.cpp Schedule.cpp ScheduleCpu.cpp
-    ScheduleGpu.cpp SplitGiantRows.cpp Support.cpp VerifySupport.cpp
+    ScheduleGpu.cpp SplitGiantRows.cpp Stages.cpp Support.cpp VerifySupport.cpp
     VerifyUniformity.cpp WarnRaces.cpp WeakenAtomics.cpp
   LIBRARIES VyreAnalysis VyreBuilder)
 # Each pass is small beside the headers that it needs.

@@ -8,7 +8,6 @@
 
 #include "Transforms/Lookahead.h"
 
-#include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace vyre {
@@ -37,13 +36,13 @@ static bool dependsOnBit(Value condition, unsigned depth = 0) {
 }
 
 /// The outermost branch on a bit after which `block` does nothing.
-static scf::IfOp findFinalBranch(Block &block) {
-  auto branch = dyn_cast_if_present<scf::IfOp>(block.back().getPrevNode());
-  if (!branch || !branch.getElseRegion().empty())
+static scf::IfOp findBranchOnBit(Block &block) {
+  scf::IfOp branch = findFinalBranch(block);
+  if (!branch)
     return nullptr;
   return dependsOnBit(branch.getCondition())
              ? branch
-             : findFinalBranch(*branch.thenBlock());
+             : findBranchOnBit(*branch.thenBlock());
 }
 
 /// An atomic insertion branches itself, on the test before it. Makes that test
@@ -80,18 +79,11 @@ struct DeferBranches : vyre::impl::DeferBranchesPassBase<DeferBranches> {
     for (ParallelOpInterface parent : collectItemOps(getOperation())) {
       auto op = dyn_cast<ExpandOp>(*parent);
       scf::IfOp branch =
-          op ? findFinalBranch(op.getBodyRegion().front()) : nullptr;
+          op ? findBranchOnBit(op.getBodyRegion().front()) : nullptr;
       if (!branch)
         continue;
       pool.reset();
-      // What is the same for all elements then takes no room in the list.
-      moveLoopInvariantCode(
-          {&op.getBodyRegion()},
-          [](Value value, Region *body) {
-            return !body->isAncestor(value.getParentRegion());
-          },
-          [](Operation *each, Region *) { return isPure(each); },
-          [&](Operation *each, Region *) { each->moveBefore(op); });
+      hoistInvariants(op.getBodyRegion());
       // An atomic waits for all earlier stores, so those get a list of their
       // own.
       scf::IfOp test = testFirst(branch);

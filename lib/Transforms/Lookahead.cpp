@@ -3,11 +3,28 @@
 
 #include "Transforms/Lookahead.h"
 
+#include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
+
 using namespace mlir;
 using namespace vyre;
 
 /// About as many cache misses as a core can have in flight.
 constexpr uint32_t distance = 32;
+
+scf::IfOp vyre::detail::findFinalBranch(Block &block) {
+  auto branch = dyn_cast_if_present<scf::IfOp>(block.back().getPrevNode());
+  return branch && branch.getElseRegion().empty() ? branch : nullptr;
+}
+
+void vyre::detail::hoistInvariants(Region &body) {
+  moveLoopInvariantCode(
+      {&body},
+      [](Value value, Region *region) {
+        return !region->isAncestor(value.getParentRegion());
+      },
+      [](Operation *op, Region *) { return isPure(op); },
+      [&](Operation *op, Region *) { op->moveBefore(body.getParentOp()); });
+}
 
 SmallVector<AnyBuffer> vyre::detail::findBuffersAt(ProgramBuilder &b,
                                                    Value index, Region &region,

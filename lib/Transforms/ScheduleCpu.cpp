@@ -8,6 +8,7 @@
 
 #include "Transforms/Lookahead.h"
 #include "Transforms/Schedule.h"
+#include "Transforms/Stages.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_SCHEDULECPUPASS
@@ -35,8 +36,9 @@ namespace {
 class CpuScheduler : public Scheduler {
 public:
   CpuScheduler(ParallelOpInterface op, ScheduleCpuPassOptions options,
-               Pool &pool)
-      : Scheduler(op, options.ownBits), options(options), pool(pool) {
+               Pool &pool, const std::optional<Stages> &stages)
+      : Scheduler(op, options.ownBits), options(options), pool(pool),
+        stages(stages) {
     bool isGrid = group == Group::Grid;
     rank = isGrid ? b.id<WorkgroupIdOp>() : b.u32(0);
     threads = isGrid ? b.id<GridSizeOp>() : b.u32(1);
@@ -305,7 +307,20 @@ private:
     });
   }
 
+  void forallInStages(const Stages &body) {
+    U32 length = b.u32(Stages::batchItems / (byWords ? 32 : 1));
+    forEachChunk(streamItems, [&](Span chunk) {
+      b.loop(chunk, length, [&](U32 first) {
+        body.run(b, pool, [&](function_ref<void(U32)> start) {
+          forEachItemIn({first, first + min(length, chunk.end - first)}, start);
+        });
+      });
+    });
+  }
+
   void schedule(ForallOp forall) override {
+    if (stages)
+      return forallInStages(*stages);
     if (byWords)
       return forallByWords(forall);
     forEachItem(streamItems, [&](U32 item) {
@@ -351,6 +366,7 @@ private:
 
   ScheduleCpuPassOptions options;
   Pool &pool;
+  const std::optional<Stages> &stages;
   U32 rank, threads;
   SmallVector<BitsetSetOp> ownBits;
   bool byWords;
@@ -360,10 +376,14 @@ struct ScheduleCpu : vyre::impl::ScheduleCpuPassBase<ScheduleCpu> {
   using Base::Base;
 
   void runOnOperation() override {
+    DenseMap<Operation *, std::optional<Stages>> stages;
+    for (ParallelOpInterface op : collectItemOps(getOperation()))
+      if (auto forall = dyn_cast<ForallOp>(*op); forall && prefetch)
+        stages[op] = Stages::find(forall);
     Pool pool(Space::Private);
     for (ParallelOpInterface op : prepareToSchedule(getOperation())) {
       pool.reset();
-      CpuScheduler(op, {batch, prefetch, ownBits}, pool).run();
+      CpuScheduler(op, {batch, prefetch, ownBits}, pool, stages[op]).run();
     }
   }
 };

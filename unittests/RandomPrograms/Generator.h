@@ -159,6 +159,7 @@ private:
   void makeWork(Context &context, unsigned most);
   bool makeParallelOp(Context &context);
   bool makeForall(Context &context);
+  void makeStages(Context &context, unsigned stages);
   bool makeExpand(Context &context);
   bool makeFind(Context &context);
   bool makeScan(Context &context);

@@ -347,7 +347,8 @@ private:
           throw Fault{"trap: " + trap.getMessage().str()};
         })
         // The generator's requirements hold.
-        .Case<BarrierOp, RequireOp>([](Operation *) { return Datum(); })
+        .Case<BarrierOp, PrefetchOp, RequireOp>(
+            [](Operation *) { return Datum(); })
         .Default([&](Operation *) { return Datum{observeLaunch(op, who)}; });
   }
 

@@ -89,9 +89,24 @@ bool Generator::makeForall(Context &context) {
   ItemSet set = pickItems(context, random.oneOf({5, 40, 300, 1100, 9000}));
   b.forall(set.items, [&](U32 item) {
     Context inner = set.enter(item);
-    makeBody(inner, 4);
+    if (random.percent(30))
+      makeStages(inner, 1 + random.below(3));
+    else
+      makeBody(inner, 4);
   });
   return true;
+}
+
+/// Code between prefetches, some of it behind a branch that ends the item.
+void Generator::makeStages(Context &context, unsigned stages) {
+  U32 index = pick(context);
+  for (const Array &array : context.arrays)
+    array.buffer.prefetch(index);
+  if (stages == 0)
+    return makeBody(context, 2);
+  makeStatements(context, 2);
+  b.when(random.percent(50) ? pickCondition(context) : b.boolean(true),
+         [&] { makeStages(context, stages - 1); });
 }
 
 //===----------------------------------------------------------------------===//

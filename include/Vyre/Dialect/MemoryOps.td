@@ -113,6 +113,9 @@ def Vyre_PrefetchOp : Vyre_Op<"prefetch", [MemoryEffects<[MemWrite]>]> {
     Has no effect on the result, and any index is allowed. GPUs ignore it, since
     they hide latency with other warps.
 
+    In a `vyre.forall`, put it right in front of the access. The CPU then runs
+    other items until the element has arrived.
+
     ```mlir
     vyre.prefetch %targets[%begin] : !vyre.buffer<i32, read>
     ```

@@ -141,12 +141,17 @@ def ScheduleCpuPass : Vyre_Pass<"schedule-cpu"> {
     Afterwards a distributed program has no parallel ops. Threads take chunks in
     turn, or one part each of a short `vyre.expand`. A chunk holds whole words
     of a bitset, so that an item sets its own bit without an atomic.
+
+    A `vyre.forall` is cut into stages where an item first needs a buffer that
+    it has prefetched, and at a final `scf.if` that leads to a prefetch. Each
+    stage runs some items behind the one before, and the items that take such a
+    branch are listed without branching.
   }];
   let options = [
     Option<"batch", "batch", "bool", "true",
            "Compute a chunk's ranges first, and visit them without branches">,
     Option<"prefetch", "prefetch", "bool", "true",
-           "Prefetch a batch's rows, and what their elements lead to">,
+           "Prefetch a batch's rows and what they lead to, and run stages">,
     Vyre_OwnBitsOption];
 }
 

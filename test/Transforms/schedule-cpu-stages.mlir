@@ -1,0 +1,61 @@
+// RUN: vyre-opt %s --vyre-schedule-cpu | FileCheck %s
+// RUN: vyre-opt %s --vyre-schedule-cpu %remarks | FileCheck %s --check-prefix=REMARK
+// RUN: vyre-opt %s --vyre-schedule-cpu=prefetch=0 | FileCheck %s --check-prefix=OFF
+
+!r = !vyre.buffer<i32, read>
+!rw = !vyre.buffer<i32, read_write>
+!cell = !vyre.buffer<1 x i32, read_write, private>
+
+// The second stage follows the first in one loop, and takes its index from it.
+// CHECK-LABEL: @two_stages(
+// CHECK: %[[KEY:.*]] = vyre.load %keys
+// CHECK-NEXT: vyre.prefetch %counts[%[[KEY]]]
+// CHECK-NEXT: vyre.store %[[KEY]], %[[KEPT:.*]][%[[AHEAD:[a-z0-9]*]]]
+// CHECK-NOT: scf.for
+// CHECK: %[[BEHIND:.*]] = arith.subi %[[AHEAD]],
+// CHECK: %[[OLD_KEY:.*]] = vyre.load %[[KEPT]][%[[BEHIND]]]
+// CHECK: vyre.store %n, %counts[%[[OLD_KEY]]]
+// OFF: vyre.prefetch %counts[%[[KEY:.*]]]
+// OFF-NEXT: vyre.store %n, %counts[%[[KEY]]]
+vyre.program @two_stages(%keys: !r, %counts: !rw, %m: i32, %n: i32) level(distributed) {
+  // REMARK: :[[@LINE+1]]:{{.*}}[Passed]{{.*}}runs in 2 stages
+  vyre.forall %i = %m to %n {
+    %key = vyre.load %keys[%i] : !r
+    vyre.prefetch %counts[%key] : !rw
+    vyre.store %n, %counts[%key] : !rw
+  }
+}
+
+// The items that take the branch are counted, with no branch.
+// CHECK-LABEL: @final_branch(
+// CHECK: %[[KEY:.*]] = vyre.load %keys
+// CHECK-NEXT: %[[WANTED:.*]] = arith.cmpi ult, %[[KEY]], %m
+// CHECK-NOT: scf.if
+// CHECK: arith.extui %[[WANTED]]
+// CHECK: scf.for
+// CHECK: vyre.prefetch %counts
+vyre.program @final_branch(%keys: !r, %counts: !rw, %m: i32, %n: i32) level(distributed) {
+  // REMARK: :[[@LINE+1]]:{{.*}}[Passed]{{.*}}runs in 3 stages
+  vyre.forall %i = %m to %n {
+    %key = vyre.load %keys[%i] : !r
+    %wanted = arith.cmpi ult, %key, %m : i32
+    scf.if %wanted {
+      vyre.prefetch %counts[%key] : !rw
+      vyre.store %n, %counts[%key] : !rw
+    }
+  }
+}
+
+// CHECK-LABEL: @own_memory(
+// CHECK: vyre.prefetch %keys
+// CHECK-NEXT: vyre.load %keys
+vyre.program @own_memory(%keys: !r, %m: i32, %n: i32) level(distributed) {
+  // REMARK: :[[@LINE+1]]:{{.*}}[Missed]{{.*}}an item has a buffer of its own
+  vyre.forall %i = %m to %n {
+    %cell = vyre.alloc : !cell
+    vyre.store %i, %cell[%m] : !cell
+    vyre.prefetch %keys[%i] : !r
+    %key = vyre.load %keys[%i] : !r
+    %own = vyre.load %cell[%key] : !cell
+  }
+}
