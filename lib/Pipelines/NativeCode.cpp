@@ -17,6 +17,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace mlir;
@@ -34,10 +35,15 @@ static std::unique_ptr<llvm::TargetMachine> createMachine(StringRef cpu,
     emitError(loc, "this LLVM cannot compile for the host: ") << error;
     return nullptr;
   }
-  if (cpu.empty())
+  llvm::SubtargetFeatures features;
+  if (cpu.empty()) {
     cpu = triple.isX86() ? "x86-64-v3" : "generic";
-  else if (cpu == "native")
+  } else if (cpu == "native") {
+    // A virtual machine may lack some of what its processor's name implies.
     cpu = llvm::sys::getHostCPUName();
+    for (const auto &[name, isPresent] : llvm::sys::getHostCPUFeatures())
+      features.AddFeature(name, isPresent);
+  }
 
   // LLVM would only warn of an unknown name, and abort on a 32-bit processor.
   std::unique_ptr<llvm::MCSubtargetInfo> info(
@@ -51,7 +57,7 @@ static std::unique_ptr<llvm::TargetMachine> createMachine(StringRef cpu,
     return nullptr;
   }
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
-      triple, cpu, "", {}, llvm::Reloc::PIC_, std::nullopt,
+      triple, cpu, features.getString(), {}, llvm::Reloc::PIC_, std::nullopt,
       llvm::CodeGenOptLevel::Aggressive));
 }
 
