@@ -23,6 +23,7 @@ Status Session::run(const std::function<Status()> &step,
 }
 
 void Session::report() const {
+  std::ostream &out = isStdoutTaken ? std::cerr : std::cout;
   std::optional<sim::Counters> counters = device.counters();
   if (wantsJson) {
     Json object = {{"device", nameOf(device.info().kind)},
@@ -37,14 +38,13 @@ void Session::report() const {
                             {"atomics", counters->atomics},
                             {"barriers", counters->barriers}};
     object.update(json);
-    std::cout << object.dump(-1, ' ', /*ensure_ascii=*/true,
-                             Json::error_handler_t::replace)
-              << '\n';
+    out << object.dump(-1, ' ', /*ensure_ascii=*/true,
+                       Json::error_handler_t::replace)
+        << '\n';
     return;
   }
 
-  (isStdoutTaken ? std::cerr : std::cout)
-      << printable(summary.view()) << std::flush;
+  out << printable(summary.view()) << std::flush;
   // Costs go to standard error, so that equal results give equal output.
   std::ostringstream costs;
   costs << std::fixed << std::setprecision(3);

@@ -47,7 +47,7 @@ public:
   Json json = Json::object();
   /// Whole lines for people.
   std::ostringstream summary;
-  /// An output file goes there, so `summary` goes to standard error.
+  /// An output file goes there, so the report goes to standard error.
   bool isStdoutTaken = false;
 
 private:
