@@ -4,26 +4,9 @@
 #ifndef VYRE_LIB_PRIMITIVES_IFDS_GROUPS_H
 #define VYRE_LIB_PRIMITIVES_IFDS_GROUPS_H
 
-#include "Vyre/Builder/ProgramBuilder.h"
+#include "Primitives/Ifds/Support.h"
 
 namespace vyre::detail {
-
-inline U64 pack(U32 high, U32 low) {
-  return (high.to<uint64_t>() << 32) | low.to<uint64_t>();
-}
-inline U32 highOf(U64 pair) { return (pair >> 32).to<uint32_t>(); }
-inline U32 lowOf(U64 pair) { return pair.to<uint32_t>(); }
-
-/// Uninitialised, and for indexes that are in bounds whatever the input.
-template <typename T = uint32_t>
-Buffer<T> ownScratch(ProgramBuilder &b, llvm::StringRef name, U32 length) {
-  return b.uninitializedScratch<T>(name, length).unchecked();
-}
-
-/// A number, and a bound on it that is known before the launch.
-struct Bounded {
-  U32 count, capacity;
-};
 
 /// For each key, the items that have it, in ascending order.
 class Groups {
