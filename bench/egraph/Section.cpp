@@ -7,11 +7,7 @@
 namespace vyre::bench {
 
 rt::Result<rt::Primitives> openPrimitives(const Settings &settings) {
-  rt::DeviceOptions options = settings.device == rt::DeviceKind::Sim
-                                  ? settings.simDevice()
-                                  : settings.cpuDevice();
-  options.kind = settings.device;
-  VYRE_LET(device, rt::Device::open(options));
+  VYRE_LET(device, rt::Device::open(settings.chosenDevice()));
   return rt::Primitives(device, settings.substitutes);
 }
 

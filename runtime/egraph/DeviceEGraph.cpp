@@ -28,6 +28,8 @@ Result<DeviceEGraph> DeviceEGraph::upload(const Primitives &primitives,
 
     const Device &device = primitives.device();
     DeviceEGraph graph(primitives, hashMask);
+    for (uint32_t count : snapshot.childCounts)
+      graph.extraChildren += std::max(count, 2u) - 2;
     DeviceColumns &to = graph.resident;
     VYRE_TRY(assign(to.classes, device.upload(snapshot.classes)));
     VYRE_TRY(assign(to.ops, device.upload(snapshot.ops)));
@@ -148,12 +150,14 @@ Result<Closure> DeviceEGraph::rebuild(std::span<const ClassPair> unions) {
     VYRE_LET(length, device.allocate<uint32_t>(1));
     VYRE_LET(merged, device.allocate<uint32_t>(1));
     currentSignatures.reset();
-    VYRE_TRY(launchOnNumbers("egraph_rebuild", {{"hash_mask", hashMask},
-                                                {"unions", pairs},
-                                                {"representatives", smallest},
-                                                {"distinct", distinct},
-                                                {"distinct_len", length},
-                                                {"merged", merged}}));
+    VYRE_TRY(
+        launchOnNumbers("egraph_rebuild", {{"hash_mask", hashMask},
+                                           {"extra_children", extraChildren},
+                                           {"unions", pairs},
+                                           {"representatives", smallest},
+                                           {"distinct", distinct},
+                                           {"distinct_len", length},
+                                           {"merged", merged}}));
     VYRE_LET(nodeCount, length.get(0));
     VYRE_LET(mergedCount, merged.get(0));
     Closure closure;

@@ -1,6 +1,7 @@
 foreach(primitive equivalences renumber union)
   vyre_embed(egraph_${primitive})
 endforeach()
-foreach(primitive close extract index match move rebuild signatures)
+foreach(primitive close extract index match move signatures)
   vyre_embed(egraph_${primitive} validated=1)
 endforeach()
+vyre_embed(egraph_rebuild validated=1 counted=1)

@@ -55,6 +55,28 @@ void expectSound(const Snapshot &snapshot, const Extraction &extraction) {
   }
 }
 
+/// The simulator takes part if `isSmall`.
+void expectTheHosts(Targets &targets, const Snapshot &snapshot, bool isSmall) {
+  std::map<ClassId, double> expected = costsOnHost(snapshot);
+  Numbers firstRows;
+  targets.forSome([&](const Target &target) {
+    if (target.isSimulated() && !isSmall)
+      return;
+    Extraction extraction = unwrap(upload(target, snapshot).extract());
+    std::map<ClassId, double> costs;
+    Numbers rows;
+    for (const Choice &choice : extraction.choices) {
+      costs[choice.id] = choice.cost;
+      rows.push_back(choice.row);
+    }
+    ASSERT_TRUE(costs == expected);
+    expectSound(snapshot, extraction);
+    if (firstRows.empty())
+      firstRows = rows;
+    EXPECT_TRUE(same(rows, firstRows));
+  });
+}
+
 TEST(Extract, AgreesWithTheHostOnRandomEGraphs) {
   Random random(6);
   Targets targets;
@@ -67,24 +89,27 @@ TEST(Extract, AgreesWithTheHostOnRandomEGraphs) {
     if (round % 2)
       for (size_t row = 0; row < snapshot.costs.size(); ++row)
         snapshot.costs[row] += 5.0 * snapshot.childCounts[row] - 5;
-    std::map<ClassId, double> expected = costsOnHost(snapshot);
-    Numbers firstRows;
-    targets.forSome([&](const Target &target) {
-      if (target.isSimulated() && classes > 1000)
-        return;
-      Extraction extraction = unwrap(upload(target, snapshot).extract());
-      std::map<ClassId, double> costs;
-      Numbers rows;
-      for (const Choice &choice : extraction.choices) {
-        costs[choice.id] = choice.cost;
-        rows.push_back(choice.row);
-      }
-      ASSERT_TRUE(costs == expected);
-      expectSound(snapshot, extraction);
-      if (firstRows.empty())
-        firstRows = rows;
-      EXPECT_TRUE(same(rows, firstRows));
-    });
+    expectTheHosts(targets, snapshot, classes < 1000);
+  }
+}
+
+/// A chain whose classes have dear leaves, which rounds would improve on again
+/// and again, and cycles, so that no class can wait for all its rows.
+void addLadder(Snapshot &snapshot, ClassId first, uint32_t depth) {
+  addChain(snapshot, first, depth, "foot");
+  for (ClassId id = first; id <= first + depth; ++id) {
+    snapshot.add(id, "leaf", {}, 3.0 * (id - first + 1));
+    snapshot.add(id, "same", {&id, 1}, 0);
+  }
+}
+
+TEST(Extract, AgreesWithTheHostWhereRoundsAreGivenUp) {
+  Random random(7);
+  Targets targets;
+  for (uint32_t round = 0; round < 6; ++round) {
+    Snapshot snapshot = randomSnapshot(random, 100);
+    addLadder(snapshot, 100, 130);
+    expectTheHosts(targets, snapshot, round == 0);
   }
 }
 
@@ -190,6 +215,13 @@ TEST(Extract, TakesDeepAndWideTerms) {
     EXPECT_EQ(result->find(depth + 1)->cost, depth * (depth + 1.0) / 2);
     EXPECT_EQ(formatTerm(snapshot, *result, depth).size(), 4 * depth + 1);
   });
+}
+
+TEST(Extract, TakesDeepTermsAmongCycles) {
+  constexpr uint32_t depth = 100'000;
+  Snapshot snapshot;
+  addLadder(snapshot, 0, depth);
+  expectTotal(snapshot, {depth}, depth + 1);
 }
 
 TEST(Terms, QuoteWhatWouldReadAsSomethingElse) {

@@ -2,15 +2,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Fixture.h"
+#include "Support/Answers.h"
 #include "Vyre/Runtime/EGraph/EGraphFile.h"
-
-#include <fstream>
 
 using namespace vyre::test;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
 namespace {
+
+using EGraphFiles = InFolder;
 
 constexpr const char *sample = R"({
   "comment": [{"unknown": [1, 2]}],
@@ -37,11 +38,10 @@ void expectTheSample(const EGraphFile &file) {
   EXPECT_EQ(snapshot.registry.nameOf(1), "a \"b\"\\\n\u00e9");
 }
 
-TEST(EGraphFile, ReadsWhatItWrites) {
+TEST_F(EGraphFiles, AreReadAsWritten) {
   EGraphFile file =
       unwrap(parseEGraph("\xEF\xBB\xBF" + std::string(sample), "f"));
   expectTheSample(file);
-  TemporaryFolder folder;
   auto output = unwrap(vyre::rt::OutputFile::create(folder / "out.json"));
   unwrap(writeEGraph(output, file));
   unwrap(output.commit());
@@ -51,7 +51,7 @@ TEST(EGraphFile, ReadsWhatItWrites) {
   EXPECT_THAT(messageOf(writeEGraph(output, file)), HasSubstr("a name for"));
 }
 
-TEST(EGraphFile, SaysWhereAndWhy) {
+TEST_F(EGraphFiles, AreRefusedWithPlaceAndCause) {
   auto node = [](const std::string &fields) {
     return "{\"nodes\": {\n\"n\": {" + fields + "}}}";
   };
@@ -81,7 +81,7 @@ TEST(EGraphFile, SaysWhereAndWhy) {
     EXPECT_THAT(messageOf(parseEGraph(text, "f")), HasSubstr(message)) << text;
 }
 
-TEST(EGraphFile, TakesDeepNestingThatItIgnores) {
+TEST_F(EGraphFiles, MayNestDeeplyWhatIsIgnored) {
   std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
   EXPECT_EQ(messageOf(parseEGraph(R"({"nodes": {}, "x": )" + deep +
                                       R"(, "class_data": {"c": )" + deep + "}}",
@@ -89,13 +89,12 @@ TEST(EGraphFile, TakesDeepNestingThatItIgnores) {
             "no error");
 }
 
-TEST(UnionsFile, IsReadAsPeopleSaveIt) {
+TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   EGraphFile file;
   file.classNames = {"a", "b c", "#d", "1,5", "only a root"};
   file.snapshot = snapshotOf({{0, "x"}, {1, "x"}, {2, "x"}, {3, "x"}});
-  TemporaryFolder folder;
   auto read = [&](const char *text) {
-    return readUnions(folder.write("u", text), file);
+    return readUnions(write(text, "u"), file);
   };
   for (const char *text :
        {"a\tb c\n#d\t1,5\n", "\xEF\xBB\xBF# unions\r\na\tb c\t\r\n\r\n#d 1,5",
@@ -111,18 +110,18 @@ TEST(UnionsFile, IsReadAsPeopleSaveIt) {
 
 TEST(RealEGraphs, GiveTheExpectedCountsAndCosts) {
   std::filesystem::path folder = testData() / "egraphs";
-  std::ifstream table(folder / "expected.tsv");
-  if (!table)
+  if (!std::filesystem::exists(folder))
     GTEST_SKIP() << "there is no " << folder;
-  table.ignore(1000, '\n');
   Targets targets;
-  size_t files = 0;
-  std::string name, cost;
-  for (std::array<size_t, 6> counts; table >> name; ++files) {
+  for (const Answer &answer : readAnswers(folder)) {
+    std::string name = answer.at("file"), cost = answer.at("tree_cost");
     SCOPED_TRACE(name);
-    for (size_t &count : counts)
-      table >> count;
-    table >> cost;
+    std::array<size_t, 6> counts;
+    std::ranges::transform(
+        std::array{"nodes", "classes", "closed_nodes", "closed_classes",
+                   "u97_nodes", "u97_classes"},
+        counts.begin(),
+        [&](const char *key) { return std::stoul(answer.at(key)); });
     EGraphFile file = unwrap(readEGraph(folder / name));
     Counts before = file.snapshot.counts();
     Pairs unions;
@@ -146,7 +145,6 @@ TEST(RealEGraphs, GiveTheExpectedCountsAndCosts) {
                                     united.nodeCount(), united.classCount()}));
     });
   }
-  EXPECT_GT(files, 0u);
 }
 
 } // namespace

@@ -3,8 +3,6 @@
 
 #include "Fixture.h"
 
-#include "Vyre/Runtime/OutputFile.h"
-
 void vyre::rt::egraph::PrintTo(const ClassPair &pair, std::ostream *stream) {
   *stream << '(' << pair.left << ", " << pair.right << ')';
 }
@@ -81,21 +79,6 @@ Pairs OnHost::close(const Pairs &unions) {
 DeviceEGraph upload(const Target &target, const Snapshot &snapshot,
                     uint32_t hashMask) {
   return unwrap(DeviceEGraph::upload(target.primitives, snapshot, hashMask));
-}
-
-TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "vyre-XXXXXX";
-  if (!mkdtemp(name.data()))
-    throw std::runtime_error("cannot make " + name);
-  path = name;
-}
-
-TemporaryFolder::~TemporaryFolder() { std::filesystem::remove_all(path); }
-
-std::filesystem::path TemporaryFolder::write(std::string_view name,
-                                             std::string_view content) const {
-  unwrap(rt::writeFile(path / name, content));
-  return path / name;
 }
 
 } // namespace vyre::test

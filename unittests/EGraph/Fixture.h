@@ -5,6 +5,7 @@
 #define VYRE_UNITTESTS_EGRAPH_FIXTURE_H
 
 #include "Primitives/Targets.h"
+#include "Support/Files.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/HostEGraph.h"
 
@@ -53,23 +54,6 @@ struct OnHost {
 
 DeviceEGraph upload(const Target &target, const Snapshot &snapshot,
                     uint32_t hashMask = UINT32_MAX);
-
-/// Removed with what it holds.
-class TemporaryFolder {
-public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder &) = delete;
-  ~TemporaryFolder();
-
-  std::filesystem::path operator/(std::string_view name) const {
-    return path / name;
-  }
-  std::filesystem::path write(std::string_view name,
-                              std::string_view content) const;
-
-private:
-  std::filesystem::path path;
-};
 
 } // namespace vyre::test
 

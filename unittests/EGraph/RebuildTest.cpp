@@ -3,6 +3,8 @@
 
 #include "Fixture.h"
 
+#include <numeric>
+
 using namespace vyre::test;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -135,21 +137,56 @@ TEST(Rebuild, FollowsDeepCascades) {
   }
 }
 
-/// Each round renames all the wide rows, whose tombstones fill the table.
+/// A class absorbs a chain, and has a new root every so often. That renames all
+/// its users, whose tombstones fill the table.
 TEST(Rebuild, RefillsItsTable) {
   Targets targets;
-  for (uint32_t wideRows : {60, 16'000}) {
+  for (uint32_t users : {64, 16'000}) {
     Snapshot snapshot;
-    addChain(snapshot, 0, 30, "a");
-    addChain(snapshot, 31, 30, "b");
-    for (ClassId id = 62; id < 62 + wideRows; ++id) {
-      Numbers children;
-      for (uint32_t level = 0; level <= 30; ++level)
-        children.push_back(level + 31 * ((id >> level % 16) & 1));
-      snapshot.add(id, std::to_string(id / 2), children);
-    }
-    expectTheHosts(targets, snapshot, {{0, 31}}, wideRows < 1000);
+    addChain(snapshot, 0, 60, "a");
+    for (ClassId id = 61; id < 61 + users; ++id)
+      snapshot.add(id, std::to_string(id / 2), Numbers{0, id % 2 * 60});
+    expectTheHosts(targets, snapshot, {{0, 1}}, users < 1000);
   }
+}
+
+/// Over two leaves and one op, wide rows agree in most of their parts with one
+/// another and with narrow rows.
+TEST(Rebuild, TellsWideRowsApart) {
+  Random random(7);
+  Snapshot snapshot = snapshotOf({{0, "f"}, {1, "x"}, {2, "y"}});
+  for (ClassId id = 3; id < 300; ++id) {
+    Numbers children(1 + random.below(7));
+    for (ClassId &child : children)
+      child = random.below(8) ? 1 + random.below(2) : random.below(id);
+    snapshot.add(id, "f", children);
+  }
+  Targets targets;
+  expectTheHosts(targets, snapshot, {}, true);
+  expectTheHosts(targets, snapshot, {{1, 2}}, true);
+}
+
+/// The host e-graph would read both wide rows in each round.
+TEST(Rebuild, FollowsACascadeUnderWideRows) {
+  constexpr uint32_t links = 100'000, wide = 2 * links;
+  Snapshot snapshot;
+  for (ClassId foot : {0u, links}) {
+    addChain(snapshot, foot, links - 1, std::to_string(foot));
+    Numbers chain(links);
+    std::iota(chain.begin(), chain.end(), foot);
+    snapshot.add(wide + foot / links, "all", chain);
+  }
+  Pairs expected;
+  for (ClassId id = 0; id < links; ++id)
+    expected.push_back({links + id, id});
+  expected.push_back({wide + 1, wide});
+  Targets().forEachDevice([&](const Target &target) {
+    if (target.isSimulated())
+      return;
+    DeviceEGraph graph = upload(target, snapshot);
+    Closure closure = unwrap(graph.rebuild(Pairs{{0, links}}));
+    EXPECT_TRUE(unwrap(closure.equivalences()) == expected);
+  });
 }
 
 TEST(Rebuild, TakesOneLargeBucket) {

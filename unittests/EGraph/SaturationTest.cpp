@@ -330,21 +330,22 @@ TEST(Saturation, FollowsADeepCascade) {
   });
 }
 
-TEST(OpCosts, AreLinesOrJson) {
-  TemporaryFolder folder;
+using OpCostFiles = InFolder;
+
+TEST_F(OpCostFiles, AreLinesOrJson) {
   OpCosts expected{{"*", 4}, {"a b", -0.5}, {",", 0}};
-  EXPECT_EQ(unwrap(readOpCosts(folder.write(
-                "c", "op\tcost\n# dear\n* 4\r\n\"a b\",-0.5\n,\t0\n"))),
-            expected);
   EXPECT_EQ(unwrap(readOpCosts(
-                folder.write("c.json", R"({"*": 4, "a b": -0.5, ",": 0})"))),
+                write("op\tcost\n# dear\n* 4\r\n\"a b\",-0.5\n,\t0\n", "c"))),
             expected);
+  EXPECT_EQ(
+      unwrap(readOpCosts(write(R"({"*": 4, "a b": -0.5, ",": 0})", "c.json"))),
+      expected);
   EXPECT_THAT(
-      messageOf(readOpCosts(folder.write("c", "+ 1\n*\t1,5\n"))),
+      messageOf(readOpCosts(write("+ 1\n*\t1,5\n", "c"))),
       HasSubstr("c:2: expected a cost such as 2.5 for '*', found '1,5'"));
-  EXPECT_THAT(messageOf(readOpCosts(folder.write("c", "* 1,5\n"))),
+  EXPECT_THAT(messageOf(readOpCosts(write("* 1,5\n", "c"))),
               HasSubstr("looks like a decimal comma"));
-  EXPECT_THAT(messageOf(readOpCosts(folder.write("c", "* 1\n* 2\n"))),
+  EXPECT_THAT(messageOf(readOpCosts(write("* 1\n* 2\n", "c"))),
               HasSubstr("c:2: the op '*' already has another cost"));
 }
 

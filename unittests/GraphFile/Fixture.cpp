@@ -5,17 +5,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fstream>
 
 namespace vyre::test {
-
-std::filesystem::path GraphFileTest::write(std::string_view content,
-                                           std::string_view name) {
-  // Overwriting in place makes some file systems flush.
-  std::filesystem::remove(folder / name);
-  std::ofstream(folder / name, std::ios::binary) << content;
-  return folder / name;
-}
 
 rt::Result<rt::GraphFile> GraphFileTest::read(std::string_view content) {
   return rt::readGraph(write(content, fileName), options);

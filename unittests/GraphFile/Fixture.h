@@ -13,8 +13,6 @@ namespace vyre::test {
 /// Writes files into a folder of its own, and sums up what reading them gives.
 class GraphFileTest : public InFolder {
 protected:
-  std::filesystem::path write(std::string_view content, std::string_view name);
-
   rt::Result<rt::GraphFile> read(std::string_view content);
 
   /// The arcs in the order stored, as "a>b b>c/5" with any kinds after the

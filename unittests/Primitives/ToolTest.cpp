@@ -47,12 +47,12 @@ protected:
         tool = ownFolder() / place;
     if (tool.empty())
       GTEST_SKIP() << "vyre-run is neither beside the tests nor in ../bin";
-    write("calls.csv", "caller,callee,kind\nmain,parse,1\nmain,run,2\n"
-                       "parse,lex,1\nrun,lex,2\nlex,read,3\nidle,read,1\n");
+    put("calls.csv", "caller,callee,kind\nmain,parse,1\nmain,run,2\n"
+                     "parse,lex,1\nrun,lex,2\nlex,read,3\nidle,read,1\n");
   }
 
-  void write(const std::string &name, std::string_view content) {
-    unwrap(writeFile(folder / name, content));
+  void put(const std::string &name, std::string_view content) {
+    write(content, name);
   }
 
   /// Gives the exit status.
@@ -112,7 +112,7 @@ json queryOf(Answer &row) {
 }
 
 TEST_F(BfsTool, RunsOneOrManySources) {
-  write("sources", "idle\nmain\n");
+  put("sources", "idle\nmain\n");
   json expected = {query("main", 5, 3, 7), query("idle", 2, 1, 1),
                    query("main", 5, 3, 7)};
   const std::string three = "calls.csv --source main --sources sources ";
@@ -168,8 +168,8 @@ TEST_F(BfsTool, PrintsWitnesses) {
 }
 
 TEST_F(BfsTool, KeepsIdsAsWritten) {
-  write("odd",
-        "a\\b;\"tab\there\"\n\"tab\there\";\"\"\"q\"\n\"\"\"q\";caf\xE9\n");
+  put("odd",
+      "a\\b;\"tab\there\"\n\"tab\there\";\"\"\"q\"\n\"\"\"q\";caf\xE9\n");
   json found = answer({"odd", "--separator", "semicolon", "--no-header",
                        "--source", "a\\b", "--path-to", "caf\xE9", "--output",
                        "rows.tsv", "--joint"});
@@ -180,17 +180,17 @@ TEST_F(BfsTool, KeepsIdsAsWritten) {
                                             "*\t\"\"\"q\"\t2\t\"tab\there\"\n"
                                             "*\tcaf\xE9\t3\t\"\"\"q\"\n");
 
-  write("broken", "a,\"b\nc\"\n");
+  put("broken", "a,\"b\nc\"\n");
   ASSERT_EQ(run({"broken", "--source", "a", "--path-to", "b\nc"}), 0) << err;
   EXPECT_THAT(out, HasSubstr("  path a -> b\\x0ac\n"));
 
-  write("signed", "Survey of 2024\nfrom to\n-5 7\n");
+  put("signed", "Survey of 2024\nfrom to\n-5 7\n");
   EXPECT_EQ(answerLine("signed --source -5")["queries"][0],
             query("-5", 2, 1, 1));
   EXPECT_THAT(err, HasSubstr("warning: signed:1"));
 
   // Its isolated nodes get a row only when they are named.
-  write("vast", "p sp 4000000000 1\na 1 2 1\n");
+  put("vast", "p sp 4000000000 1\na 1 2 1\n");
   found = answerLine("vast --source 3999999999 --source 1 --path-to 77");
   EXPECT_EQ(found["nodes"], 4'000'000'000);
   EXPECT_EQ(found["queries"][0]["reached"], 1);
@@ -209,7 +209,7 @@ TEST_F(BfsTool, ListsSparseIntegersInOrder) {
     ids.insert(id);
     edges += "0 " + std::to_string(id) + '\n';
   }
-  write("star", edges);
+  put("star", edges);
   ASSERT_EQ(runLine("star --source 0 --output rows.tsv"), 0) << err;
   EXPECT_TRUE(std::ranges::equal(
       readTable(folder / "rows.tsv"), ids, [](const Strings &row, int64_t id) {
@@ -218,7 +218,7 @@ TEST_F(BfsTool, ListsSparseIntegersInOrder) {
 }
 
 TEST_F(BfsTool, ExplainsBadInputAndUsage) {
-  write("sources", "main\nnobody\n");
+  put("sources", "main\nnobody\n");
   for (auto [arguments, status, message] :
        {std::tuple("absent.el --source 1", 1, "absent.el"),
         {"calls.csv --source nobody", 1, "calls.csv: --source: "},

@@ -30,6 +30,14 @@ protected:
   }
   ~InFolder() override { std::filesystem::remove_all(folder); }
 
+  std::filesystem::path write(std::string_view content,
+                              std::string_view name) const {
+    // Overwriting in place makes some file systems flush.
+    std::filesystem::remove(folder / name);
+    std::ofstream(folder / name, std::ios::binary) << content;
+    return folder / name;
+  }
+
   /// Sorted.
   std::vector<std::string> fileNames() const {
     std::vector<std::string> names;

@@ -29,6 +29,9 @@ struct EGraph {
   bool validated = false;
   /// If this exists, signatures keep only these bits, which forces collisions.
   U32 hashMask = {};
+  /// If this exists, it is at least the number of children that follow a row's
+  /// first two. `rebuild` then takes less memory, and less time.
+  U32 extraChildren = {};
 
   U32 rows() const { return childCounts.size(); }
   /// Requires columns that are long enough, and gives them without checks if

@@ -1,11 +1,16 @@
-//===- BinaryRows.h - The rows that saturation works on ---------*- C++ -*-===//
+//===- BinaryRows.h - Rows of one shape, and their table --------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Closure and saturation work on rows of an op, two children and a class. Such
+// a row takes one cache miss and no loop, however wide its node is.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef VYRE_LIB_PRIMITIVES_EGRAPH_BINARYROWS_H
 #define VYRE_LIB_PRIMITIVES_EGRAPH_BINARYROWS_H
 
-#include "Primitives/EGraph/Rows.h"
-#include "Vyre/Primitives/EGraphSaturation.h"
+#include "Primitives/EGraph/Support.h"
+#include "Vyre/Primitives/HashTable.h"
 #include "Vyre/Runtime/EGraph/Abi.h"
 
 namespace vyre::detail {
@@ -24,22 +29,50 @@ struct Key {
   }
 };
 
-class BinaryRows final : public Rows {
-public:
-  BinaryRows(Words words, U32 count, U32 classBound, bool validated)
-      : Rows(count, classBound,
-             words.slice(0, count * RowWords).unchecked(validated), validated) {
+/// A hash table of rows, at most half as many as it has slots. The bits of an
+/// entry that a row does not need repeat its hash, which spares most
+/// comparisons.
+struct RowTable {
+  HashTable<uint32_t> table;
+
+  /// What a row leaves behind. It matches nothing, and keeps the slot taken.
+  static constexpr uint32_t tombstone = ~0u;
+
+  static U32 slotsFor(U32 rows) {
+    // The runtime computes this, and cannot count leading zeros.
+    U32 mask = max(rows, 2) * 2 - 1;
+    for (uint32_t shift : {1, 2, 4, 8, 16})
+      mask = mask | mask >> shift;
+    return mask + 1;
   }
 
-  U32 get(U32 row, RowWord word) const {
-    return children[row * RowWords + word];
+  U32 rowMask() const { return table.slots.size() - 1; }
+  U32 entryOf(U32 row, U32 hash) const {
+    return (hash & ~rowMask()) | (row + 1);
   }
+  U32 rowOf(U32 entry) const { return (entry & rowMask()) - 1; }
+  Bool mayMatch(U32 entry, U32 hash) const {
+    return ((entry ^ hash) <= rowMask()) & (entry != tombstone);
+  }
+};
+
+/// As saturation keeps them, unless a subclass says otherwise.
+class BinaryRows {
+public:
+  BinaryRows(Words words, U32 count, U32 classBound, bool validated)
+      : count(count), classBound(classBound),
+        words(words.slice(0, count * RowWords).unchecked(validated)) {}
+  virtual ~BinaryRows() = default;
+
+  U32 get(U32 row, RowWord word) const { return words[row * RowWords + word]; }
   void set(U32 row, RowWord word, Index value) const {
-    children.store(row * RowWords + word, value);
+    words.store(row * RowWords + word, value);
   }
+  void prefetch(U32 row) const { words.prefetch(row * RowWords); }
   Key keyOf(U32 row) const {
     return {get(row, RowOp), get(row, RowLeft), get(row, RowRight)};
   }
+  U32 classOf(U32 row) const { return get(row, RowClass) & ~freshBit; }
   void write(U32 row, const Key &key, U32 classWord) const {
     set(row, RowOp, key.op);
     set(row, RowLeft, key.left);
@@ -48,16 +81,28 @@ public:
   }
   Bool isNode(U32 row) const { return get(row, RowOp) != holeOp; }
 
-  Span childrenOf(U32 row) const override {
-    U32 first = row * RowWords + RowLeft;
-    return {first, first + (get(row, RowOp) & 3)};
+  /// Where a row has no child, its word is still below `classBound`.
+  virtual Bool hasChild(U32 row, RowWord side) const {
+    return (get(row, RowOp) & 3) > side - RowLeft;
   }
-  U32 classOf(U32 row) const override { return get(row, RowClass) & ~freshBit; }
-  U32 hashOf(U32 row) const override { return keyOf(row).hash(); }
-  Bool areCongruent(U32 row, U32 other) const override {
+  virtual U32 hashOf(U32 row) const { return keyOf(row).hash(); }
+  virtual Bool areCongruent(U32 row, U32 other) const {
     return keyOf(row).equals(keyOf(other));
   }
-  void prefetch(U32 row) const override { children.prefetch(row * RowWords); }
+
+  /// Whether a child is in `classes`. It takes no branch.
+  Bool usesAny(U32 row, Bitset classes) const {
+    auto uses = [&](RowWord side) {
+      return hasChild(row, side) & classes.contains(get(row, side));
+    };
+    Bool left = uses(RowLeft);
+    return left | uses(RowRight);
+  }
+  void mapChildren(U32 row, llvm::function_ref<U32(U32)> map) const {
+    ProgramBuilder &b = row.builder();
+    for (RowWord word : {RowLeft, RowRight})
+      b.when(hasChild(row, word), [&] { set(row, word, map(get(row, word))); });
+  }
 
   /// Whether `entry` of `table` is a row with this key, whose hash is `hash`.
   Bool holds(const RowTable &table, U32 entry, const Key &key, U32 hash) const {
@@ -65,74 +110,11 @@ public:
       return key.equals(keyOf(table.rowOf(entry)));
     });
   }
-};
 
-/// A bitset that numbers its members. Each word of bits stands beside the
-/// number of members before it.
-struct RankedSet {
-  Words words;
-
-  void set(U32 word, U32 bit) const {
-    words.reduce(Combiner::Or, 2 * word, 1 << bit);
-  }
-  /// Call this after the last `set`. Gives the number of members.
-  U32 count() const {
-    return words.builder().scan(
-        words.size() / 2, [&](U32 word) { return popCount(words[2 * word]); },
-        [&](U32 word, U32 before, U32) { words.store(2 * word + 1, before); });
-  }
-  Bool contains(U32 word, U32 bit) const {
-    return (words[2 * word] >> bit & 1) != 0;
-  }
-  U32 rankOf(U32 word, U32 bit) const {
-    return words[2 * word + 1] + popCount(words[2 * word] & ((1 << bit) - 1));
-  }
-};
-
-/// Rows are sorted by bucket, then by class, and then with the fresh ones last.
-/// A group is the rows of one bucket and class.
-class Groups {
-public:
-  Groups(const GrowingEGraph &graph, const MatchIndex &index)
-      : present{index.groups.unchecked(graph.validated)},
-        offsets(index.offsets.unchecked(graph.validated)),
-        buckets(index.buckets),
-        wordsPerBucket(Bitset::wordsFor(graph.ranks.size())) {}
-
-  /// In `present`, for the class 0.
-  U32 firstWordOf(U32 op) const {
-    return min(op >> 2, buckets - 1) * wordsPerBucket;
-  }
-  /// In `offsets`, for a group that has rows.
-  U32 placeOf(U32 op, U32 id) const {
-    return 2 * present.rankOf(firstWordOf(op) + id / 32, id % 32);
-  }
-
-  /// These may hold rows of other ops too.
-  Span rowsOf(U32 op) const {
-    auto startOf = [&](U32 word) {
-      return offsets[2 * present.words[2 * word + 1]];
-    };
-    return {startOf(firstWordOf(op)),
-            startOf(firstWordOf(op) + wordsPerBucket)};
-  }
-  Span rowsOf(U32 op, U32 id, Bool onlyFresh) const {
-    ProgramBuilder &b = op.builder();
-    return b.choose(
-        present.contains(firstWordOf(op) + id / 32, id % 32),
-        [&] {
-          U32 place = placeOf(op, id);
-          return Span{offsets[place + onlyFresh.to<uint32_t>()],
-                      offsets[place + 2]};
-        },
-        [&] { return Span{b.u32(0), b.u32(0)}; });
-  }
-
-  const RankedSet present;
-  const Words offsets;
+  const U32 count, classBound;
 
 private:
-  U32 buckets, wordsPerBucket;
+  Words words;
 };
 
 } // namespace vyre::detail

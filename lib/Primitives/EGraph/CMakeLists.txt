@@ -1,3 +1,3 @@
 target_sources(VyrePrimitives PRIVATE
-  Closure.cpp Columns.cpp Extract.cpp Iteration.cpp Matching.cpp Rebuild.cpp Rows.cpp
-  Stock.cpp UnionFind.cpp)
+  Closure.cpp Columns.cpp Extract.cpp ExtractInOrder.cpp Iteration.cpp Matching.cpp
+  PackedRows.cpp Pricing.cpp Rebuild.cpp Stock.cpp Support.cpp UnionFind.cpp)

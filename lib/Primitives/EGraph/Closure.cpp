@@ -2,100 +2,65 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Primitives/EGraph/Closure.h"
+#include "Primitives/EGraph/UseIndex.h"
 
 using namespace vyre;
 using namespace vyre::detail;
 
 /// A sweep pays while there is a loser for this many rows. The first few are
 /// made in any case, since together they cost about as much as the index.
-constexpr uint32_t rowsPerLoser = 64, freeSweeps = 6;
+constexpr uint32_t rowsPerLoser = 64, freeSweeps = 5;
 
-Closure::Closure(ProgramBuilder &b, const Rows &rows, UnionFind sets,
-                 RowTable table, Bitset live)
-    : b(b), rows(rows), sets(sets), table(table), live(live),
-      lost(rows.emptySet("lost", rows.classBound)),
-      losers(rows.emptyQueue("losers", rows.classBound)),
-      dirty(rows.emptyQueue("dirty", rows.count)),
-      hashes(rows.uninitialized("hashes", rows.count)),
-      twins(rows.uninitialized("twins", rows.count)) {}
+Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
+                 RowTable table, Bitset live, Bitset inner)
+    : b(scratch.b), scratch(scratch), rows(rows), sets(sets), table(table),
+      live(live), inner(inner), lost(scratch.emptySet("lost", rows.classBound)),
+      losers(scratch.emptyQueue("losers", rows.classBound)),
+      dirty(scratch.emptyQueue("dirty", rows.count)) {}
 
-/// Takes the first `count` dirty rows out of the table if they are in it, makes
-/// their children roots, and hashes them.
-void Closure::rename(U32 count, Bool areInTable) {
-  auto forEachLostChild = [&](U32 i, llvm::function_ref<void(U32, U32)> visit) {
-    b.loop(rows.childrenOf(dirty[i]), [&](U32 at) {
-      U32 child = rows.children[at];
-      b.when(lost.contains(child), [&] { visit(at, child); });
-    });
-  };
-  auto fetchRow = [&](U32 i) { rows.prefetch(dirty[i]); };
-  auto fetchChildren = [&](U32 i) {
-    rows.children.prefetch(rows.childrenOf(dirty[i]).begin);
-  };
-  auto fetchParents = [&](U32 i) {
-    b.when(areInTable, [&] { table.table.prefetch(rows.hashOf(dirty[i])); });
-    forEachLostChild(i, [&](U32, U32 child) { sets.parents.prefetch(child); });
-  };
-  forallInStages(b, count, {fetchRow, fetchChildren, fetchParents}, [&](U32 i) {
-    U32 row = dirty[i];
-    b.when(areInTable, [&] {
-      U32 hash = rows.hashOf(row), entry = table.entryOf(row, hash);
-      auto found = table.table.lookUp(hash, [&](U32 e) { return e == entry; });
-      table.table.slots.atomicStore(found.slot, RowTable::tombstone);
-    });
-    forEachLostChild(i, [&](U32 at, U32 child) {
-      // Most parents are roots, which the bitset tells without a cache miss.
-      U32 parent = sets.parents.atomicLoad(child);
-      rows.children.store(at, b.choose(
-                                  lost.contains(parent),
-                                  [&] { return sets.find(child); },
-                                  [&] { return parent; }));
-      if (onRename)
-        onRename(row);
-    });
-    hashes.store(i, rows.hashOf(row));
+/// Takes a row out of the table if it is in it, and makes its children roots.
+void Closure::rename(U32 row, Bool isInTable) {
+  U32 hash = b.select(isInTable, rows.hashOf(row), b.u32(0));
+  table.table.prefetch(hash);
+  for (RowWord word : {RowLeft, RowRight})
+    sets.parents.prefetch(rows.get(row, word));
+  b.when(isInTable, [&] {
+    U32 entry = table.entryOf(row, hash);
+    auto found = table.table.lookUp(hash, [&](U32 e) { return e == entry; });
+    table.table.slots.atomicStore(found.slot, RowTable::tombstone);
   });
+  rows.mapChildren(row, [&](U32 child) {
+    // Most parents are roots, which the bitset tells without a cache miss.
+    U32 parent = sets.parents.atomicLoad(child);
+    return b.choose(
+        lost.contains(parent), [&] { return sets.find(child); },
+        [&] { return parent; });
+  });
+  if (onRename)
+    onRename(row);
 }
 
-/// A row's twin is the one that was there first, which may be itself.
-void Closure::insert(U32 count) {
-  auto fetchSlot = [&](U32 i) { table.table.prefetch(hashes[i]); };
-  auto fetchTwin = [&](U32 i) {
-    U32 hash = hashes[i];
-    auto likely = table.table.lookUp(
-        hash, [&](U32 e) { return table.mayMatch(e, hash); });
-    twins.store(i, b.select(likely.found, table.rowOf(likely.entry), dirty[i]));
-    rows.prefetch(twins[i]);
-  };
-  auto fetchChildren = [&](U32 i) {
-    rows.children.prefetch(rows.childrenOf(twins[i]).begin);
-  };
-  forallInStages(b, count, {fetchSlot, fetchTwin, fetchChildren}, [&](U32 i) {
-    U32 row = dirty[i], hash = hashes[i];
-    auto found = table.table.insert(hash, table.entryOf(row, hash), [&](U32 e) {
+/// A row that meets its equal in the table dies, and unites the two classes.
+void Closure::insert(U32 row) {
+  rows.prefetch(row);
+  U32 hash = rows.hashOf(row), entry = table.entryOf(row, hash);
+  table.table.prefetch(hash);
+  auto likely = table.table.insert(
+      hash, entry, [&](U32 e) { return table.mayMatch(e, hash); });
+  b.when(!likely.isFirst, [&] {
+    rows.prefetch(table.rowOf(likely.entry));
+    auto found = table.table.insert(hash, entry, [&](U32 e) {
       return b.andThen(table.mayMatch(e, hash),
                        [&] { return rows.areCongruent(row, table.rowOf(e)); });
     });
-    twins.store(i, table.rowOf(found.entry));
-  });
-}
-
-/// Rows that have met another die, and unite the two classes.
-void Closure::retire(U32 count) {
-  auto fetchTwin = [&](U32 i) { rows.prefetchClass(twins[i]); };
-  auto fetchParents = [&](U32 i) {
-    b.when(twins[i] != dirty[i], [&] {
-      sets.parents.prefetch(rows.classOf(dirty[i]));
-      sets.parents.prefetch(rows.classOf(twins[i]));
-    });
-  };
-  forallInStages(b, count, {fetchTwin, fetchParents}, [&](U32 i) {
-    U32 row = dirty[i], twin = twins[i];
-    b.when(twin != row, [&] {
+    // After a fault elsewhere, the search may have ended on a tombstone.
+    U32 twin = min(table.rowOf(found.entry), rows.count - 1);
+    U32 own = rows.classOf(row), other = rows.classOf(twin);
+    b.when(!found.isFirst, [&] {
+      UnionFind::Link link = sets.unite(own, other);
       clearBit(live, row);
       if (onDeath)
         onDeath(row, twin);
-      UnionFind::Link link = sets.unite(rows.classOf(row), rows.classOf(twin));
       b.when(link.isNew, [&] {
         lost.set(link.loser);
         losers.push(link.loser);
@@ -104,18 +69,27 @@ void Closure::retire(U32 count) {
   });
 }
 
-/// Renames and inserts the dirty rows, unless the table has no room for them.
-/// Filling it anew then frees over a third of it, so that is rare.
-Closure::State Closure::settle(const State &state, Bool areInTable) {
+/// Puts the dirty rows back, or all if the table is stale. It becomes so when
+/// it has no room. Filling it anew frees over a third of it, so that is rare.
+Closure::State Closure::settle(const State &state) {
   U32 slots = table.table.slots.size(), head = losers.counter[0];
-  U32 taken = state.taken + dirty.counter[0];
+  U32 count = b.select(state.isStale, rows.count, dirty.counter[0]);
+  U32 taken = b.select(state.isStale, count, state.taken + count);
   Bool isStale = taken > slots - ceilDiv(slots, 8);
-  U32 count = b.select(isStale, b.u32(0), dirty.counter[0]);
-  rename(count, areInTable);
-  insert(count);
-  retire(count);
+  b.forall(b.select(isStale, b.u32(0), count), [&](U32 i) {
+    U32 row =
+        b.choose(state.isStale, [&] { return i; }, [&] { return dirty[i]; });
+    b.when(live.contains(row), [&] { insert(row); });
+  });
   dirty.clear();
   return {head, taken, isStale};
+}
+
+Items Closure::liveInnerRows() {
+  b.forall(Bitset::wordsFor(rows.count), [&](U32 word) {
+    inner.words.store(word, inner.words[word] & live.words[word]);
+  });
+  return {rows.count, inner};
 }
 
 Bool Closure::goesOn(const State &state) {
@@ -124,21 +98,15 @@ Bool Closure::goesOn(const State &state) {
 
 Closure::State Closure::sweep(const State &start) {
   auto round = [&](U32 sweeps, U32 head, U32 taken, Bool isStale) {
-    b.when(
-        isStale,
-        [&] {
-          b.when(taken != 0, [&] { table.table.clear(); });
-          b.forall(Items(rows.count, live), [&](U32 row) { dirty.push(row); });
-        },
-        [&] {
-          b.find(
-              Items(rows.count, live),
-              [&](U32 row) { return rows.childrenOf(row).carrying(row); },
-              [&](U32 i, U32) { return lost.contains(rows.children[i]); },
-              [&](U32, U32 row) { dirty.push(row); });
-        });
-    State next =
-        settle({head, b.select(isStale, b.u32(0), taken), isStale}, !isStale);
+    b.when(isStale & (taken != 0), [&] { table.table.clear(); });
+    b.forall(liveInnerRows(), [&](U32 row) {
+      rows.prefetch(row);
+      b.when(rows.usesAny(row, lost), [&] {
+        rename(row, !isStale);
+        dirty.push(row);
+      });
+    });
+    State next = settle({head, taken, isStale});
     Bool pays = (sweeps < freeSweeps) |
                 (losers.counter[0] - next.head >= rows.count / rowsPerLoser);
     return Repeat(goesOn(next) & pays, sweeps + 1, next);
@@ -149,13 +117,24 @@ Closure::State Closure::sweep(const State &start) {
 }
 
 Closure::State Closure::follow(const State &start) {
-  UseIndex index(b, rows, live);
+  Items users = liveInnerRows();
+  auto forEachUse = [&](UseIndex::Visitor visit) {
+    b.forall(users, [&](U32 row) {
+      U32 left = rows.get(row, RowLeft), right = rows.get(row, RowRight);
+      Bool hasRight = rows.hasChild(row, RowRight);
+      b.when(rows.hasChild(row, RowLeft), [&] {
+        visit(left, row);
+        b.when(hasRight, [&] { visit(right, row); });
+      });
+    });
+  };
+  UseIndex index(scratch, rows.classBound, 2 * rows.count, forEachUse);
   // The index knows the classes of this moment. Each root has a list of those
   // that it has absorbed since, as ids plus one.
-  Words links = rows.zeroed("links", rows.classBound);
-  Queue members = rows.emptyQueue("members", rows.classBound);
+  Words links = scratch.zeroed("links", rows.classBound);
+  Queue members = scratch.emptyQueue("members", rows.classBound);
   Words uses = b.scratch("member_uses", 1);
-  Bitset isDirty = rows.emptySet("is_dirty", rows.count);
+  Bitset isDirty = scratch.emptySet("is_dirty", rows.count);
 
   // Lists the members of the new losers, and gives the number of their uses.
   auto gather = [&](U32 head) {
@@ -174,7 +153,7 @@ Closure::State Closure::follow(const State &start) {
     });
     return uses[0] - before;
   };
-  auto round = [&](U32, U32 head, U32 taken, Bool isStale) {
+  auto round = [&](U32, U32 head, U32 taken, Bool) {
     b.expand(
         members.counter[0], [&](U32 i) { return index.usesOf(members[i]); },
         [&](U32 use) {
@@ -183,8 +162,13 @@ Closure::State Closure::follow(const State &start) {
                            [&] { return isDirty.insert(row); }),
                  [&] { dirty.push(row); });
         });
-    b.forall(dirty.counter[0], [&](U32 i) { clearBit(isDirty, dirty[i]); });
-    State next = settle({head, taken, isStale}, b.boolean(true));
+    b.forall(dirty.counter[0], [&](U32 i) {
+      U32 row = dirty[i];
+      rows.prefetch(row);
+      clearBit(isDirty, row);
+      rename(row, /*isInTable=*/b.boolean(true));
+    });
+    State next = settle({head, taken, /*isStale=*/b.boolean(false)});
     U32 work = gather(next.head);
     return Repeat(goesOn(next), work, next);
   };

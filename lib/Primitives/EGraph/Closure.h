@@ -15,7 +15,7 @@
 #ifndef VYRE_LIB_PRIMITIVES_EGRAPH_CLOSURE_H
 #define VYRE_LIB_PRIMITIVES_EGRAPH_CLOSURE_H
 
-#include "Primitives/EGraph/Rows.h"
+#include "Primitives/EGraph/BinaryRows.h"
 #include "Vyre/Primitives/UnionFind.h"
 
 namespace vyre::detail {
@@ -23,9 +23,10 @@ namespace vyre::detail {
 class Closure {
 public:
   /// `sets` holds the unions to start from. `live` has the rows that count, and
-  /// in the end one of each set of equal rows.
-  Closure(ProgramBuilder &b, const Rows &rows, UnionFind sets, RowTable table,
-          Bitset live);
+  /// in the end one of each set of equal rows. `inner` has at least the live
+  /// ones with children, and may be `live` itself.
+  Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
+          RowTable table, Bitset live, Bitset inner);
 
   /// With `isFilled`, the table already holds the live rows, which are
   /// distinct. Otherwise it is empty. Afterwards, live rows' children are
@@ -50,23 +51,23 @@ private:
 
   State sweep(const State &start);
   State follow(const State &start);
-  State settle(const State &state, Bool areInTable);
-  void rename(U32 count, Bool areInTable);
-  void insert(U32 count);
-  void retire(U32 count);
+  State settle(const State &state);
+  Items liveInnerRows();
   Bool goesOn(const State &state);
+  void rename(U32 row, Bool isInTable);
+  void insert(U32 row);
 
   ProgramBuilder &b;
-  const Rows &rows;
+  Scratch scratch;
+  const BinaryRows &rows;
   UnionFind sets;
   RowTable table;
-  Bitset live;
+  Bitset live, inner;
   /// The classes that are no roots, and the latest of them in order.
   Bitset lost;
   Queue losers;
-  /// The rows of this round, their new hashes, and what they met in the table.
+  /// The rows of this round.
   Queue dirty;
-  Words hashes, twins;
 };
 
 } // namespace vyre::detail

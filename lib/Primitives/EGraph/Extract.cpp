@@ -4,37 +4,35 @@
 // In a round, rows offer the cost of their term to their class, and classes
 // announce a better one to the rows that use them. At first a class waits for
 // all of its rows, so that where there is no cycle each row is priced once.
-// When nothing is left but cycles, every improvement is announced.
+// When nothing is left but cycles, every improvement is announced. Some
+// e-graphs improve again and again, and are then left to `extractInOrder`.
 //
 // A choice changes only for a lower cost. So the choices form a cycle only if
 // that has a negative cost, and with such a cycle they come to form one.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Primitives/EGraph/Rows.h"
+#include "Primitives/EGraph/Pricing.h"
 #include "Vyre/Primitives/Sets.h"
-
-#include <limits>
 
 using namespace vyre;
 using namespace vyre::detail;
 
 constexpr uint64_t noBid = ~uint64_t{0};
+/// Rounds may read the whole e-graph this many times, before the search for a
+/// negative cycle or, if there can be none, before they are given up.
+constexpr uint64_t readsPerSearch = 2, readsInAll = 32;
 
 namespace {
 
-class Extraction {
+class Extraction : Pricing {
 public:
-  Extraction(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,
-             Words choices)
-      : b(b), graph(graph), rows(graph), costs(costs), choices(choices) {}
+  using Pricing::Pricing;
 
   U32 run();
 
 private:
-  Bitset findUsableRows();
-  F64 ownCost(U32 row);
-  void start();
+  void prepare();
   void price(Bool isEager);
   void bid();
   void announce(Bool isEager);
@@ -43,66 +41,35 @@ private:
     b.when(isTouched.insert(id), [&] { touched.push(id); });
   }
 
-  ProgramBuilder &b;
-  const EGraph &graph;
-  ColumnRows rows;
-  Buffer<double> costs;
-  Words choices;
-  U32 classes = rows.classBound;
-
-  Bitset usable = findUsableRows();
-  UseIndex index{b, rows, usable};
-  /// A row's children that have yet to announce a cost, and a class's rows that
-  /// have yet to offer one.
-  Words silentChildren = rows.uninitialized("silent_children", rows.count);
-  Words silentRows = rows.zeroed("silent_rows", classes);
-  Bitset hasAnnounced = rows.emptySet("has_announced", classes);
+  U32 classes = graph.classBound;
+  /// For each class, its rows that have yet to offer a cost.
+  Words silentRows = scratch.zeroed("silent_rows", classes);
+  Bitset hasAnnounced = scratch.emptySet("has_announced", classes);
 
   /// The rows and the classes of this round.
-  Queue dirty = rows.emptyQueue("dirty", rows.count);
-  Bitset isDirty = rows.emptySet("is_dirty", rows.count);
-  Queue touched = rows.emptyQueue("touched", classes);
-  Bitset isTouched = rows.emptySet("is_touched", classes);
+  Bitset isReady = scratch.emptySet("is_ready", graph.rows());
+  Queue touched = scratch.emptyQueue("touched", classes);
+  Bitset isTouched = scratch.emptySet("is_touched", classes);
 
-  Buffer<double> offers = rows.uninitialized<double>("offers", rows.count);
-  Buffer<uint64_t> least = rows.uninitialized<uint64_t>("least", classes);
-  /// A hash of a term, above its row. Ties go to the lowest, so that the term
-  /// does not depend on how rows and classes are numbered.
-  Buffer<uint64_t> bids = rows.uninitialized<uint64_t>("bids", classes);
-  Words termHashes = rows.zeroed("term_hashes", classes);
+  Buffer<uint64_t> least = scratch.uninitialized<uint64_t>("least", classes);
+  /// The hash of a term, above its row.
+  Buffer<uint64_t> bids = scratch.uninitialized<uint64_t>("bids", classes);
   Words hasNegative = b.scratch("has_negative", 1);
+  /// The rows that were priced, and their children.
+  Buffer<uint64_t> reads = b.scratch<uint64_t>("reads", 1);
 };
 
 } // namespace
 
-Bitset Extraction::findUsableRows() {
-  Bitset all{rows.uninitialized("usable", Bitset::wordsFor(rows.count))};
-  fillBits(b, all, rows.count);
-  if (Words subsumed = graph.subsumed.words; subsumed.exists())
-    b.forall(min(subsumed.size(), all.words.size()), [&](U32 word) {
-      all.words.store(word, all.words[word] & ~subsumed[word]);
-    });
-  return all;
-}
-
-F64 Extraction::ownCost(U32 row) {
-  return b.choose(
-      graph.costs.exists() ? graph.costs.size() != 0 : b.boolean(false),
-      [&] { return graph.costs[row]; }, [&] { return F64::constant(b, 1); });
-}
-
-void Extraction::start() {
+void Extraction::prepare() {
+  start();
   b.forall(classes, [&](U32 id) {
-    costs.store(id, std::numeric_limits<double>::infinity());
-    choices.store(id, noId);
     least.store(id, noBid);
     bids.store(id, noBid);
   });
-  b.forall(Items(rows.count, usable), [&](U32 row) {
-    silentChildren.store(row, graph.childCounts[row]);
+  b.forall(Items(graph.rows(), usable), [&](U32 row) {
     silentRows.reduce(Combiner::Add, graph.classes[row], 1);
     hasNegative.reduce(Combiner::Or, 0, (ownCost(row) < 0).to<uint32_t>());
-    b.when(graph.childCounts[row] == 0, [&] { dirty.push(row); });
   });
 }
 
@@ -110,8 +77,8 @@ void Extraction::price(Bool isEager) {
   auto negativePart = [&](F64 cost) {
     return b.select(cost < 0, cost, F64::constant(b, 0));
   };
-  b.forall(dirty.counter[0], [&](U32 i) {
-    U32 row = dirty[i], id = graph.classes[row];
+  b.forall(ready.counter[0], [&](U32 i) {
+    U32 row = ready[i], id = graph.classes[row];
     F64 own = ownCost(row);
     auto [total, credit] =
         b.fold(graph.childrenOf(row), 1, std::tuple(own, negativePart(own)),
@@ -126,7 +93,8 @@ void Extraction::price(Bool isEager) {
     offers.store(i, offer);
     b.when(offer < costs[id],
            [&] { least.reduce(Combiner::MinU, id, toOrdered(offer)); });
-    clearBit(isDirty, row);
+    clearBit(isReady, row);
+    reads.reduce(Combiner::Add, 0, graph.childCounts[row].to<uint64_t>() + 1);
     b.when(!isEager, [&] {
       b.when(silentRows.atomic(Combiner::Add, id, ~0u) == 1,
              [&] { touch(id); });
@@ -135,20 +103,15 @@ void Extraction::price(Bool isEager) {
 }
 
 void Extraction::bid() {
-  b.forall(dirty.counter[0], [&](U32 i) {
-    U32 row = dirty[i], id = graph.classes[row];
+  b.forall(ready.counter[0], [&](U32 i) {
+    U32 row = ready[i], id = graph.classes[row];
     b.when((offers[i] < costs[id]) & (toOrdered(offers[i]) == least[id]), [&] {
-      U32 hash =
-          b.fold(graph.childrenOf(row), 1, mixHash(graph.ops[row] + 1),
-                 [&](U32 at, U32 before) {
-                   return combineHash(before, termHashes[graph.children[at]]);
-                 });
       bids.reduce(Combiner::MinU, id,
-                  mixHash(hash).to<uint64_t>() << 32 | row.to<uint64_t>());
+                  hashOfTerm(row).to<uint64_t>() << 32 | row.to<uint64_t>());
       touch(id);
     });
   });
-  dirty.clear();
+  ready.clear();
 }
 
 void Extraction::announce(Bool isEager) {
@@ -177,16 +140,16 @@ void Extraction::announce(Bool isEager) {
             isFirst,
             [&] { return silentChildren.atomic(Combiner::Add, row, ~0u) - 1; },
             [&] { return silentChildren.atomicLoad(row); });
-        b.when(b.andThen(silent == 0, [&] { return isDirty.insert(row); }),
-               [&] { dirty.push(row); });
+        b.when(b.andThen(silent == 0, [&] { return isReady.insert(row); }),
+               [&] { ready.push(row); });
       });
   touched.clear();
 }
 
 /// Peels the choices from the leaves up. What is left leads to a cycle.
 U32 Extraction::findCycle() {
-  Words waiting = rows.zeroed("waiting", classes);
-  Queue peeled = rows.emptyQueue("peeled", classes);
+  Words waiting = scratch.zeroed("waiting", classes);
+  Queue peeled = scratch.emptyQueue("peeled", classes);
   b.forall(classes, [&](U32 id) {
     b.when(choices[id] != noId, [&] {
       waiting.store(id, graph.childCounts[choices[id]]);
@@ -213,7 +176,7 @@ U32 Extraction::findCycle() {
   b.forall(classes, [&](U32 id) {
     stuck.reduce(Combiner::MaxU, 0, b.select(waiting[id] != 0, ~id, b.u32(0)));
   });
-  Bitset seen = rows.emptySet("seen", classes);
+  Bitset seen = scratch.emptySet("seen", classes);
   return b.choose(
       stuck[0] == 0, [&] { return b.u32(noId); },
       [&] {
@@ -229,33 +192,36 @@ U32 Extraction::findCycle() {
 }
 
 U32 Extraction::run() {
-  start();
-  // Looking for a cycle costs no more than the rounds since the last look.
-  U32 budget = b.select(hasNegative[0] != 0, rows.count * 2, b.u32(~0u));
+  prepare();
+  Bool mayCycle = hasNegative[0] != 0;
+  U64 budget =
+      (graph.rows().to<uint64_t>() + graph.children.size().to<uint64_t>()) *
+      b.select(mayCycle, b.u64(readsPerSearch), b.u64(readsInAll));
   auto [isEager, cycle] = b.fixpoint(
       std::tuple(b.boolean(false), b.u32(noId)), [&](Bool isEager, U32) {
-        auto round = [&](U32, U32 spent) {
+        U64 limit = reads[0] + budget;
+        auto round = [&](U32) {
           price(isEager);
           bid();
           announce(isEager);
-          U32 work = dirty.counter[0];
-          spent = spent + min(work, budget - spent);
-          return Repeat((work != 0) & (spent < budget), work, spent);
+          U32 work = ready.counter[0];
+          return Repeat((work != 0) & (reads[0] <= limit), work);
         };
-        U32 first = dirty.counter[0] + touched.counter[0];
-        U32 left = std::get<0>(
-            b.fixpoint(std::tuple(first, b.u32(0)), round, /*work=*/0));
+        U32 left = b.fixpoint(ready.counter[0] + touched.counter[0], round,
+                              /*work=*/0);
         U32 cycle = b.choose(
-            isEager & (hasNegative[0] != 0), [&] { return findCycle(); },
+            isEager & mayCycle, [&] { return findCycle(); },
             [&] { return b.u32(noId); });
         Bool turnsEager = (!isEager) & (left == 0);
         b.forall(b.select(turnsEager, classes, b.u32(0)), [&](U32 id) {
           b.when((choices[id] != noId) & !hasAnnounced.contains(id),
                  [&] { touch(id); });
         });
-        Bool goesOn = (left != 0) | (touched.counter[0] != 0);
+        Bool goesOn = (mayCycle & (left != 0)) | (touched.counter[0] != 0);
         return Repeat(goesOn & (cycle == noId), isEager | turnsEager, cycle);
       });
+  b.when((!mayCycle) & (ready.counter[0] != 0),
+         [&] { b.region("in_order", [&] { extractInOrder(*this); }); });
   return cycle;
 }
 
@@ -265,8 +231,6 @@ U32 vyre::extract(ProgramBuilder &b, const EGraph &input, Buffer<double> costs,
     EGraph graph = input.checked();
     requireLength(costs, graph.classBound, "the classes' costs");
     requireLength(choices, graph.classBound, "the choices");
-    return Extraction(b, graph, costs.unchecked(graph.validated),
-                      choices.unchecked(graph.validated))
-        .run();
+    return Extraction(b, graph, costs, choices).run();
   });
 }

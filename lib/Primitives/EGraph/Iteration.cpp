@@ -1,8 +1,9 @@
 //===- Iteration.cpp - How an iteration begins and ends -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Primitives/EGraph/BinaryRows.h"
 #include "Primitives/EGraph/Closure.h"
+#include "Primitives/EGraph/RowGroups.h"
+#include "Primitives/EGraph/UseIndex.h"
 
 using namespace vyre;
 using namespace vyre::detail;
@@ -22,9 +23,9 @@ static void fillTable(ProgramBuilder &b, const BinaryRows &rows,
                       const RowTable &table) {
   table.table.clear();
   b.forall(rows.count, [&](U32 row) {
-    table.table.prefetch(rows.hashOf(min(row + lookAhead, rows.count - 1)));
     b.when(rows.isNode(row), [&] {
       U32 hash = rows.hashOf(row);
+      table.table.prefetch(hash);
       table.table.insert(hash, table.entryOf(row, hash),
                          [&](U32) { return b.boolean(false); });
     });
@@ -37,7 +38,7 @@ void vyre::indexRows(ProgramBuilder &b, Words closed,
     U32 classes = graph.ranks.size();
     BinaryRows from(closed, closed.size() / RowWords, classes, graph.validated);
     BinaryRows to(graph.rows, graph.oldRows, classes, graph.validated);
-    Groups groups(graph, index);
+    RowGroups groups(graph, index);
     Words ranks = graph.ranks.unchecked(graph.validated);
     auto forEachNode = [&](llvm::function_ref<void(U32 row)> visit) {
       b.forall(from.count,
@@ -63,8 +64,11 @@ void vyre::indexRows(ProgramBuilder &b, Words closed,
     });
     sumToEnds(b, groups.offsets, places);
     forEachNode([&](U32 row) {
-      to.write(takePlace(groups.offsets, placeOf(row)), from.keyOf(row),
-               from.get(row, RowClass));
+      U32 group = placeOf(row);
+      groups.offsets.prefetch(group);
+      U32 place = takePlace(groups.offsets, group);
+      to.prefetch(place);
+      to.write(place, from.keyOf(row), from.get(row, RowClass));
     });
     fillTable(b, to, tableOf(graph));
   });
@@ -90,7 +94,8 @@ void vyre::moveRows(ProgramBuilder &b, Words rows, Words parents,
 static Bitset findUnchanged(ProgramBuilder &b, const GrowingEGraph &graph,
                             const BinaryRows &rows, const UnionFind &sets,
                             Bitset live, Bitset renamed) {
-  Bitset changed = rows.emptySet("changed", sets.ranks.size());
+  Scratch scratch{b, graph.validated};
+  Bitset changed = scratch.emptySet("changed", sets.ranks.size());
   b.forall(sets.ranks.size(), [&](U32 id) {
     U32 root = sets.find(id);
     b.when(root != id, [&] {
@@ -99,17 +104,14 @@ static Bitset findUnchanged(ProgramBuilder &b, const GrowingEGraph &graph,
     });
   });
 
-  Bitset unchanged = rows.emptySet("unchanged", rows.count);
+  Bitset unchanged = scratch.emptySet("unchanged", rows.count);
   RowTable table = tableOf(graph);
   b.forall(graph.oldRows, [&](U32 row) {
     Bool differs = b.choose(
         renamed.contains(row), [&] { return b.boolean(true); },
         [&] {
-          return b.fold(rows.childrenOf(row), 1,
-                        changed.contains(rows.classOf(row)),
-                        [&](U32 i, Bool before) {
-                          return before | changed.contains(rows.children[i]);
-                        });
+          return changed.contains(rows.classOf(row)) |
+                 rows.usesAny(row, changed);
         });
     b.when(!differs, [&] {
       unchanged.set(b.choose(
@@ -132,21 +134,22 @@ void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
     BinaryRows rows(graph.rows, rowCount, classes, graph.validated);
     UnionFind sets{graph.parents.slice(0, classes).unchecked(graph.validated),
                    graph.ranks.unchecked(graph.validated)};
+    Scratch scratch{b, graph.validated};
     Bool isFirst = graph.oldRows == 0;
     b.when(isFirst, [&] { sets.reset(); });
-    Bitset live = rows.emptySet("live", rowCount);
+    Bitset live = scratch.emptySet("live", rowCount);
     b.forall(rowCount, [&](U32 row) {
       b.when(rows.isNode(row), [&] { live.set(row); });
     });
 
-    Bitset renamed = rows.emptySet("renamed", rowCount);
-    Closure closure(b, rows, sets, tableOf(graph), live);
+    Bitset renamed = scratch.emptySet("renamed", rowCount);
+    Closure closure(scratch, rows, sets, tableOf(graph), live, /*inner=*/live);
     auto mark = [&](U32 row) { renamed.set(row); };
     closure.onRename = mark;
     closure.run(/*isFilled=*/!isFirst);
     Bitset unchanged = findUnchanged(b, graph, rows, sets, live, renamed);
 
-    RankedSet roots{rows.zeroed("roots", 2 * Bitset::wordsFor(classes))};
+    RankedSet roots{scratch.zeroed("roots", 2 * Bitset::wordsFor(classes))};
     Words counts = b.scratch("counts", 2);
     b.forall(Items(rowCount, live), [&](U32 row) {
       U32 root = sets.find(rows.classOf(row));
@@ -167,9 +170,7 @@ void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
       b.when(
           live.contains(row),
           [&] {
-            b.loop(rows.childrenOf(row), [&](U32 i) {
-              rows.children.store(i, numberOf(rows.children[i]));
-            });
+            rows.mapChildren(row, numberOf);
             U32 mark = (!unchanged.contains(row)).to<uint32_t>() * freshBit;
             rows.set(row, RowClass, numberOf(rows.classOf(row)) | mark);
           },

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Primitives/EGraph/BinaryRows.h"
+#include "Primitives/EGraph/RowGroups.h"
 #include "Vyre/Primitives/UnionFind.h"
 
 using namespace vyre;
@@ -22,7 +22,7 @@ struct Shared {
   const GrowingEGraph &graph;
   const RuleMachine &machine;
   BinaryRows rows;
-  Groups groups;
+  RowGroups groups;
   RowTable table;
   UnionFind sets;
   Words program, cursors, status;

@@ -82,6 +82,8 @@ static void buildRenumber(StockBuilder &b) {
 static void buildRebuild(StockBuilder &b) {
   EGraph graph = declareEGraph(b, ReadWrite);
   graph.hashMask = b.number("hash_mask");
+  if (b.flag("counted", false))
+    graph.extraChildren = b.number("extra_children");
   Words unions = b.buffer("unions", Read);
   Words representatives = b.buffer("representatives", ReadWrite);
   Queue distinct{b.buffer("distinct", Write), b.buffer("distinct_len", Write)};

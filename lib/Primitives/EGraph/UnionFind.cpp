@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Primitives/UnionFind.h"
-#include "Primitives/EGraph/Rows.h"
+#include "Vyre/Primitives/HashTable.h"
 
 using namespace vyre;
 
@@ -37,6 +37,8 @@ static Bool losesTo(U32 root, U32 other, Words ranks) {
 
 UnionFind::Link UnionFind::unite(U32 left, U32 right) const {
   ProgramBuilder &b = parents.builder();
+  parents.prefetch(left);
+  parents.prefetch(right);
   auto [isNew, loser, winner] = b.doWhile(
       std::tuple(b.boolean(false), left, right), [&](Bool, U32 one, U32 other) {
         one = find(one);
@@ -60,15 +62,12 @@ void UnionFind::findSmallest(Words smallest) const {
     b.when(parents[i] != i, [&] { inner.set(i); });
   });
   // A root gathers the least of its set, and the others name their root.
-  auto fetchParent = [&](U32 i) {
-    U32 parent = parents.atomicLoad(i);
-    parents.prefetch(parent);
-    smallest.prefetch(parent);
-  };
-  detail::forallInStages(b, size, {fetchParent}, [&](U32 i) {
-    b.when(inner.contains(i), [&] {
-      U32 root = find(i);
-      smallest.atomicStore(i, root);
+  b.forall(Items(size, inner), [&](U32 i) {
+    parents.prefetch(parents.atomicLoad(i));
+    U32 root = find(i);
+    smallest.atomicStore(i, root);
+    b.when(i < root, [&] {
+      smallest.prefetch(root);
       smallest.reduce(Combiner::MinU, root, i);
     });
   });

@@ -104,6 +104,8 @@ private:
   Primitives primitives;
   uint32_t hashMask;
   DeviceColumns resident;
+  /// The children that follow a row's first two.
+  uint32_t extraChildren = 0;
   std::shared_ptr<const detail::ClassSet> ids;
   /// All ids, if they are too sparse to index by.
   Words sparseIds;

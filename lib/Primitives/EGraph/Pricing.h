@@ -1,0 +1,47 @@
+//===- Pricing.h - What both ways to extract share --------------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef VYRE_LIB_PRIMITIVES_EGRAPH_PRICING_H
+#define VYRE_LIB_PRIMITIVES_EGRAPH_PRICING_H
+
+#include "Primitives/EGraph/UseIndex.h"
+#include "Vyre/Primitives/EGraph.h"
+
+namespace vyre::detail {
+
+/// The rows that may be chosen, and the terms that have been.
+struct Pricing {
+  Pricing(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,
+          Words choices);
+
+  F64 ownCost(U32 row) const;
+  /// A hash of the row's term. Ties go to the lowest, so that the term does not
+  /// depend on how rows and classes are numbered.
+  U32 hashOfTerm(U32 row) const;
+  /// Forgets all choices, and makes `ready` the leaves.
+  void start() const;
+
+  ProgramBuilder &b;
+  const EGraph &graph;
+  Scratch scratch;
+  Bitset usable;
+  UseIndex index;
+
+  /// For each class.
+  Buffer<double> costs;
+  Words choices, termHashes;
+
+  /// For each row, its children that have yet to announce a cost.
+  Words silentChildren;
+  /// The rows to price, and what they come to.
+  Queue ready;
+  Buffer<double> offers;
+};
+
+/// Extracts from the start, on one thread and in O(n log n). No cost may be
+/// negative.
+void extractInOrder(const Pricing &pricing);
+
+} // namespace vyre::detail
+
+#endif // VYRE_LIB_PRIMITIVES_EGRAPH_PRICING_H
