@@ -60,7 +60,7 @@ struct RowTable {
 class BinaryRows {
 public:
   BinaryRows(Words words, U32 count, U32 classBound, bool validated)
-      : count(count), classBound(classBound),
+      : count(count), classBound(classBound), used(count),
         words(words.slice(0, count * RowWords).unchecked(validated)) {}
   virtual ~BinaryRows() = default;
 
@@ -111,7 +111,10 @@ public:
     });
   }
 
+  /// These two are known before the launch.
   const U32 count, classBound;
+  /// No row from this one on is live.
+  U32 used;
 
 private:
   Words words;

@@ -12,9 +12,9 @@ using namespace vyre::detail;
 constexpr uint32_t rowsPerLoser = 64, freeSweeps = 5;
 
 Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
-                 RowTable table, Bitset live, Bitset inner)
+                 RowTable table, Bitset live)
     : b(scratch.b), scratch(scratch), rows(rows), sets(sets), table(table),
-      live(live), inner(inner), lost(scratch.emptySet("lost", rows.classBound)),
+      live(live), lost(scratch.emptySet("lost", rows.classBound)),
       losers(scratch.emptyQueue("losers", rows.classBound)),
       dirty(scratch.emptyQueue("dirty", rows.count)) {}
 
@@ -22,8 +22,12 @@ Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
 void Closure::rename(U32 row, Bool isInTable) {
   U32 hash = b.select(isInTable, rows.hashOf(row), b.u32(0));
   table.table.prefetch(hash);
+  // A root reads the first parent, which is in the cache, in place of its own.
+  auto ifLost = [&](U32 id) {
+    return b.select(lost.contains(id), id, b.u32(0));
+  };
   for (RowWord word : {RowLeft, RowRight})
-    sets.parents.prefetch(rows.get(row, word));
+    sets.parents.prefetch(ifLost(rows.get(row, word)));
   b.when(isInTable, [&] {
     U32 entry = table.entryOf(row, hash);
     auto found = table.table.lookUp(hash, [&](U32 e) { return e == entry; });
@@ -31,7 +35,8 @@ void Closure::rename(U32 row, Bool isInTable) {
   });
   rows.mapChildren(row, [&](U32 child) {
     // Most parents are roots, which the bitset tells without a cache miss.
-    U32 parent = sets.parents.atomicLoad(child);
+    U32 parent = b.select(lost.contains(child),
+                          sets.parents.atomicLoad(ifLost(child)), child);
     return b.choose(
         lost.contains(parent), [&] { return sets.find(child); },
         [&] { return parent; });
@@ -54,7 +59,7 @@ void Closure::insert(U32 row) {
                        [&] { return rows.areCongruent(row, table.rowOf(e)); });
     });
     // After a fault elsewhere, the search may have ended on a tombstone.
-    U32 twin = min(table.rowOf(found.entry), rows.count - 1);
+    U32 twin = min(table.rowOf(found.entry), rows.used - 1);
     U32 own = rows.classOf(row), other = rows.classOf(twin);
     b.when(!found.isFirst, [&] {
       UnionFind::Link link = sets.unite(own, other);
@@ -73,7 +78,7 @@ void Closure::insert(U32 row) {
 /// it has no room. Filling it anew frees over a third of it, so that is rare.
 Closure::State Closure::settle(const State &state) {
   U32 slots = table.table.slots.size(), head = losers.counter[0];
-  U32 count = b.select(state.isStale, rows.count, dirty.counter[0]);
+  U32 count = b.select(state.isStale, rows.used, dirty.counter[0]);
   U32 taken = b.select(state.isStale, count, state.taken + count);
   Bool isStale = taken > slots - ceilDiv(slots, 8);
   b.forall(b.select(isStale, b.u32(0), count), [&](U32 i) {
@@ -85,13 +90,6 @@ Closure::State Closure::settle(const State &state) {
   return {head, taken, isStale};
 }
 
-Items Closure::liveInnerRows() {
-  b.forall(Bitset::wordsFor(rows.count), [&](U32 word) {
-    inner.words.store(word, inner.words[word] & live.words[word]);
-  });
-  return {rows.count, inner};
-}
-
 Bool Closure::goesOn(const State &state) {
   return (!state.isStale) & (state.head != losers.counter[0]);
 }
@@ -99,8 +97,7 @@ Bool Closure::goesOn(const State &state) {
 Closure::State Closure::sweep(const State &start) {
   auto round = [&](U32 sweeps, U32 head, U32 taken, Bool isStale) {
     b.when(isStale & (taken != 0), [&] { table.table.clear(); });
-    b.forall(liveInnerRows(), [&](U32 row) {
-      rows.prefetch(row);
+    b.forall(Items(rows.used, live), [&](U32 row) {
       b.when(rows.usesAny(row, lost), [&] {
         rename(row, !isStale);
         dirty.push(row);
@@ -108,7 +105,7 @@ Closure::State Closure::sweep(const State &start) {
     });
     State next = settle({head, taken, isStale});
     Bool pays = (sweeps < freeSweeps) |
-                (losers.counter[0] - next.head >= rows.count / rowsPerLoser);
+                (losers.counter[0] - next.head >= rows.used / rowsPerLoser);
     return Repeat(goesOn(next) & pays, sweeps + 1, next);
   };
   auto [sweeps, head, taken, isStale] =
@@ -117,9 +114,8 @@ Closure::State Closure::sweep(const State &start) {
 }
 
 Closure::State Closure::follow(const State &start) {
-  Items users = liveInnerRows();
   auto forEachUse = [&](UseIndex::Visitor visit) {
-    b.forall(users, [&](U32 row) {
+    b.forall(Items(rows.used, live), [&](U32 row) {
       U32 left = rows.get(row, RowLeft), right = rows.get(row, RowRight);
       Bool hasRight = rows.hasChild(row, RowRight);
       b.when(rows.hasChild(row, RowLeft), [&] {
@@ -182,7 +178,7 @@ void Closure::run(Bool isFilled) {
   b.forall(rows.classBound, [&](U32 id) {
     b.when(sets.parents[id] != id, [&] { lost.set(id); });
   });
-  State start{b.u32(0), b.select(isFilled, rows.count, b.u32(0)), !isFilled};
+  State start{b.u32(0), b.select(isFilled, rows.used, b.u32(0)), !isFilled};
   b.fixpoint(start, [&](const State &state) {
     State swept = b.region("sweep", [&] { return sweep(state); });
     State last = b.choose(

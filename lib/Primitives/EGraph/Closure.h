@@ -23,10 +23,9 @@ namespace vyre::detail {
 class Closure {
 public:
   /// `sets` holds the unions to start from. `live` has the rows that count, and
-  /// in the end one of each set of equal rows. `inner` has at least the live
-  /// ones with children, and may be `live` itself.
+  /// in the end one of each set of equal rows.
   Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
-          RowTable table, Bitset live, Bitset inner);
+          RowTable table, Bitset live);
 
   /// With `isFilled`, the table already holds the live rows, which are
   /// distinct. Otherwise it is empty. Afterwards, live rows' children are
@@ -52,7 +51,6 @@ private:
   State sweep(const State &start);
   State follow(const State &start);
   State settle(const State &state);
-  Items liveInnerRows();
   Bool goesOn(const State &state);
   void rename(U32 row, Bool isInTable);
   void insert(U32 row);
@@ -62,7 +60,7 @@ private:
   const BinaryRows &rows;
   UnionFind sets;
   RowTable table;
-  Bitset live, inner;
+  Bitset live;
   /// The classes that are no roots, and the latest of them in order.
   Bitset lost;
   Queue losers;

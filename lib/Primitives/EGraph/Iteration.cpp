@@ -143,7 +143,7 @@ void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
     });
 
     Bitset renamed = scratch.emptySet("renamed", rowCount);
-    Closure closure(scratch, rows, sets, tableOf(graph), live, /*inner=*/live);
+    Closure closure(scratch, rows, sets, tableOf(graph), live);
     auto mark = [&](U32 row) { renamed.set(row); };
     closure.onRename = mark;
     closure.run(/*isFilled=*/!isFirst);

@@ -26,46 +26,47 @@ PackedRows::PackedRows(const Scratch &scratch, const EGraph &graph, U32 tuples)
           scratch.uninitialized("rows", (graph.rows() + tuples) * RowWords),
           graph.rows() + tuples, graph.classBound + 1 + tuples,
           /*validated=*/true),
-      filled(scratch.emptySet("live", count)),
-      inner(scratch.emptySet("inner_rows", count)), graph(graph),
-      branches{scratch.uninitialized("branches",
-                                     2 * Bitset::wordsFor(graph.rows() + 32))} {
-}
+      leaves(scratch.emptySet("leaves", graph.rows())), graph(graph),
+      packed{scratch.uninitialized("packed",
+                                   2 * Bitset::wordsFor(graph.rows() + 32))} {}
 
 PackedRows::PackedRows(const Scratch &scratch, const EGraph &graph)
     : PackedRows(scratch, graph, boundTuples(graph)) {
   ProgramBuilder &b = scratch.b;
-  Bitset hasChildren = scratch.emptySet("has_children", graph.rows() + 32);
+  Bitset nodes = scratch.emptySet("nodes", graph.rows() + 32);
   Bitset wide = scratch.emptySet("wide", graph.rows());
-  // Out of a branch, nothing stays in a GPU's registers for the ops that
-  // follow.
-  b.when(graph.rows() != 0, [&] {
+  auto pack = [&] {
     b.forall(graph.rows(), [&](U32 row) {
       U32 children = graph.childrenOf(row).size();
-      b.when(children != 0, [&] { hasChildren.set(row); });
+      Bool isLeaf = (children == 0) & (graph.ops[row] < graph.rows());
+      b.when(isLeaf, [&] { leaves.set(row); });
+      b.when(!isLeaf, [&] { nodes.set(row); });
       b.when(children > 2, [&] { wide.set(row); });
     });
-    fillBits(b, inner, branches.assign(hasChildren));
-    packNodes(b);
-    fillBits(b, filled, graph.rows() + packTuples(b, wide));
-  });
+    U32 nodeCount = packed.assign(nodes);
+    packNodes(b, nodes);
+    return nodeCount + packTuples(b, wide, nodeCount);
+  };
+  // Out of a branch, nothing else stays in a GPU's registers for later ops.
+  used = b.choose(graph.rows() != 0, pack, [&] { return b.u32(0); });
 }
 
 U32 PackedRows::placeOf(U32 row) const {
-  U32 rank = branches.rankOf(row / 32, row % 32);
-  return row.builder().select(branches.contains(row / 32, row % 32), rank,
-                              branches.words[branches.words.size() - 1] + row -
-                                  rank);
+  U32 rank = packed.rankOf(row / 32, row % 32);
+  U32 firstLeaf =
+      packed.words[packed.words.size() - 1] + (count - graph.rows());
+  return row.builder().select(packed.contains(row / 32, row % 32), rank,
+                              firstLeaf + row - rank);
 }
 
 U32 PackedRows::inBounds(U32 id) const {
   return graph.validated ? id : min(id, graph.classBound);
 }
 
-void PackedRows::packNodes(ProgramBuilder &b) const {
-  b.forall(graph.rows(), [&](U32 row) {
+void PackedRows::packNodes(ProgramBuilder &b, Bitset nodes) const {
+  b.forall(Items(graph.rows(), nodes), [&](U32 row) {
     Span own = graph.childrenOf(row);
-    // Leaves are too common for a branch, so they read a child that they drop.
+    // A branch on the arity would cost more than reading a child in vain.
     auto childAt = [&](uint32_t i) {
       U32 at = min(own.begin + i, graph.children.size() - 1);
       U32 child = b.choose(
@@ -81,7 +82,7 @@ void PackedRows::packNodes(ProgramBuilder &b) const {
 
 /// A tree is laid out as a heap: the node, its tuples, and its children. Gives
 /// the number of tuples.
-U32 PackedRows::packTuples(ProgramBuilder &b, Bitset wide) const {
+U32 PackedRows::packTuples(ProgramBuilder &b, Bitset wide, U32 firstRow) const {
   Queue tuples{.counter = b.scratch("tuples", 1)};
   Bitset isShort{b.scratch("is_short", 1)};
   b.expand(
@@ -112,23 +113,21 @@ U32 PackedRows::packTuples(ProgramBuilder &b, Bitset wide) const {
               set(placeOf(row), RowRight, right);
             },
             [&] {
-              U32 tuple = graph.rows() + beforeTuples + fork;
+              U32 tuple = firstRow + beforeTuples + fork;
               write(tuple, {b.u32(0), left, right}, classAt(fork));
-              inner.set(tuple);
             });
       });
   return b.select(isShort.contains(0), b.u32(0), tuples.counter[0]);
 }
 
 U32 PackedRows::hashOf(U32 row) const {
-  // Literals are numbered as they come, so four in a row share a cache line.
-  auto [op, left, right] = keyOf(row);
-  U32 hash = Key{op / 4, left, right}.hash() ^ op % 4 * 0x40000004u;
+  U32 hash = BinaryRows::hashOf(row);
   return mlir::Value(graph.hashMask) ? hash & graph.hashMask : hash;
 }
 
 Bool PackedRows::areCongruent(U32 row, U32 other) const {
-  // Only its place tells a tuple from a node of the op 0.
+  // Only its class tells a tuple from a node of the op 0.
+  auto isTuple = [&](U32 each) { return classOf(each) > graph.classBound; };
   return BinaryRows::areCongruent(row, other) &
-         ((row < graph.rows()) == (other < graph.rows()));
+         (isTuple(row) == isTuple(other));
 }

@@ -3,8 +3,10 @@
 //
 // A node with more than two children becomes a balanced tree of tuples. Each is
 // a row and a class of its own, numbered after those of the columns. So a child
-// that changes costs one tuple, and not the whole node. Rows with children
-// stand before the leaves, which keeps what the rounds read together.
+// that changes costs one tuple, and not the whole node.
+//
+// A leaf never changes. If its op is below the number of rows, as those of a
+// registry are, an array finds its equals, and it is not packed at all.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,22 +31,22 @@ public:
   U32 hashOf(U32 row) const override;
   Bool areCongruent(U32 row, U32 other) const override;
 
-  /// Where a row of the columns is. Equal rows keep their order.
+  /// A number below `count` for a row of the columns, which is its packed row
+  /// if it has one. Equal rows keep their order.
   U32 placeOf(U32 row) const;
 
-  /// The rows that were filled, and those of them that have children.
-  const Bitset filled, inner;
+  /// The rows of the columns that were not packed.
+  const Bitset leaves;
 
 private:
   PackedRows(const Scratch &scratch, const EGraph &graph, U32 tuples);
   U32 inBounds(U32 id) const;
-  void packNodes(ProgramBuilder &b) const;
-  U32 packTuples(ProgramBuilder &b, Bitset wide) const;
+  void packNodes(ProgramBuilder &b, Bitset nodes) const;
+  U32 packTuples(ProgramBuilder &b, Bitset wide, U32 firstRow) const;
 
   const EGraph &graph;
-  /// The rows of the columns that have children. A last word has none, and so
-  /// its rank is their number.
-  RankedSet branches;
+  /// The other rows. A last word has none, and so its rank is their number.
+  RankedSet packed;
 };
 
 } // namespace vyre::detail

@@ -8,14 +8,35 @@
 using namespace vyre;
 using namespace vyre::detail;
 
+/// Unites the leaves of each op with one of them, in class and in place.
+static void uniteLeaves(const Scratch &scratch, const EGraph &graph,
+                        const PackedRows &rows, UnionFind classes,
+                        UnionFind twins) {
+  ProgramBuilder &b = scratch.b;
+  Items leaves(graph.rows(), rows.leaves);
+  Words holders = scratch.uninitialized("holders", graph.rows());
+  b.forall(leaves, [&](U32 row) { holders.atomicStore(graph.ops[row], row); });
+  b.forall(leaves, [&](U32 row) {
+    U32 holder = holders[graph.ops[row]];
+    b.when(holder != row, [&] {
+      twins.parents.store(rows.placeOf(row), rows.placeOf(holder));
+      classes.unite(graph.classes[row], graph.classes[holder]);
+    });
+  });
+}
+
 /// Gives the first of equal rows their least cost, and their being subsumed.
 /// `firsts` holds and is indexed by the rows' places.
 static void mergeAttributes(const Scratch &scratch, const EGraph &graph,
                             const PackedRows &rows, Words firsts) {
   ProgramBuilder &b = scratch.b;
+  auto placesOf = [&](U32 count) {
+    return b.select(count != 0, rows.count, count);
+  };
   if (graph.costs.exists()) {
     U32 count = min(graph.costs.size(), graph.rows());
-    auto least = scratch.uninitialized<uint64_t>("least_costs", count);
+    auto least =
+        scratch.uninitialized<uint64_t>("least_costs", placesOf(count));
     b.forall(count, [&](U32 row) {
       least.store(rows.placeOf(row), toOrdered(graph.costs[row]));
     });
@@ -30,7 +51,7 @@ static void mergeAttributes(const Scratch &scratch, const EGraph &graph,
   }
   if (Bitset subsumed = graph.subsumed; subsumed.words.exists()) {
     U32 count = b.select(subsumed.words.size() == 0, b.u32(0), graph.rows());
-    Bitset tainted = scratch.emptySet("tainted", count);
+    Bitset tainted = scratch.emptySet("tainted", placesOf(count));
     b.forall(Items(count, subsumed),
              [&](U32 row) { tainted.set(firsts[rows.placeOf(row)]); });
     b.forall(count, [&](U32 row) {
@@ -66,17 +87,24 @@ U32 vyre::rebuild(ProgramBuilder &b, const EGraph &input, Words unions,
     b.forall(pairs,
              [&](U32 i) { classes.unite(unions[2 * i], unions[2 * i + 1]); });
 
-    RowTable table{{scratch.zeroed("table", RowTable::slotsFor(rows.count))}};
-    Closure closure(scratch, rows, sets, table, rows.filled, rows.inner);
+    uniteLeaves(scratch, graph, rows, classes, twins);
+
+    Words slots =
+        scratch.uninitialized("table", RowTable::slotsFor(rows.count));
+    RowTable table{{slots.slice(0, RowTable::slotsFor(rows.used))}};
+    table.table.clear();
+    Bitset live{scratch.uninitialized("live", Bitset::wordsFor(rows.count))};
+    fillBits(b, live, rows.used);
+    Closure closure(scratch, rows, sets, table, live);
     auto link = [&](U32 row, U32 twin) { twins.parents.store(row, twin); };
     closure.onDeath = link;
     closure.run(/*isFilled=*/b.boolean(false));
 
     // Which root and which row are left depends on races. The smallest do not.
-    Words firsts = scratch.uninitialized("firsts", graph.rows());
+    Words firsts = scratch.uninitialized("firsts", rows.count);
     Words merged = b.scratch("merged", 1);
     classes.findSmallest(representatives);
-    UnionFind{twins.parents.slice(0, graph.rows())}.findSmallest(firsts);
+    twins.findSmallest(firsts);
     for (Words column : {graph.classes, graph.children})
       b.forall(column.size(),
                [&](U32 i) { column.store(i, representatives[column[i]]); });
