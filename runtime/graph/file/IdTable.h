@@ -51,7 +51,7 @@ class IdTable {
 
 public:
   using List = std::conditional_t<isText, StringList, PagedArray<uint64_t>>;
-  static constexpr size_t maxBatch = 128;
+  static constexpr size_t maxBatch = 512;
 
   IdTable() { rebuild(4 * maxBatch); }
 
@@ -72,19 +72,27 @@ public:
   void insert(std::span<const Key> batch, uint32_t *numbers) {
     if ((list.size() + batch.size()) * 5 > slots.size() * 4)
       rebuild(slots.size() + slots.size() / 2);
+    // Each step of a key runs some keys after the one before. A loop of
+    // prefetches alone would see most of them dropped.
+    constexpr size_t lag = 16, lastStep = isText ? 3 : 2;
     uint64_t hashes[maxBatch];
-    for (size_t i = 0; i < batch.size(); ++i) {
-      hashes[i] = hashOf(batch[i]);
-      __builtin_prefetch(&slots[homeOf(hashes[i])]);
-    }
-    prefetchKeys({hashes, batch.size()});
-    for (size_t i = 0; i < batch.size(); ++i) {
-      uint32_t &slot = slots[probe(batch[i], hashes[i])];
-      if (!slot) {
-        slot = slotFor(hashes[i], list.size());
-        list.push(batch[i]);
+    uint32_t likely[maxBatch];
+    for (size_t i = 0; i < batch.size() + lastStep * lag; ++i) {
+      if (i < batch.size()) {
+        hashes[i] = hashOf(batch[i]);
+        __builtin_prefetch(&slots[homeOf(hashes[i])]);
       }
-      numbers[i] = numberIn(slot);
+      if (size_t at = i - lag; at < batch.size()) {
+        likely[at] =
+            slots[probeWith(hashes[at], [](uint32_t) { return true; })];
+        if (likely[at])
+          __builtin_prefetch(list.begin() + numberIn(likely[at]));
+      }
+      if constexpr (isText)
+        if (size_t at = i - 2 * lag; at < batch.size() && likely[at])
+          prefetchText(list[numberIn(likely[at])]);
+      if (size_t at = i - lastStep * lag; at < batch.size())
+        numbers[at] = insert(batch[at], hashes[at]);
     }
   }
 
@@ -121,21 +129,19 @@ private:
                      [&](uint32_t number) { return list[number] == key; });
   }
 
-  void prefetchKeys(std::span<const uint64_t> hashes) const {
-    uint32_t likely[maxBatch];
-    size_t count = 0;
-    for (uint64_t hash : hashes)
-      if (uint32_t slot = slots[probeWith(hash, [](uint32_t) { return true; })])
-        likely[count++] = numberIn(slot);
-    for (uint32_t number : std::span(likely, count))
-      __builtin_prefetch(list.begin() + number);
-    if constexpr (isText) {
-      for (uint32_t number : std::span(likely, count)) {
-        // memcmp loads whole vectors, which may reach the next cache line.
-        __builtin_prefetch(list[number].data());
-        __builtin_prefetch(list[number].data() + 31);
-      }
+  uint32_t insert(Key key, uint64_t hash) {
+    uint32_t &slot = slots[probe(key, hash)];
+    if (!slot) {
+      slot = slotFor(hash, list.size());
+      list.push(key);
     }
+    return numberIn(slot);
+  }
+
+  static void prefetchText(std::string_view text) {
+    // memcmp loads whole vectors, which may reach the next cache line.
+    __builtin_prefetch(text.data());
+    __builtin_prefetch(text.data() + 31);
   }
 
   void rebuild(size_t size) {
