@@ -377,9 +377,10 @@ struct ScheduleCpu : vyre::impl::ScheduleCpuPassBase<ScheduleCpu> {
 
   void runOnOperation() override {
     DenseMap<Operation *, std::optional<Stages>> stages;
+    Stages::Columns columns;
     for (ParallelOpInterface op : collectItemOps(getOperation()))
       if (auto forall = dyn_cast<ForallOp>(*op); forall && prefetch)
-        stages[op] = Stages::find(forall);
+        stages[op] = Stages::find(forall, columns);
     Pool pool(Space::Private);
     for (ParallelOpInterface op : prepareToSchedule(getOperation())) {
       pool.reset();

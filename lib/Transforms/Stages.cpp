@@ -10,6 +10,8 @@ using namespace vyre::detail;
 
 /// So many items take about as long as a cache miss.
 constexpr uint32_t stageLag = 24;
+/// For each item of a batch, which leaves most private memory to others.
+constexpr unsigned maxKeptBytes = 72;
 
 /// The branch that ends `block`, if it leads to a prefetch.
 static scf::IfOp findPrefetchingBranch(Block &block) {
@@ -20,31 +22,42 @@ static scf::IfOp findPrefetchingBranch(Block &block) {
              : nullptr;
 }
 
-static bool accessesAny(Operation *root, ArrayRef<Value> buffers) {
-  bool found = false;
+static Values findAccessed(Operation *root) {
+  Values buffers;
   root->walk([&](Operation *op) {
-    forEachAccess(op, [&](Value buffer, bool) {
-      found |= llvm::is_contained(buffers, buffer);
-    });
+    forEachAccess(op, [&](Value buffer, bool) { buffers.push_back(buffer); });
   });
-  return found;
+  return buffers;
+}
+
+static bool isPrivate(Value buffer) {
+  return cast<BufferType>(buffer.getType()).getSpace() == Space::Private;
 }
 
 void Stages::cut(Block &block) {
   scf::IfOp branch = findPrefetchingBranch(block);
-  Values awaited;
+  // Earlier passes update a thread's own memory in several ops, such as a push
+  // and its flush. No other item may run between those.
+  Values awaited, inUse;
   stages.emplace_back();
   for (Operation &op : block.without_terminator()) {
     if (&op == branch) {
       stages.back().condition = branch.getCondition();
       return cut(*branch.thenBlock());
     }
-    if (auto prefetch = dyn_cast<PrefetchOp>(op)) {
-      awaited.push_back(prefetch.getBuffer());
-    } else if (accessesAny(&op, awaited)) {
+    Values accessed = findAccessed(&op);
+    auto accessesAny = [&](ArrayRef<Value> buffers) {
+      return std::ranges::find_first_of(accessed, buffers) != accessed.end();
+    };
+    if (accessesAny(awaited) && !accessesAny(inUse)) {
       awaited.clear();
+      inUse.clear();
       stages.emplace_back();
     }
+    if (auto prefetch = dyn_cast<PrefetchOp>(op))
+      awaited.push_back(prefetch.getBuffer());
+    if (op.getNumRegions() == 0)
+      llvm::copy_if(accessed, std::back_inserter(inUse), isPrivate);
     stages.back().ops.push_back(&op);
   }
 }
@@ -71,7 +84,26 @@ Stages::Stages(ForallOp forall) : item(forall.getBodyRegion().getArgument(0)) {
   }
 }
 
-std::optional<Stages> Stages::find(ForallOp forall) {
+bool Stages::reserve(Columns &columns) const {
+  Columns wanted;
+  DenseSet<Value> seen;
+  for (const Stage &stage : stages)
+    for (Value value : stage.kept)
+      wanted[value.getType()] += seen.insert(value).second;
+  for (auto [type, count] : columns)
+    wanted[type] = std::max(wanted[type], count);
+  unsigned bytes = 0;
+  for (auto [type, count] : wanted)
+    bytes += count * (type.isIndex()
+                          ? 8
+                          : llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
+  if (bytes > maxKeptBytes)
+    return false;
+  columns = std::move(wanted);
+  return true;
+}
+
+std::optional<Stages> Stages::find(ForallOp forall, Columns &columns) {
   if (Stages(forall).stages.size() == 1)
     return std::nullopt;
   hoistInvariants(forall.getBodyRegion());
@@ -82,6 +114,10 @@ std::optional<Stages> Stages::find(ForallOp forall) {
   };
   if (holds<AllocOp>(forall) || llvm::any_of(found.stages, keepsBuffer)) {
     remarkDeclined(forall, "prefetch", "an item has a buffer of its own");
+    return std::nullopt;
+  }
+  if (!found.reserve(columns)) {
+    remarkDeclined(forall, "prefetch", "items keep too many values");
     return std::nullopt;
   }
   remarkDone(forall, "prefetch",

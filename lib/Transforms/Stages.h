@@ -20,9 +20,12 @@ public:
   /// Enough to keep the stages behind a rare condition busy.
   static constexpr uint32_t batchItems = 1024;
 
+  /// How many of each type a program's batches need, which they take in turn.
+  using Columns = llvm::DenseMap<mlir::Type, unsigned>;
+
   /// Gives nothing if the body is not to be cut. Call this while allocations
   /// still stand in their items.
-  static std::optional<Stages> find(ForallOp forall);
+  static std::optional<Stages> find(ForallOp forall, Columns &columns);
 
   /// Runs one batch, whose items `forEachItem` gives.
   void run(ProgramBuilder &b, Pool &pool,
@@ -40,6 +43,7 @@ private:
 
   explicit Stages(ForallOp forall);
   void cut(mlir::Block &block);
+  bool reserve(Columns &columns) const;
 
   mlir::Value item;
   llvm::SmallVector<Stage> stages;

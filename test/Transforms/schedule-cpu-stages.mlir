@@ -4,6 +4,7 @@
 
 !r = !vyre.buffer<i32, read>
 !rw = !vyre.buffer<i32, read_write>
+!wide = !vyre.buffer<i64, read_write>
 !cell = !vyre.buffer<1 x i32, read_write, private>
 
 // The second stage follows the first in one loop, and takes its index from it.
@@ -57,5 +58,34 @@ vyre.program @own_memory(%keys: !r, %m: i32, %n: i32) level(distributed) {
     vyre.prefetch %keys[%i] : !r
     %key = vyre.load %keys[%i] : !r
     %own = vyre.load %cell[%key] : !cell
+  }
+}
+
+// CHECK-LABEL: @many_values(
+// CHECK-NOT: vyre.alloc
+vyre.program @many_values(%data: !wide, %m: i32, %n: i32) level(distributed) {
+  // REMARK: :[[@LINE+1]]:{{.*}}[Missed]{{.*}}items keep too many values
+  vyre.forall %i = %m to %n {
+    %0 = vyre.load %data[%i] : !wide
+    %1 = vyre.load %data[%i] : !wide
+    %2 = vyre.load %data[%i] : !wide
+    %3 = vyre.load %data[%i] : !wide
+    %4 = vyre.load %data[%i] : !wide
+    %5 = vyre.load %data[%i] : !wide
+    %6 = vyre.load %data[%i] : !wide
+    %7 = vyre.load %data[%i] : !wide
+    %8 = vyre.load %data[%i] : !wide
+    %9 = vyre.load %data[%i] : !wide
+    vyre.prefetch %data[%i] : !wide
+    vyre.store %0, %data[%i] : !wide
+    vyre.store %1, %data[%i] : !wide
+    vyre.store %2, %data[%i] : !wide
+    vyre.store %3, %data[%i] : !wide
+    vyre.store %4, %data[%i] : !wide
+    vyre.store %5, %data[%i] : !wide
+    vyre.store %6, %data[%i] : !wide
+    vyre.store %7, %data[%i] : !wide
+    vyre.store %8, %data[%i] : !wide
+    vyre.store %9, %data[%i] : !wide
   }
 }

@@ -102,6 +102,10 @@ void Generator::makeStages(Context &context, unsigned stages) {
   U32 index = pick(context);
   for (const Array &array : context.arrays)
     array.buffer.prefetch(index);
+  for (const AnyQueue &queue : context.queues) {
+    queue.slots.prefetch(index);
+    queue.counter.prefetch(index);
+  }
   if (stages == 0)
     return makeBody(context, 2);
   makeStatements(context, 2);
