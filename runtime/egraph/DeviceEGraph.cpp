@@ -45,6 +45,12 @@ Result<DeviceEGraph> DeviceEGraph::upload(const Primitives &primitives,
   });
 }
 
+const DeviceColumns &DeviceEGraph::columns() const {
+  // The caller may move children from one row to another.
+  extraChildren = resident.children.size();
+  return resident;
+}
+
 Counts DeviceEGraph::counts() const {
   return {resident.classes.size(), resident.children.size(),
           latest ? latest->classCount() : ids->size()};

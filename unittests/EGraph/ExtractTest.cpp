@@ -224,6 +224,19 @@ TEST(Extract, TakesDeepTermsAmongCycles) {
   expectTotal(snapshot, {depth}, depth + 1);
 }
 
+/// One class improves in each round, while all its users wait for another.
+TEST(Extract, TakesManyUsersOfAClassThatKeepsImproving) {
+  constexpr ClassId depth = 100'000, hub = depth + 1, root = depth + 2;
+  Snapshot snapshot;
+  addChain(snapshot, 0, depth, "x");
+  for (ClassId id = 1; id <= depth; ++id) {
+    snapshot.add(id, "same", {&id, 1});
+    snapshot.add(hub, "h", {&id, 1}, 2.0 * (depth - id));
+    snapshot.add(root, std::to_string(id), Numbers{hub, depth});
+  }
+  expectTotal(snapshot, {root}, 2 * (depth + 1) + 1);
+}
+
 TEST(Terms, QuoteWhatWouldReadAsSomethingElse) {
   for (std::string op : {"", "?a", "#a", "a;", "a\u00a0b", "a\ufeffb"})
     EXPECT_EQ(formatTerm(snapshotOf({{0, op}}), {{{0, 0, 1}}}, 0),

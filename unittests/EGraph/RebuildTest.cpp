@@ -116,6 +116,9 @@ TEST(Rebuild, NeedsNoGoodHash) {
 
 TEST(Rebuild, NeverMergesDifferentLiterals) {
   Snapshot snapshot;
+  // Half of the literals get ops past the number of rows, and so are hashed.
+  for (unsigned unused = 0; unused < 60; ++unused)
+    snapshot.registry.intern("unused " + std::to_string(unused));
   for (ClassId id = 0; id < 40; ++id) {
     snapshot.add(id, std::to_string(id));
     snapshot.add(id + 40, "f", {&id, 1});
@@ -218,6 +221,16 @@ TEST(Rebuild, GoesOnFromAnEarlierOne) {
     Extraction extraction = unwrap(graph.extract());
     for (auto [id, smallest] : expected)
       EXPECT_EQ(extraction.find(id)->row, extraction.find(smallest)->row);
+  });
+}
+
+TEST(Rebuild, SeesColumnsThatWereChangedInPlace) {
+  Snapshot snapshot =
+      snapshotOf({{0, "x"}, {1, "f", {0, 0}}, {2, "g", {0, 0}}, {3, "g"}});
+  Targets().forEachDevice([&](const Target &target) {
+    DeviceEGraph graph = upload(target, snapshot);
+    unwrap(graph.columns().childCounts.upload(Numbers{0, 4, 0, 0}));
+    EXPECT_EQ(unwrap(unwrap(graph.rebuild()).equivalences()), (Pairs{{3, 2}}));
   });
 }
 

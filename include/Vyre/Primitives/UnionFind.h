@@ -3,7 +3,8 @@
 //
 // Roots are linked by a hashed priority. Linking by the smallest id would let a
 // large set lose to one small one after another, and whoever pays for each
-// change of root would pay quadratically.
+// change of root would pay quadratically. Only ids that were chosen against the
+// hash can do that here.
 //
 //===----------------------------------------------------------------------===//
 

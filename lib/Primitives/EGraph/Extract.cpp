@@ -55,7 +55,7 @@ private:
   /// The hash of a term, above its row.
   Buffer<uint64_t> bids = scratch.uninitialized<uint64_t>("bids", classes);
   Words hasNegative = b.scratch("has_negative", 1);
-  /// The rows that were priced, and their children.
+  /// The rows that were priced, their children, and the uses that were told.
   Buffer<uint64_t> reads = b.scratch<uint64_t>("reads", 1);
 };
 
@@ -131,8 +131,9 @@ void Extraction::announce(Bool isEager) {
         Bool isFirst =
             b.andThen(speaks, [&] { return hasAnnounced.insert(id); });
         Span uses = index.usesOf(id);
-        return Span{uses.begin, b.select(speaks, uses.end, uses.begin)}
-            .carrying(isFirst);
+        uses.end = b.select(speaks, uses.end, uses.begin);
+        reads.reduce(Combiner::Add, 0, uses.size().to<uint64_t>());
+        return uses.carrying(isFirst);
       },
       [&](U32 use, Bool isFirst) {
         U32 row = index.rowAt(use);
