@@ -32,35 +32,31 @@ static Operation *findDeviceOp(Operation *root) {
   return found;
 }
 
-/// Refuses `written` if it is a view of a constant global: that lies in
-/// read-only memory, so the process would crash.
-static LogicalResult verifyWritable(Operation *op, Value written,
-                                    const Twine &what,
-                                    SymbolTableCollection &symbols) {
+/// Warns if `written` is a view of a constant global: that lies in read-only
+/// memory, so a write would crash the process.
+static void warnIfConstant(Operation *op, Value written, const Twine &what,
+                           SymbolTableCollection &symbols) {
   auto array = dyn_cast<MemrefValue>(written);
   auto source =
       array
           ? memref::skipViewLikeOps(array).getDefiningOp<memref::GetGlobalOp>()
           : nullptr;
   if (!source)
-    return success();
+    return;
   auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
       source, source.getNameAttr());
-  if (!global.getConstant())
-    return success();
-  return op->emitOpError("may write " + what +
-                         ", which is a constant global; pass a copy")
-             .attachNote(global.getLoc())
-         << "the global is here";
+  if (global.getConstant() && global.getType().getNumElements() != 0)
+    emitWarning(op->getLoc(), "this may write " + what +
+                                  ", which is a constant global; pass a copy")
+            .attachNote(global.getLoc())
+        << "the global is here";
 }
 
 /// Checks the memrefs that host ops write, where their origin can be seen.
-static LogicalResult verifyWrittenArrays(ModuleOp module) {
+static void checkWrittenArrays(ModuleOp module) {
   SymbolTableCollection symbols;
-  bool valid = true;
   module.walk([&](DownloadOp op) {
-    valid &=
-        succeeded(verifyWritable(op, op.getArray(), "its memref", symbols));
+    warnIfConstant(op, op.getArray(), "its memref", symbols);
   });
   module.walk([&](LaunchOp op) {
     // The primitives of nested modules are not built, and are refused later.
@@ -75,11 +71,10 @@ static LogicalResult verifyWrittenArrays(ModuleOp module) {
                                        program.getBody()->getArgumentTypes()))
       if (auto buffer = dyn_cast<BufferType>(type);
           buffer && buffer.isWritable())
-        valid &= succeeded(verifyWritable(
-            op, given[name],
-            "argument '" + cast<StringAttr>(name).getValue() + "'", symbols));
+        warnIfConstant(op, given[name],
+                       "argument '" + cast<StringAttr>(name).getValue() + "'",
+                       symbols);
   });
-  return success(valid);
 }
 
 /// Erases the programs, and the functions that the host could not run.
@@ -144,9 +139,9 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
 
   LogicalResult embed(ModuleOp module) {
     // Only now can the launches of primitives be checked.
-    if (failed(buildPrimitives(module)) || failed(verify(module)) ||
-        failed(verifyWrittenArrays(module)))
+    if (failed(buildPrimitives(module)) || failed(verify(module)))
       return failure();
+    checkWrittenArrays(module);
     FailureOr<std::string> artifact = compilePrograms();
     if (failed(artifact) || failed(eraseDeviceCode(module)))
       return failure();

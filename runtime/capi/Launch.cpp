@@ -49,11 +49,12 @@ public:
   Result<AnyBuffer> provide(const VyreArgument &argument) {
     VYRE_LET(type, unwrap(argument.type));
     auto *first = static_cast<std::byte *>(argument.value.array);
-    // Adopting checks the address, so that every device refuses the same ones.
-    VYRE_LET(inPlace, device.adopt(type, reinterpret_cast<uintptr_t>(first),
-                                   argument.size));
     if (device.info().kind == DeviceKind::Cpu)
-      return inPlace;
+      return device.adopt(type, reinterpret_cast<uintptr_t>(first),
+                          argument.size);
+    if (!first && argument.size != 0)
+      return fail(invalid, "expected memory for ", argument.size,
+                  " elements, found null");
 
     VYRE_LET(buffer, device.allocate(type, argument.size));
     Copy copy{argument.name,

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <fcntl.h>
 #include <random>
-#include <strings.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,20 +84,6 @@ static int standardStreamOf(const struct stat &file) {
   return -1;
 }
 
-/// How a file of this name must start, if the name says that it is compressed.
-static std::string_view magicOf(const fs::path &path) {
-  constexpr std::pair<const char *, std::string_view> formats[] = {
-      {".gz", "\x1f\x8b"},
-      {".bz2", "BZh"},
-      {".xz", "\xfd\x37zXZ"},
-      {".zst", "\x28\xb5\x2f\xfd"},
-      {".zstd", "\x28\xb5\x2f\xfd"}};
-  for (auto [extension, magic] : formats)
-    if (!strcasecmp(path.extension().c_str(), extension))
-      return magic;
-  return {};
-}
-
 struct OutputFile::Impl {
   ~Impl() {
     if (stream)
@@ -109,9 +94,6 @@ struct OutputFile::Impl {
   fs::path target;
   std::FILE *stream = nullptr;
   int firstError = 0;
-  /// How the content must start, and as many of its first bytes.
-  std::string_view magic;
-  std::string start;
 };
 
 OutputFile::OutputFile(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
@@ -137,7 +119,6 @@ Result<OutputFile> OutputFile::create(const fs::path &path) {
     file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || !access(path.c_str(), W_OK)) {
     impl->target = followLinks(path);
-    impl->magic = magicOf(path);
     file = openNameless(impl->target);
   }
   if (file < 0)
@@ -151,8 +132,6 @@ Result<OutputFile> OutputFile::create(const fs::path &path) {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (size_t missing = impl->magic.size() - impl->start.size())
-    impl->start += bytes.substr(0, missing);
   if (!impl->firstError && !bytes.empty() &&
       std::fwrite(bytes.data(), 1, bytes.size(), impl->stream) != bytes.size())
     impl->firstError = errno;
@@ -161,11 +140,6 @@ void OutputFile::write(std::string_view bytes) {
 Status OutputFile::commit() {
   if (impl->firstError)
     return cannotWrite(impl->path, impl->firstError);
-  if (impl->start != impl->magic)
-    return fail(ErrorKind::InvalidArgument, impl->path.string(),
-                ": the output is not compressed; leave out '",
-                impl->path.extension().string(),
-                "', and compress the file afterwards");
   if (std::fflush(impl->stream))
     return cannotWrite(impl->path);
   if (impl->target.empty())
@@ -187,7 +161,6 @@ Status OutputFile::commit() {
 
 Status writeFile(const fs::path &path, std::string_view bytes) {
   VYRE_LET(file, OutputFile::create(path));
-  file.impl->magic = {};
   file.write(bytes);
   return file.commit();
 }

@@ -73,6 +73,7 @@ namespace {
 /// hold any text, so its rows are split as CSV.
 struct Table {
   char separator;
+  size_t width;
   std::vector<size_t> places;
 };
 } // namespace
@@ -83,7 +84,7 @@ static std::optional<Table> findTable(std::string_view header,
   auto headingOf = [](const Cell &cell) { return lowerCase(cell.text); };
   for (char separator : allSeparators) {
     splitCells(header, separator, maxColumns, cells);
-    Table table{separator};
+    Table table{separator, cells.size()};
     for (std::string_view column : columns)
       table.places.push_back(std::ranges::find(cells, column, headingOf) -
                              cells.begin());
@@ -101,14 +102,22 @@ static Result<Fields> pick(RowReader &reader, const Table &table) {
   }
   std::vector<Cell> cells;
   splitCells(reader.line, table.separator, maxColumns, cells);
-  // A node that was added by hand need not follow the table.
-  if (cells.size() == 1)
-    return fieldsOf(reader.line);
   Fields picked;
   for (size_t place : table.places)
     if (place < cells.size())
       if (Fields fields = fieldsOf(cells[place].text); fields.size() == 1)
         picked.push_back(fields[0]);
+  if (picked.size() == table.places.size() || cells.size() == table.width)
+    return picked;
+
+  // A row that was added by hand may have other separators, or only the node.
+  Fields fields = fieldsOf(reader.line);
+  if (fields.size() <= std::ranges::max(table.places) ||
+      (cells.size() == 1 && fields.size() == table.places.size()))
+    return fields;
+  picked.clear();
+  for (size_t place : table.places)
+    picked.push_back(fields[place]);
   return picked;
 }
 

@@ -135,7 +135,7 @@ vyre.program @p(%in: !vyre.buffer<i32, read>, %out: !vyre.buffer<i32, write>) {}
 func.func @f() {
   %fixed = memref.get_global @fixed : memref<4xi32>
   %view = memref.cast %fixed : memref<4xi32> to memref<?xi32>
-  // expected-error @below {{may write argument 'out', which is a constant global; pass a copy}}
+  // expected-warning @below {{may write argument 'out', which is a constant global; pass a copy}}
   vyre.launch @p(out = %view : memref<?xi32>, in = %fixed : memref<4xi32>)
   return
 }
@@ -146,7 +146,17 @@ func.func @f() {
 memref.global constant @fixed : memref<4xi32> = dense<0>
 func.func @f(%kept: !vyre.handle<i32>) {
   %fixed = memref.get_global @fixed : memref<4xi32>
-  // expected-error @below {{may write its memref, which is a constant global}}
+  // expected-warning @below {{may write its memref, which is a constant global}}
   vyre.device.download %kept to %fixed : !vyre.handle<i32>, memref<4xi32>
+  return
+}
+
+// -----
+
+// An empty one cannot be written.
+memref.global constant @none : memref<0xi32> = dense<>
+func.func @f(%kept: !vyre.handle<i32>) {
+  %none = memref.get_global @none : memref<0xi32>
+  vyre.device.download %kept to %none : !vyre.handle<i32>, memref<0xi32>
   return
 }

@@ -21,6 +21,7 @@ static std::optional<T> parseAll(std::string_view text, auto... format) {
 }
 
 static std::optional<uint64_t> parseWhole(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   text.remove_prefix(text.starts_with('+'));
   if (text.starts_with("0x") || text.starts_with("0X"))
     return parseAll<uint64_t>(text.substr(2), 16);

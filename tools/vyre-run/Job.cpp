@@ -41,7 +41,10 @@ openOutput(Session &session, const std::optional<std::string> &path,
            std::initializer_list<std::optional<std::string>> inputs) {
   if (!path)
     return std::nullopt;
-  session.isStdoutTaken = *path == "-";
+  session.isStdoutTaken |= *path == "-";
+  for (std::string_view ending : {".gz", ".bz2", ".xz", ".zst"})
+    if (path->ends_with(ending))
+      tell("warning: " + *path + ": the output is not compressed");
   std::error_code ignored;
   for (const std::optional<std::string> &input : inputs)
     if (input && std::filesystem::is_regular_file(*path, ignored) &&

@@ -20,7 +20,7 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
                  const std::string &description,
                  std::function<rt::Status(Session &)> body);
 
-/// The file of `--output`, if that was given, unless it is one of the `inputs`.
+/// An output file, if one was named, unless it is one of the `inputs`.
 /// Call this first, so that a bad path is refused before the long work.
 rt::Result<std::optional<rt::OutputFile>>
 openOutput(Session &session, const std::optional<std::string> &path,

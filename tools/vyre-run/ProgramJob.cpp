@@ -146,8 +146,8 @@ Status runProgram(Session &session, const Flags &flags) {
   std::vector<OutputFile> files;
   for (const Assignment &save : flags.saves) {
     VYRE_TRY(requireBuffer(*program, save.name, "--save"));
-    VYRE_LET(file, OutputFile::create(save.value));
-    files.push_back(std::move(file));
+    VYRE_LET(file, openOutput(session, save.value, {}));
+    files.push_back(std::move(*file));
   }
 
   std::vector<Argument> arguments;

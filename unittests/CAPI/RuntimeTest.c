@@ -47,13 +47,6 @@ static void testDevice(const char *kind, const char *artifact) {
   arguments[1].name = "counts";
   EXPECT_ERROR(vyreLaunch(module, "histogram", arguments, 2, NULL), invalid,
                "it overlaps argument 'values'");
-  void *unusable[] = {(char *)found + 1, NULL};
-  for (int i = 0; i < 2; ++i) {
-    arguments[1].value.array = unusable[i];
-    arguments[1].size = 3;
-    EXPECT_ERROR(vyreLaunch(module, "histogram", arguments, 2, NULL), invalid,
-                 "a multiple of 4 other than 0");
-  }
   vyreModuleDestroy(module);
   vyreBufferDestroy(counts);
 }

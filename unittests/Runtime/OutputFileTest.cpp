@@ -52,24 +52,6 @@ TEST_F(Output, TakesADashForStandardOutput) {
   unwrap(status);
 }
 
-TEST_F(Output, KeepsCompressedNamesForCompressedContent) {
-  auto write = [&](const char *name, std::string_view content) {
-    OutputFile file = unwrap(OutputFile::create(folder / name));
-    for (char byte : content)
-      file.write({&byte, 1});
-    return file.commit();
-  };
-  for (const char *name : {"a.tsv.gz", "a.XZ", "a.zst", "a.bz2"})
-    for (const char *content : {"plain text", ""})
-      EXPECT_THAT(write(name, content),
-                  failsWith(ErrorKind::InvalidArgument, "is not compressed"));
-  EXPECT_THAT(fileNames(), ElementsAre());
-
-  unwrap(write("a.gz", "\x1f\x8b\x08"));
-  unwrap(writeFile(folder / "b.gz", "plain text"));
-  EXPECT_THAT(fileNames(), ElementsAre("a.gz", "b.gz"));
-}
-
 TEST_F(Output, ReportsFailures) {
   constexpr ErrorKind io = ErrorKind::Io;
   EXPECT_THAT(writeFile(folder / "no/a", ""),

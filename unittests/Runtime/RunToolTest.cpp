@@ -115,6 +115,9 @@ TEST_F(RunTool, ChecksOnTheSimulator) {
 TEST_F(RunTool, SavesAndReadsNpy) {
   ASSERT_EQ(run(small + "--save sums=s.npy --save sums=/dev/stdout"), 0) << err;
   EXPECT_EQ(out, contentOf(folder / "s.npy"));
+  ASSERT_EQ(run(small + "--save sums=- --save sums=s.gz --json"), 0) << err;
+  EXPECT_EQ(out, contentOf(folder / "s.gz"));
+  EXPECT_THAT(err, HasSubstr("warning: s.gz: the output is not compressed"));
   EXPECT_EQ(run(add + "--arg sums=@s.npy --arg terms=@s.npy --print sums"), 0);
   EXPECT_EQ(out, "sums = 63, 126\n");
   EXPECT_EQ(run(program + "--entry scalars --arg bits=@s.npy"), 1);

@@ -125,9 +125,9 @@ typedef enum VyreArgumentKind {
   VyreArgumentUnsigned,
   VyreArgumentFloat,
   VyreArgumentBuffer,
-  /// Host memory, aligned to its elements. The CPU uses it in place. A GPU gets
-  /// a copy, which comes back if the program may write it and the launch
-  /// succeeds.
+  /// Host memory. The CPU uses it in place, and so needs it aligned to its
+  /// elements. A GPU gets a copy, which comes back if the program may write it
+  /// and the launch succeeds.
   VyreArgumentArray,
 } VyreArgumentKind;
 

@@ -24,19 +24,16 @@ public:
 
   /// Buffered. `commit` reports a failure.
   void write(std::string_view bytes);
-  /// The last call. It refuses a file that is named as compressed, such as
-  /// "a.gz", unless the caller has compressed it.
+  /// The last call.
   Status commit();
 
 private:
-  friend Status writeFile(const std::filesystem::path &path,
-                          std::string_view bytes);
   struct Impl;
   explicit OutputFile(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl;
 };
 
-/// Writes `bytes` through an `OutputFile`, under any name.
+/// Writes `bytes` through an `OutputFile`.
 Status writeFile(const std::filesystem::path &path, std::string_view bytes);
 
 } // namespace vyre::rt
