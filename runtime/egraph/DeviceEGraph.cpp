@@ -23,13 +23,12 @@ Result<DeviceEGraph> DeviceEGraph::upload(const Primitives &primitives,
     for (size_t row = 0; row < snapshot.subsumed.size(); ++row)
       subsumed[row / 32] |= uint32_t{snapshot.subsumed[row]} << row % 32;
 
-    for (const char *program : {"egraph_rebuild", "egraph_extract"})
+    for (const char *program :
+         {"egraph_count", "egraph_rebuild", "egraph_extract"})
       VYRE_TRY(StockAccess::load(primitives, program));
 
     const Device &device = primitives.device();
     DeviceEGraph graph(primitives, hashMask);
-    for (uint32_t count : snapshot.childCounts)
-      graph.extraChildren += std::max(count, 2u) - 2;
     DeviceColumns &to = graph.resident;
     VYRE_TRY(assign(to.classes, device.upload(snapshot.classes)));
     VYRE_TRY(assign(to.ops, device.upload(snapshot.ops)));
@@ -43,12 +42,6 @@ Result<DeviceEGraph> DeviceEGraph::upload(const Primitives &primitives,
     graph.ids = std::make_shared<ClassSet>(std::move(ids));
     return graph;
   });
-}
-
-const DeviceColumns &DeviceEGraph::columns() const {
-  // The caller may move children from one row to another.
-  extraChildren = resident.children.size();
-  return resident;
 }
 
 Counts DeviceEGraph::counts() const {
@@ -142,6 +135,16 @@ static Status uploadNumbers(const Words &to, size_t first, const ClassSet &ids,
   return {};
 }
 
+/// Each rebuild counts anew, since the caller may have changed the columns.
+static Result<uint32_t> countExtraChildren(const Primitives &primitives,
+                                           const Words &childCounts) {
+  VYRE_LET(extra, primitives.device().allocate<uint32_t>(1));
+  VYRE_TRY(StockAccess::launch(
+      primitives, "egraph_count",
+      {{"child_counts", childCounts}, {"extra_children", extra}}));
+  return extra.get(0);
+}
+
 Result<Closure> DeviceEGraph::rebuild(std::span<const ClassPair> unions) {
   return catchOutOfMemory([&]() -> Result<Closure> {
     VYRE_LET(earlier,
@@ -155,6 +158,8 @@ Result<Closure> DeviceEGraph::rebuild(std::span<const ClassPair> unions) {
     VYRE_LET(distinct, device.allocate<uint32_t>(resident.classes.size()));
     VYRE_LET(length, device.allocate<uint32_t>(1));
     VYRE_LET(merged, device.allocate<uint32_t>(1));
+    VYRE_LET(extraChildren,
+             countExtraChildren(primitives, resident.childCounts));
     currentSignatures.reset();
     VYRE_TRY(
         launchOnNumbers("egraph_rebuild", {{"hash_mask", hashMask},

@@ -1,4 +1,4 @@
-foreach(primitive equivalences renumber union)
+foreach(primitive count equivalences renumber union)
   vyre_embed(egraph_${primitive})
 endforeach()
 foreach(primitive close extract index match move signatures)

@@ -79,6 +79,15 @@ static void buildRenumber(StockBuilder &b) {
   });
 }
 
+static void buildCount(StockBuilder &b) {
+  Words counts = b.buffer("child_counts", Read);
+  Words extra = b.buffer("extra_children", ReadWrite);
+  extra.store(0, 0);
+  b.forall(counts.size(), [&](U32 row) {
+    extra.reduce(Combiner::Add, 0, saturatingSub(counts[row], 2));
+  });
+}
+
 static void buildRebuild(StockBuilder &b) {
   EGraph graph = declareEGraph(b, ReadWrite);
   graph.hashMask = b.number("hash_mask");
@@ -148,6 +157,7 @@ static void buildClose(StockBuilder &b) {
 llvm::ArrayRef<StockEntry> vyre::detail::getEGraphStock() {
   static constexpr StockEntry stock[] = {
       {"egraph_close", buildClose},
+      {"egraph_count", buildCount},
       {"egraph_equivalences", buildEquivalences},
       {"egraph_extract", buildExtract},
       {"egraph_index", buildIndex},

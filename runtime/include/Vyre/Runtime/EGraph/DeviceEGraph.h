@@ -63,7 +63,7 @@ public:
 
   Counts counts() const;
   /// For programs of your own, which must keep them valid.
-  const DeviceColumns &columns() const;
+  const DeviceColumns &columns() const { return resident; }
   /// Replaces the columns of `image`, and leaves its registry.
   Status download(Snapshot &image) const;
 
@@ -104,8 +104,6 @@ private:
   Primitives primitives;
   uint32_t hashMask;
   DeviceColumns resident;
-  /// At least the number of children that follow a row's first two.
-  mutable uint32_t extraChildren = 0;
   std::shared_ptr<const detail::ClassSet> ids;
   /// All ids, if they are too sparse to index by.
   Words sparseIds;
