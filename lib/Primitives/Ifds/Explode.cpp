@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Primitives/Ifds/Records.h"
+#include "Primitives/RankedSet.h"
 #include "Vyre/Primitives/Sets.h"
 
 using namespace vyre;
@@ -75,8 +76,8 @@ private:
   U32 nodes;
   Records records;
   Groups groups;
-  /// For each word of the breaks, the runs before it.
-  Words ranks;
+  /// The first nodes of the runs.
+  RankedSet starts;
   /// A last, empty run follows those that are counted here.
   U32 runs;
   Words firstNodes, firstFacts, firstEdges;
@@ -106,15 +107,11 @@ Exploder::Exploder(ProgramBuilder &b, const ifds::Problem &problem,
   degrees = ownScratch<uint64_t>(b, "degrees", capacity);
   simpleTargets = ownScratch<uint64_t>(b, "simple_targets", capacity);
   others = {ownScratch(b, "other_runs", capacity), b.scratch("other_count", 1)};
-  ranks = ownScratch(b, "ranks", breaks.words.size());
+  starts = {ownScratch(b, "starts", 2 * breaks.words.size())};
 
   bitsetToQueue(b, breaks, allNodes.capacity,
                 {firstNodes, b.scratch("run_count", 1)});
-  runs = b.scan(
-             breaks.words.size(),
-             [&](U32 word) { return popCount(breaks.words[word]); },
-             [&](U32 word, U32 before, U32) { ranks.store(word, before); }) -
-         1;
+  runs = starts.assign(breaks) - 1;
   groups = Groups(b, records.size,
                   {(runs + 1) * Records::Kinds, capacity * Records::Kinds},
                   [&](U32 record) {
@@ -134,15 +131,12 @@ Exploder::Exploder(ProgramBuilder &b, const ifds::Problem &problem,
 }
 
 /// The first run that starts at or after `node`.
-U32 Exploder::runAt(U32 node) {
-  U32 below = records.breaks.words[node / 32] & ((1 << (node % 32)) - 1);
-  return ranks[node / 32] + popCount(below);
-}
+U32 Exploder::runAt(U32 node) { return starts.rankOf(node / 32, node % 32); }
 
 Span Exploder::recordsAt(U32 node, Records::Kind kind) {
   Span all = groups.positionsOf(runAt(node) * Records::Kinds + kind);
   return {all.begin,
-          b.select(records.breaks.contains(node), all.end, all.begin)};
+          b.select(starts.contains(node / 32, node % 32), all.end, all.begin)};
 }
 
 Exploder::IntraPart Exploder::intraPartOf(U32 run) {
