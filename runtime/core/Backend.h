@@ -62,6 +62,9 @@ public:
   ScratchMemory scratch{*this};
 };
 
+/// The oldest that the compiler targets.
+constexpr unsigned oldestChip = 75;
+
 Result<std::shared_ptr<Backend>> openCpu(const DeviceOptions &options);
 Result<std::shared_ptr<Backend>> openCuda(const DeviceOptions &options);
 Result<std::shared_ptr<Backend>> openSim(const DeviceOptions &options);

@@ -22,12 +22,11 @@ openBackend(const DeviceOptions &options) {
   if (options.kind == DeviceKind::Sim)
     return openSim(options);
   auto gpu = openCuda(options);
-  // Once the driver has started and shown a GPU, a failure is an error, never a
-  // silent slow run.
-  if (options.kind == DeviceKind::Auto && !gpu &&
-      gpu.error().kind == ErrorKind::Unavailable)
-    return openCpu(options);
-  return gpu;
+  // Once the driver has shown a GPU that can run Vyre's code, a failure is an
+  // error, never a silent slow run.
+  bool hasNoGpu = gpu ? (*gpu)->info.chip < oldestChip
+                      : gpu.error().kind == ErrorKind::Unavailable;
+  return options.kind == DeviceKind::Auto && hasNoGpu ? openCpu(options) : gpu;
 }
 
 Result<Device> Device::open(const DeviceOptions &options) {

@@ -9,6 +9,7 @@
 namespace vyre::rt::cuda {
 using detail::Call;
 using detail::describe;
+using detail::oldestChip;
 using detail::Outcome;
 using detail::Shape;
 using detail::ShapeRequest;
@@ -20,9 +21,6 @@ constexpr uint32_t defaultWorkgroup = 256;
 constexpr uint32_t maxWorkgroup = 1024;
 constexpr uint32_t maxWorkgroupZ = 64;
 constexpr Dim3 maxGrid = {INT32_MAX, 65535, 65535};
-
-/// The oldest that the compiler targets.
-constexpr unsigned oldestChip = 75;
 
 constexpr const char *splitAdvice = "vyre-compile --grid-barrier=split";
 

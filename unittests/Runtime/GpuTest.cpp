@@ -183,6 +183,14 @@ TEST(GpuDevices, AutoTakesAGpuOnlyIfThereIsOne) {
               failsWith(unavailable, "no GPU number 9999"));
 }
 
+TEST(GpuDevices, AutoPassesOverAGpuThatIsTooOld) {
+  sim::Simulator gpu({.chip = 70});
+  DeviceOptions options = asCuda(gpu);
+  EXPECT_EQ(unwrap(Device::open(options)).info().chip, 70U);
+  options.kind = DeviceKind::Auto;
+  EXPECT_EQ(unwrap(Device::open(options)).info().kind, DeviceKind::Cpu);
+}
+
 TEST(GpuDevices, NeedAMultiprocessor) {
   EXPECT_THAT(
       Device::open({.kind = DeviceKind::Sim, .sim = {.multiprocessors = 0}}),
