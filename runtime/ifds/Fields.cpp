@@ -44,25 +44,26 @@ Result<RowReader> RowReader::open(const std::filesystem::path &path,
   return RowReader(std::move(lines), options);
 }
 
-/// A title, a header, or a header that a joined file repeats. A row of numbers
-/// with a slip in it is none of these.
+/// A title, a header, a row of units, or one of those that a joined file
+/// repeats. A row of numbers with a slip in it is none of these.
 bool RowReader::isHeading() {
   if (isDigit(fields[0][0]))
     return false;
   if (hasData)
-    return std::ranges::equal(fields, header, {}, lowerCase);
+    return std::ranges::any_of(headings, [&](const Heading &heading) {
+      return std::ranges::equal(fields, heading.words, {}, lowerCase);
+    });
   size_t numbers = std::ranges::count_if(fields, isNumber);
   if (isNumber(fields[0]) || numbers * 3 > fields.size() ||
-      ++headings > maxHeadings)
+      headings.size() == maxHeadings)
     return false;
-  headerLine = line;
-  header.clear();
+  Heading heading{std::string(line)};
   for (std::string_view field : fields)
-    header.push_back(lowerCase(field));
-  if (options.warn && !std::ranges::count(header, "proc") &&
-      !std::ranges::count(header, "node"))
+    heading.words.push_back(lowerCase(field));
+  if (options.warn && !heading.names("proc") && !heading.names("node"))
     options.warn(
         lines.error("skipped the heading ", quote(line)).value().message);
+  headings.push_back(std::move(heading));
   return true;
 }
 

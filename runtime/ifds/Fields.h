@@ -7,6 +7,8 @@
 #include "Vyre/Runtime/Ifds/Files.h"
 #include "graph/file/LineReader.h"
 
+#include <algorithm>
+
 namespace vyre::rt::ifds::detail {
 
 using Fields = std::vector<std::string_view>;
@@ -14,6 +16,17 @@ using Fields = std::vector<std::string_view>;
 /// No field holds a separator, a quote or a bracket, so any run of those ends
 /// one. A comment ends the row.
 void splitFields(std::string_view row, Fields &fields);
+
+/// A row of words before the data.
+struct Heading {
+  std::string line;
+  /// Its fields, in lower case.
+  std::vector<std::string> words;
+
+  bool names(std::string_view column) const {
+    return std::ranges::count(words, column);
+  }
+};
 
 /// The rows of a file that hold data.
 class RowReader {
@@ -27,11 +40,7 @@ public:
   rt::detail::LineReader lines;
   std::string_view line;
   Fields fields;
-  /// The fields of the last row without a number before the data, in lower
-  /// case.
-  std::vector<std::string> header;
-  /// That row as it was written.
-  std::string headerLine;
+  std::vector<Heading> headings;
 
 private:
   RowReader(rt::detail::LineReader lines, const ReadOptions &options)
@@ -39,7 +48,6 @@ private:
   bool isHeading();
 
   const ReadOptions &options;
-  unsigned headings = 0;
   bool hasData = false;
 };
 

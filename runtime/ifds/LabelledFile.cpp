@@ -141,9 +141,10 @@ Result<LabelledFile> readLabelledGraph(const std::filesystem::path &path,
   if (rows.ends.empty() && rows.seeds.empty())
     return reader.lines.errorAt(
         0, "the file holds no edges; expected rows such as '1 2 a'");
-  if (startsWithTarget(reader.header))
+  if (!reader.headings.empty() &&
+      startsWithTarget(reader.headings.back().words))
     return reader.lines.errorAt(
-        0, "the header starts with ", quote(reader.header[0]),
+        0, "the header starts with ", quote(reader.headings.back().words[0]),
         ", but the columns must be source, target, label and site");
   return assemble(std::move(rows));
 } catch (const std::bad_alloc &) {

@@ -7,6 +7,7 @@
 #include "ifds/Fields.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace vyre::rt::ifds {
 using namespace rt::detail;
@@ -55,15 +56,24 @@ Result<uint32_t> findNode(const LabelledFile &file, std::string_view text) {
   return resolve(file, fieldsOf(text), text);
 }
 
-/// The fields of the row in `columns`, if the header names them all.
-static Fields pick(const RowReader &reader, const Fields &columns) {
+/// The last heading that names all `columns`, or an empty one.
+static Heading findHeader(const RowReader &reader, const Fields &columns) {
+  Heading header;
+  for (const Heading &heading : reader.headings)
+    if (std::ranges::all_of(columns, std::bind_front(&Heading::names, heading)))
+      header = heading;
+  return header;
+}
+
+/// The fields of `row` in `columns`, if it has them all.
+static Fields pick(const Fields &row, const Heading &header,
+                   const Fields &columns) {
   Fields picked;
   for (std::string_view column : columns) {
-    size_t at =
-        std::ranges::find(reader.header, column) - reader.header.begin();
-    if (at >= std::min(reader.header.size(), reader.fields.size()))
-      return reader.fields;
-    picked.push_back(reader.fields[at]);
+    size_t at = std::ranges::find(header.words, column) - header.words.begin();
+    if (at >= std::min(header.words.size(), row.size()))
+      return row;
+    picked.push_back(row[at]);
   }
   return picked;
 }
@@ -126,19 +136,20 @@ readColumns(const std::filesystem::path &path, const auto &input,
             const Fields &columns, const ReadOptions &options) try {
   VYRE_LET(reader, RowReader::open(path, options));
   std::vector<uint32_t> nodes;
-  std::optional<Table> table;
-  while (reader.next()) {
-    if (nodes.empty())
-      table = findTable(reader.headerLine, columns);
-    VYRE_LET(fields, table ? pick(reader, *table) : pick(reader, columns));
+  bool hasRow = reader.next();
+  Heading header = findHeader(reader, columns);
+  std::optional<Table> table = findTable(header.line, columns);
+  for (; hasRow; hasRow = reader.next()) {
+    VYRE_LET(fields, table ? pick(reader, *table)
+                           : pick(reader.fields, header, columns));
     Result<uint32_t> node = resolve(input, fields, reader.line);
     if (!node)
       return reader.lines.error(node.error().message);
     nodes.push_back(*node);
   }
   VYRE_TRY(reader.lines.status());
-  if (nodes.empty() && !reader.header.empty() &&
-      !std::ranges::count(reader.header, columns[0]))
+  if (nodes.empty() && header.words.empty() && !reader.headings.empty() &&
+      !reader.headings.back().names(columns[0]))
     return reader.lines.errorAt(0, "expected a node in numbers on each line, "
                                    "found only words");
   return nodes;

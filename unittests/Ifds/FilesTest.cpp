@@ -107,6 +107,9 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
         "proc\tblock\tfact\tproc_name\n1\t2\t3\tf\n0,0,1\n",
         "proc\tblock\tfact\tnote\n1\t\t2\t\t3\tx\n\t0\t0\t1\ty\n",
         "proc,block,fact,note\n1;2;3;x\n0 0 1 hello, world\n",
+        "proc,block,fact,name\n(id),(id),(id),(text)\n1,2,3,f\n0,0,1,g\n",
+        "Seeds\nproc,block,fact\n1,2,3\nSeeds\nproc,block,fact\n0,0,1\n",
+        "Fact,Proc,Block\nid,id,id\n3,1,2\n1,0,0\n",
         "Fact,Proc,Block\n3,1,2\n1,0,0\n"})
     EXPECT_THAT(unwrap(read(text)), ElementsAre(19, 1));
   EXPECT_THAT(messageOf(read("0,0,0\n1,2")), HasSubstr(":2: expected a node"));
