@@ -36,6 +36,10 @@ Status save(const Supergraph &graph, const fs::path &folder) {
   if (!host.kinds.empty()) {
     VYRE_TRY(write("edge_kinds.npy", host.kinds));
     VYRE_TRY(write("edge_sites.npy", host.sites));
+  } else if (std::error_code ignored;
+             fs::exists(folder / "edge_kinds.npy", ignored)) {
+    tell("warning: this problem has no calls, so the edge_*.npy in '" +
+         folder.string() + "' belong to another");
   }
   for (OutputFile &file : files)
     VYRE_TRY(file.commit());
