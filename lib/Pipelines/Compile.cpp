@@ -95,6 +95,8 @@ static FailureOr<std::string> serialize(ModuleOp kernels, bool cubin) {
 static LogicalResult compileForGpus(ModuleOp checked,
                                     const CompileOptions &options,
                                     rt::Artifact &artifact) {
+  if (options.chips.empty())
+    return success();
   OwnedModule mapped = checked.clone();
   if (failed(mapPrograms(*mapped, Target::Gpu, options, artifact)))
     return failure();
