@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "capi/Handles.h"
+#include "core/ParseWhole.h"
 
-#include <charconv>
 #include <cstdio>
 #include <mutex>
 
@@ -69,12 +69,10 @@ void vyreDeviceDestroy(VyreDevice device) { delete device; }
 static Result<unsigned> numberFromEnvironment(const char *name) {
   const char *given = std::getenv(name);
   std::string_view text = given && *given ? given : "0";
-  unsigned number = 0;
-  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end())
-    return fail(ErrorKind::InvalidArgument, "expected a number in ", name,
-                ", found '", text, "'");
-  return number;
+  if (auto number = detail::parseWhole<unsigned>(text))
+    return *number;
+  return fail(ErrorKind::InvalidArgument, "expected a number in ", name,
+              ", found '", text, "'");
 }
 
 static std::mutex defaultMutex;

@@ -3,11 +3,12 @@
 
 #include "Vyre/Runtime/EGraph/Saturation.h"
 
+#include "core/ParseWhole.h"
 #include "egraph/Pairs.h"
 #include "graph/file/Text.h"
 #include "json/JsonReader.h"
 
-#include <charconv>
+#include <cmath>
 
 namespace vyre::rt::egraph {
 using namespace detail;
@@ -43,11 +44,9 @@ static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
                   text,
                   " looks like a decimal comma; write a point, or use "
                   "a .json file");
-    double cost = 0;
-    const char *end = text.data() + text.size();
-    auto [stop, error] =
-        std::from_chars(text.data() + text.starts_with('+'), end, cost);
-    if (error != std::errc() || stop != end || !(cost > -INFINITY))
+    double cost =
+        parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
+    if (!(cost > -INFINITY))
       return fail(ErrorKind::BadInput, "expected a cost such as 2.5 for ",
                   quote(op), ", found ", quote(text));
     return add(costs, op, cost);

@@ -26,6 +26,7 @@ add_library(VyreSim STATIC
   SpecialRegisters.cpp
   Spin.cpp
   Warp.cpp)
+target_include_directories(VyreSim PRIVATE ..)
 target_link_libraries(VyreSim PUBLIC VyreRuntimeHeaders PRIVATE Threads::Threads)
 # GCC 12 warns wrongly of a literal added to a temporary string.
 target_compile_options(VyreSim PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
@@ -37,7 +38,7 @@ if(VYRE_BUILD_FUZZERS)
   # It compiles the code under test itself, to instrument it.
   get_target_property(sources VyreSim SOURCES)
   add_executable(vyre-ptx-fuzzer ${PROJECT_SOURCE_DIR}/fuzz/PtxFuzzer.cpp ${sources})
-  target_include_directories(vyre-ptx-fuzzer PRIVATE .)
+  target_include_directories(vyre-ptx-fuzzer PRIVATE . ..)
   target_link_libraries(vyre-ptx-fuzzer PRIVATE VyreRuntimeHeaders)
   target_compile_options(vyre-ptx-fuzzer PRIVATE
     -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -2,11 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lexer.h"
+#include "core/ParseWhole.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace vyre::rt::sim {
+using detail::parseWhole;
 
 static bool isDigit(char c) { return c >= '0' && c <= '9'; }
 static bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -152,38 +153,29 @@ std::string_view Cursor::name() {
   return next().text;
 }
 
-template <typename T, typename... Base>
-static bool parseAll(std::string_view text, T &value, Base... base) {
-  const char *first = std::to_address(text.begin());
-  const char *last = std::to_address(text.end());
-  auto [end, error] = std::from_chars(first, last, value, base...);
-  return error == std::errc() && end == last;
-}
-
 static std::optional<Literal> parseLiteral(std::string_view text) {
-  Literal literal;
   char prefix = text.size() > 2 && text[0] == '0' ? text[1] | 32 : 0;
   if (prefix == 'f' || prefix == 'd') {
-    literal.kind = prefix == 'f' ? Literal::Float32 : Literal::Float64;
-    if (text.size() != (prefix == 'f' ? 10 : 18) ||
-        !parseAll(text.substr(2), literal.bits, 16))
+    auto bits = parseWhole<uint64_t>(text.substr(2), 16);
+    if (!bits || text.size() != (prefix == 'f' ? 10 : 18))
       return std::nullopt;
-    return literal;
+    return Literal{prefix == 'f' ? Literal::Float32 : Literal::Float64, *bits};
   }
   if (prefix != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
-    double value = 0;
-    if (!parseAll(text, value))
+    auto value = parseWhole<double>(text);
+    if (!value)
       return std::nullopt;
-    return Literal{Literal::Float64, std::bit_cast<uint64_t>(value)};
+    return Literal{Literal::Float64, std::bit_cast<uint64_t>(*value)};
   }
   int base = prefix == 'x' ? 16 : prefix == 'b' ? 2 : text[0] == '0' ? 8 : 10;
   if (base == 16 || base == 2)
     text.remove_prefix(2);
   if (text.ends_with('U'))
     text.remove_suffix(1);
-  if (!parseAll(text, literal.bits, base))
+  auto bits = parseWhole<uint64_t>(text, base);
+  if (!bits)
     return std::nullopt;
-  return literal;
+  return Literal{.bits = *bits};
 }
 
 Literal Cursor::literal() {
@@ -223,8 +215,9 @@ std::string Cursor::string() {
     }
     std::string_view escape = text.substr(++i, 3);
     size_t letter = std::string_view("bfnrt").find(escape[0]);
-    if (unsigned code = 0; escape.size() == 3 && parseAll(escape, code, 8)) {
-      result += char(code);
+    if (auto code = parseWhole<unsigned>(escape, 8);
+        code && escape.size() == 3) {
+      result += char(*code);
       i += 2;
     } else {
       result +=

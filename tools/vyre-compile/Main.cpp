@@ -186,10 +186,10 @@ private:
   }
 
   std::string getOutputPath() const {
-    if (request.output == "-" || (request.output.empty() && request.isText()))
-      return "/dev/stdout";
     if (!request.output.empty())
       return request.output;
+    if (request.isText())
+      return "-";
     StringRef name = request.input.empty() ? StringRef(request.primitive)
                      : request.input == "-"
                          ? "out"

@@ -2,35 +2,25 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Flags.h"
+#include "core/ParseWhole.h"
 
-#include <charconv>
 #include <cmath>
-#include <optional>
 
 namespace vyre::run {
 using namespace rt;
+using detail::parseWhole;
 
-/// `format` is a base, or nothing.
-template <typename T>
-static std::optional<T> parseAll(std::string_view text, auto... format) {
-  T value = 0;
-  const char *first = text.data(), *last = first + text.size();
-  auto [stop, error] = std::from_chars(first, last, value, format...);
-  return error == std::errc() && stop == last ? std::optional(value)
-                                              : std::nullopt;
-}
-
-static std::optional<uint64_t> parseWhole(std::string_view text) {
+static std::optional<uint64_t> parseInteger(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   text.remove_prefix(text.starts_with('+'));
   if (text.starts_with("0x") || text.starts_with("0X"))
-    return parseAll<uint64_t>(text.substr(2), 16);
+    return parseWhole<uint64_t>(text.substr(2), 16);
   if (text.starts_with("0b"))
-    return parseAll<uint64_t>(text.substr(2), 2);
+    return parseWhole<uint64_t>(text.substr(2), 2);
   // Without an exponent a point is refused, since 1.000 may mean a thousand.
   if (text.find_first_of("eE") == text.npos)
-    return parseAll<uint64_t>(text);
-  double real = parseAll<double>(text).value_or(-1);
+    return parseWhole<uint64_t>(text);
+  double real = parseWhole<double>(text).value_or(-1);
   return real >= 0 && real < 0x1p64 && std::trunc(real) == real
              ? std::optional(uint64_t(real))
              : std::nullopt;
@@ -38,7 +28,7 @@ static std::optional<uint64_t> parseWhole(std::string_view text) {
 
 Result<uint64_t> parseNumber(std::string_view text, uint64_t least,
                              uint64_t most) {
-  std::optional<uint64_t> number = parseWhole(text);
+  std::optional<uint64_t> number = parseInteger(text);
   if (number && *number >= least && *number <= most)
     return *number;
   return fail(ErrorKind::InvalidArgument, "expected a whole number from ",
@@ -48,7 +38,7 @@ Result<uint64_t> parseNumber(std::string_view text, uint64_t least,
 Result<double> parseSeconds(std::string_view text) {
   constexpr uint32_t most = 1'000'000'000;
   double seconds =
-      parseAll<double>(text.substr(text.starts_with('+'))).value_or(-1);
+      parseWhole<double>(text.substr(text.starts_with('+'))).value_or(-1);
   if (seconds >= 0 && seconds <= most)
     return seconds;
   return fail(ErrorKind::InvalidArgument, "expected seconds from 0 to ", most,

@@ -21,6 +21,7 @@ add_library(VyreGraphFile STATIC
   TableLayout.cpp
   Text.cpp
   Worker.cpp)
+target_include_directories(VyreGraphFile PRIVATE ../..)
 target_include_directories(VyreGraphFile SYSTEM PRIVATE ${VYRE_XXHASH_INCLUDE_DIR})
 target_link_libraries(VyreGraphFile
   PUBLIC VyreRuntimeHeaders

@@ -3,21 +3,11 @@
 
 #include "Numbers.h"
 #include "Text.h"
+#include "core/ParseWhole.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace vyre::rt::detail {
-
-template <typename T>
-static std::optional<T> parseWhole(std::string_view text, int base = 10) {
-  T value = 0;
-  const char *first = text.data(), *last = first + text.size();
-  auto [end, error] = std::from_chars(first, last, value, base);
-  if (error != std::errc() || end != last)
-    return std::nullopt;
-  return value;
-}
 
 static bool consume(std::string_view &text, std::string_view anyOf) {
   if (text.empty() || anyOf.find(text.front()) == std::string_view::npos)
