@@ -204,6 +204,35 @@ TEST(Rebuild, TakesOneLargeBucket) {
   }
 }
 
+TEST(Rebuild, ReadsMemoryInProportionToItsInput) {
+  auto cascade = [](uint32_t depth) {
+    Snapshot snapshot;
+    addChain(snapshot, 0, depth, "a");
+    addChain(snapshot, depth + 1, depth, "a");
+    return snapshot;
+  };
+  auto bucket = [](uint32_t rows) {
+    Snapshot snapshot;
+    for (ClassId id = 0; id < rows; ++id) {
+      snapshot.add(id, "x", {});
+      snapshot.add(rows + id, "f", {&id, 1});
+    }
+    return snapshot;
+  };
+  Targets().forEachDevice([&](const Target &target) {
+    if (!target.isSimulated())
+      return;
+    const auto &device = target.primitives.device();
+    auto sectorsFor = [&](const Snapshot &snapshot) {
+      uint64_t before = device.counters()->memorySectors;
+      unwrap(upload(target, snapshot).rebuild());
+      return device.counters()->memorySectors - before;
+    };
+    EXPECT_LT(sectorsFor(cascade(1200)), 5 * sectorsFor(cascade(300)));
+    EXPECT_LT(sectorsFor(bucket(8000)), 5 * sectorsFor(bucket(2000)));
+  });
+}
+
 TEST(Rebuild, GoesOnFromAnEarlierOne) {
   Random random(5);
   Snapshot snapshot = randomSnapshot(random, 120, 1000);
