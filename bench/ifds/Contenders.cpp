@@ -63,6 +63,8 @@ Result<Contender> enterExplode(const Primitives &primitives,
   VYRE_LET(first, Supergraph::explode(primitives, layout, tables));
   auto run = [=, &question, &layout](size_t) -> Result<double> {
     Supergraph graph = first;
+    if (memory == Memory::Fresh)
+      primitives.device().trim();
     VYRE_LET(seconds, timeLast(trialsWith(memory), [&]() -> Status {
                if (memory == Memory::Reused)
                  return explode(primitives, layout, tables, graph.buffers())

@@ -63,6 +63,7 @@ Result<AnyBuffer> Device::adopt(ScalarType type, uint64_t address,
 void Device::trim() const {
   std::lock_guard lock(backend->launchMutex);
   backend->scratch.release();
+  backend->trim();
 }
 
 } // namespace vyre::rt

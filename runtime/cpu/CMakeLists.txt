@@ -1,2 +1,2 @@
 target_sources(VyreRuntime PRIVATE
-  Barrier.cpp CpuDevice.cpp Host.cpp SharedObject.cpp ThreadPool.cpp)
+  Barrier.cpp CpuDevice.cpp Host.cpp HugePages.cpp SharedObject.cpp ThreadPool.cpp)

@@ -4,42 +4,26 @@
 #include "core/Backend.h"
 #include "core/Support.h"
 #include "cpu/Host.h"
+#include "cpu/HugePages.h"
 #include "cpu/SharedObject.h"
 #include "cpu/ThreadPool.h"
 
 #include <algorithm>
 #include <cstring>
-#include <sys/mman.h>
 
 namespace vyre::rt::cpu {
 using namespace detail;
 namespace {
 
 constexpr unsigned maxThreads = 1024;
-constexpr size_t hugePage = 2 << 20;
 /// From here on a buffer is worth a huge page, and zeroing it a second thread.
-constexpr size_t largeBytes = hugePage / 2;
+constexpr size_t largeBytes = HugePages::pageBytes / 2;
 
 constexpr size_t roundUp(size_t size, size_t unit) {
   return (size + unit - 1) / unit * unit;
 }
 
 char *pointerTo(uint64_t address) { return reinterpret_cast<char *>(address); }
-
-/// Graph programs jump through memory, so that small pages would miss the TLB.
-void *mapHugePages(size_t size) {
-  void *mapping = mmap(nullptr, size + hugePage, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED)
-    return nullptr;
-  size_t head = -reinterpret_cast<uintptr_t>(mapping) % hugePage;
-  char *start = static_cast<char *>(mapping) + head;
-  if (head)
-    munmap(mapping, head);
-  munmap(start + size, hugePage - head);
-  madvise(start, size, MADV_HUGEPAGE);
-  return start;
-}
 
 class CpuDevice final : public Backend {
 public:
@@ -48,7 +32,7 @@ public:
   Result<uint64_t> allocate(size_t size) override {
     void *memory =
         size >= largeBytes
-            ? mapHugePages(roundUp(size, hugePage))
+            ? pages.allocate(size)
             : std::aligned_alloc(cacheLine, roundUp(size, cacheLine));
     if (!memory)
       return fail(ErrorKind::OutOfMemory, "out of memory: cannot allocate ",
@@ -57,10 +41,11 @@ public:
   }
   void free(uint64_t address, size_t size) override {
     if (size >= largeBytes)
-      munmap(pointerTo(address), roundUp(size, hugePage));
+      pages.free(pointerTo(address), size);
     else
       std::free(pointerTo(address));
   }
+  void trim() override { pages.trim(); }
   Status upload(uint64_t to, std::span<const std::byte> from) override {
     std::memcpy(pointerTo(to), from.data(), from.size());
     return {};
@@ -86,6 +71,9 @@ public:
 
   std::mutex poolMutex;
   ThreadPool pool{availableCores()};
+
+private:
+  HugePages pages;
 };
 
 class CpuCode final : public Code {

@@ -242,6 +242,7 @@ Result<Saturated> saturate(const Primitives &primitives, const Snapshot &input,
     VYRE_LET(closed, saturation->run(words, ids.size()));
     result.report = std::move(saturation->report);
     saturation.reset();
+    primitives.device().trim();
     VYRE_TRY(fromRows(closed, kinds, input, ids, options.costs, result));
     return result;
   });

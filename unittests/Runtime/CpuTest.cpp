@@ -82,6 +82,24 @@ TEST_F(Cpu, KeepsScratchThatNeedsNoZeroingUntilTrimmed) {
   EXPECT_EQ(content(), 0U);
 }
 
+TEST_F(Cpu, KeepsAFreedBufferForOneOfItsSize) {
+  constexpr size_t length = 1 << 20;
+  // Fresh pages are zero.
+  auto isReused = [&](size_t size) {
+    Buffer<uint32_t> buffer = unwrap(device.allocate<uint32_t>(size));
+    uint32_t content = unwrap(buffer.get(0));
+    unwrap(buffer.upload(std::vector{1U}, 0));
+    return content == 1;
+  };
+  EXPECT_FALSE(isReused(length));
+  EXPECT_TRUE(isReused(length));
+  EXPECT_EQ(unwrap(unwrap(device.zeros<uint32_t>(length)).get(0)), 0U);
+  for (size_t size : {2 * length, length, 64 * length, 64 * length, length})
+    EXPECT_FALSE(isReused(size));
+  device.trim();
+  EXPECT_FALSE(isReused(length));
+}
+
 TEST_F(Cpu, RefusesCodeThatItCannotLoad) {
   auto openFiles = [] {
     return std::ranges::distance(

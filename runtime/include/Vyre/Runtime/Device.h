@@ -97,7 +97,7 @@ public:
     return Buffer<T>(std::move(buffer));
   }
 
-  /// Frees the scratch memory that is kept from one launch to the next.
+  /// Frees the memory that is kept for later launches and buffers.
   void trim() const;
 
 private:
