@@ -46,8 +46,11 @@ public:
 
   virtual Result<uint64_t> allocate(size_t size) = 0;
   virtual void free(uint64_t address, size_t size) = 0;
-  /// Gives back what `free` has kept for later.
-  virtual void trim() {}
+  /// Gives back the memory that is kept for later.
+  virtual void trim() {
+    std::lock_guard lock(launchMutex);
+    scratch.release();
+  }
   virtual Status upload(uint64_t to, std::span<const std::byte> from) = 0;
   virtual Status download(std::span<std::byte> to, uint64_t from) = 0;
   /// Ordered before the device's later work; `finish` waits for it.

@@ -53,9 +53,8 @@ BufferAccess::allocate(const std::shared_ptr<Backend> &backend, ScalarType type,
   size_t size = length * sizeOf(type);
   Result<uint64_t> address = backend->allocate(size);
   if (!address && address.error().kind == ErrorKind::OutOfMemory) {
-    std::lock_guard lock(backend->launchMutex);
-    if (backend->scratch.release())
-      address = backend->allocate(size);
+    backend->trim();
+    address = backend->allocate(size);
   }
   if (!address)
     return tl::make_unexpected(std::move(address.error()));

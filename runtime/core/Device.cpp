@@ -60,10 +60,6 @@ Result<AnyBuffer> Device::adopt(ScalarType type, uint64_t address,
       [&] { return BufferAccess::adopt(backend, type, address, size); });
 }
 
-void Device::trim() const {
-  std::lock_guard lock(backend->launchMutex);
-  backend->scratch.release();
-  backend->trim();
-}
+void Device::trim() const { backend->trim(); }
 
 } // namespace vyre::rt

@@ -45,7 +45,10 @@ public:
     else
       std::free(pointerTo(address));
   }
-  void trim() override { pages.trim(); }
+  void trim() override {
+    Backend::trim();
+    pages.trim();
+  }
   Status upload(uint64_t to, std::span<const std::byte> from) override {
     std::memcpy(pointerTo(to), from.data(), from.size());
     return {};

@@ -69,7 +69,7 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
              if (given == nameOf(kind))
                flags->device.kind = kind;
          },
-         "Where to run; auto is a GPU if there is one, else the CPU")
+         "Where to run; auto is a usable GPU if there is one, else the CPU")
       ->check(CLI::IsMember({"auto", "cuda", "cpu", "sim"}));
   addNumber(job, "--threads", flags->device.threads, 1, 1024,
             "Threads of the cpu device; by default one for each core");
