@@ -5,6 +5,7 @@ add_library(VyreEGraphHost STATIC
   BucketPlan.cpp
   ClassSet.cpp
   Extraction.cpp
+  HostEGraph.cpp
   OpCosts.cpp
   Pairs.cpp
   ReadEGraph.cpp

@@ -109,8 +109,40 @@ TEST(Extract, AgreesWithTheHostWhereRoundsAreGivenUp) {
   for (uint32_t round = 0; round < 6; ++round) {
     Snapshot snapshot = randomSnapshot(random, 100);
     addLadder(snapshot, 100, 130);
-    expectTheHosts(targets, snapshot, round == 0);
+    // The class 300 is cheaper than the one that it follows in any order.
+    if (round % 2) {
+      snapshot.add(300, "leaf", {}, 50);
+      snapshot.add(300, "gain", Numbers{230}, -120);
+      snapshot.add(301, "user", Numbers{300, 300});
+    }
+    expectTheHosts(targets, snapshot, round < 2);
   }
+}
+
+TEST(Extract, IsNotMisledByRounding) {
+  Targets targets;
+  Snapshot snapshot;
+  ClassId id = 0;
+  auto addCycle = [&](double leaf, std::initializer_list<double> costs) {
+    ClassId first = id;
+    snapshot.add(first, "leaf", {}, leaf);
+    for (const double &cost : costs) {
+      Numbers child{id++};
+      snapshot.add(&cost == costs.end() - 1 ? first : id, "f", child, cost);
+    }
+  };
+  for (int tenths = 1; tenths < 10; ++tenths)
+    for (double leaf : {0.0, 0.3, 100.0, -777.0}) {
+      addCycle(leaf, {tenths / 10.0, tenths / 10.0, tenths / -5.0});
+      addCycle(leaf, {(tenths + 1) / 10.0, -0.1, tenths / -10.0});
+    }
+  addCycle(1e17, {7, 7, -9});
+  // A gain that is small beside the costs, but exact.
+  snapshot.add(id, "dear", {}, 1e15);
+  snapshot.add(id + 1, "leaf", {}, 1);
+  snapshot.add(id + 1, "gain", Numbers{id}, -1e15);
+  expectTheHosts(targets, snapshot, true);
+  EXPECT_EQ(costsOnHost(snapshot).at(id + 1), 0);
 }
 
 /// Runs `check` on what each device gives.
@@ -195,6 +227,8 @@ TEST(Extract, NamesAClassOnANegativeCycle) {
                 AnyOf(HasSubstr("class 1 lies on a cycle of negative cost"),
                       HasSubstr("class 2 lies on a cycle of negative cost")));
   }
+  expectError(snapshotOf({{0, "x", {}, -1e15}, {0, "f", {0}, -1}}), {0},
+              HasSubstr("class 0 lies on a cycle"));
   // No node of this cycle is negative, but its other child is.
   expectError(snapshotOf({{0, "x", {}, -2}, {1, "y"}, {1, "f", {1, 0}}}), {1},
               HasSubstr("class 1 lies on a cycle"));
@@ -222,6 +256,8 @@ TEST(Extract, TakesDeepTermsAmongCycles) {
   Snapshot snapshot;
   addLadder(snapshot, 0, depth);
   expectTotal(snapshot, {depth}, depth + 1);
+  snapshot.add(depth + 1, "gain", Numbers{depth}, -1);
+  expectTotal(snapshot, {depth + 1}, depth);
 }
 
 /// One class improves in each round, while all its users wait for another.

@@ -12,7 +12,9 @@
 
 namespace vyre {
 
-/// An e-graph with a row for each node. It has at most 2^30 rows.
+/// An e-graph with a row for each node. It has at most 2^30 rows; for
+/// `rebuild`, fewer than that together with its children, or with
+/// `extraChildren`.
 struct EGraph {
   /// Class ids are below this. Some may have no row.
   U32 classBound;

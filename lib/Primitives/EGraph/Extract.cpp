@@ -5,7 +5,8 @@
 // announce a better one to the rows that use them. At first a class waits for
 // all of its rows, so that where there is no cycle each row is priced once.
 // When nothing is left but cycles, every improvement is announced. Some
-// e-graphs improve again and again, and are then left to `extractInOrder`.
+// e-graphs improve again and again. Then `extractInOrder` starts anew, and
+// rounds make up for whatever negative costs have hidden from it.
 //
 // A choice changes only for a lower cost. So the choices form a cycle only if
 // that has a negative cost, and with such a cycle they come to form one.
@@ -19,9 +20,9 @@ using namespace vyre;
 using namespace vyre::detail;
 
 constexpr uint64_t noBid = ~uint64_t{0};
-/// Rounds may read the whole e-graph this many times, before the search for a
-/// negative cycle or, if there can be none, before they are given up.
-constexpr uint64_t readsPerSearch = 2, readsInAll = 32;
+/// Rounds may read the whole e-graph this many times, before each search for a
+/// negative cycle, and before the one restart.
+constexpr uint64_t readsPerSearch = 2, readsToRestart = 32;
 
 namespace {
 
@@ -36,7 +37,8 @@ private:
   void price(Bool isEager);
   void bid();
   void announce(Bool isEager);
-  U32 findCycle();
+  void restart();
+  U32 findCycle(Bool isLast);
   void touch(U32 id) {
     b.when(isTouched.insert(id), [&] { touched.push(id); });
   }
@@ -54,7 +56,6 @@ private:
   Buffer<uint64_t> least = scratch.uninitialized<uint64_t>("least", classes);
   /// The hash of a term, above its row.
   Buffer<uint64_t> bids = scratch.uninitialized<uint64_t>("bids", classes);
-  Words hasNegative = b.scratch("has_negative", 1);
   /// The rows that were priced, their children, and the uses that were told.
   Buffer<uint64_t> reads = b.scratch<uint64_t>("reads", 1);
 };
@@ -69,27 +70,13 @@ void Extraction::prepare() {
   });
   b.forall(Items(graph.rows(), usable), [&](U32 row) {
     silentRows.reduce(Combiner::Add, graph.classes[row], 1);
-    hasNegative.reduce(Combiner::Or, 0, (ownCost(row) < 0).to<uint32_t>());
   });
 }
 
 void Extraction::price(Bool isEager) {
-  auto negativePart = [&](F64 cost) {
-    return b.select(cost < 0, cost, F64::constant(b, 0));
-  };
   b.forall(ready.counter[0], [&](U32 i) {
     U32 row = ready[i], id = graph.classes[row];
-    F64 own = ownCost(row);
-    auto [total, credit] =
-        b.fold(graph.childrenOf(row), 1, std::tuple(own, negativePart(own)),
-               [&](U32 at, F64 sum, F64 negative) {
-                 F64 cost = costs[graph.children[at]];
-                 return std::tuple(sum + cost, negative + negativePart(cost));
-               });
-    // Where costs cancel, a gain within their rounding error is none. It would
-    // make a cycle of cost zero look negative.
-    F64 offer =
-        b.select(total - credit * 0x1p-49 >= costs[id], costs[id], total);
+    F64 offer = offerOf(row);
     offers.store(i, offer);
     b.when(offer < costs[id],
            [&] { least.reduce(Combiner::MinU, id, toOrdered(offer)); });
@@ -147,8 +134,20 @@ void Extraction::announce(Bool isEager) {
   touched.clear();
 }
 
-/// Peels the choices from the leaves up. What is left leads to a cycle.
-U32 Extraction::findCycle() {
+/// Leaves new choices, which no class has announced.
+void Extraction::restart() {
+  b.region("in_order", [&] { extractInOrder(*this); });
+  ready.clear();
+  clearBits(b, isReady, graph.rows());
+  clearBits(b, hasAnnounced, classes);
+  b.forall(classes, [&](U32 id) { least.store(id, noBid); });
+  b.forall(graph.rows(),
+           [&](U32 row) { silentChildren.store(row, graph.childCounts[row]); });
+}
+
+/// Peels the choices from the leaves up. What is left leads to a cycle. The
+/// last search also replaces the costs, which were rounded up, by plain sums.
+U32 Extraction::findCycle(Bool isLast) {
   Words waiting = scratch.zeroed("waiting", classes);
   Queue peeled = scratch.emptyQueue("peeled", classes);
   b.forall(classes, [&](U32 id) {
@@ -159,7 +158,12 @@ U32 Extraction::findCycle() {
   });
   b.fixpoint(Span{b.u32(0), peeled.counter[0]}, [&](Span level) {
     b.expand(
-        level, [&](U32 i) { return index.usesOf(peeled[i]); },
+        level,
+        [&](U32 i) {
+          U32 id = peeled[i];
+          b.when(isLast, [&] { costs.store(id, sumOf(choices[id])); });
+          return index.usesOf(id);
+        },
         [&](U32 use) {
           U32 row = index.rowAt(use), id = graph.classes[row];
           b.when(choices[id] == row, [&] {
@@ -195,35 +199,38 @@ U32 Extraction::findCycle() {
 U32 Extraction::run() {
   prepare();
   Bool mayCycle = hasNegative[0] != 0;
-  U64 budget =
-      (graph.rows().to<uint64_t>() + graph.children.size().to<uint64_t>()) *
-      b.select(mayCycle, b.u64(readsPerSearch), b.u64(readsInAll));
-  auto [isEager, cycle] = b.fixpoint(
-      std::tuple(b.boolean(false), b.u32(noId)), [&](Bool isEager, U32) {
-        U64 limit = reads[0] + budget;
-        auto round = [&](U32) {
-          price(isEager);
-          bid();
-          announce(isEager);
-          U32 work = ready.counter[0];
-          return Repeat((work != 0) & (reads[0] <= limit), work);
-        };
-        U32 left = b.fixpoint(ready.counter[0] + touched.counter[0], round,
-                              /*work=*/0);
-        U32 cycle = b.choose(
-            isEager & mayCycle, [&] { return findCycle(); },
-            [&] { return b.u32(noId); });
-        Bool turnsEager = (!isEager) & (left == 0);
-        b.forall(b.select(turnsEager, classes, b.u32(0)), [&](U32 id) {
-          b.when((choices[id] != noId) & !hasAnnounced.contains(id),
-                 [&] { touch(id); });
-        });
-        Bool goesOn = (mayCycle & (left != 0)) | (touched.counter[0] != 0);
-        return Repeat(goesOn & (cycle == noId), isEager | turnsEager, cycle);
-      });
-  b.when((!mayCycle) & (ready.counter[0] != 0),
-         [&] { b.region("in_order", [&] { extractInOrder(*this); }); });
-  return cycle;
+  U64 size = graph.rows().to<uint64_t>() + graph.children.size().to<uint64_t>();
+  auto phase = [&](U32, Bool isEager, Bool mayRestart) {
+    U64 limit = reads[0] + size * b.select(mayCycle, b.u64(readsPerSearch),
+                                           b.u64(readsToRestart));
+    auto round = [&](U32) {
+      price(isEager);
+      bid();
+      announce(isEager);
+      U32 work = ready.counter[0];
+      return Repeat((work != 0) & (reads[0] <= limit), work);
+    };
+    Bool isDone = b.fixpoint(ready.counter[0] + touched.counter[0], round,
+                             /*work=*/0) == 0;
+    U32 cycle = b.choose(
+        isEager & mayCycle, [&] { return findCycle(isDone); },
+        [&] { return b.u32(noId); });
+    Bool restarts = mayRestart & (!isDone) & (cycle == noId) &
+                    (reads[0] > size * readsToRestart);
+    b.when(restarts, [&] { restart(); });
+
+    Bool turnsEager = restarts | ((!isEager) & isDone);
+    b.forall(b.select(turnsEager, classes, b.u32(0)), [&](U32 id) {
+      b.when((choices[id] != noId) & !hasAnnounced.contains(id),
+             [&] { touch(id); });
+    });
+    Bool goesOn =
+        (!isDone) | (turnsEager & (mayCycle | (touched.counter[0] != 0)));
+    return Repeat(goesOn & (cycle == noId), cycle, isEager | turnsEager,
+                  mayRestart & !restarts);
+  };
+  return std::get<0>(b.fixpoint(
+      std::tuple(b.u32(noId), b.boolean(false), b.boolean(true)), phase));
 }
 
 U32 vyre::extract(ProgramBuilder &b, const EGraph &input, Buffer<double> costs,

@@ -68,10 +68,7 @@ void vyre::detail::extractInOrder(const Pricing &p) {
             p.scratch.uninitialized("row_hashes", graph.rows())};
 
   auto offer = [&](U32 size, U32 row) {
-    heap.offers.store(row, b.fold(graph.childrenOf(row), 1, p.ownCost(row),
-                                  [&](U32 at, F64 sum) {
-                                    return sum + p.costs[graph.children[at]];
-                                  }));
+    heap.offers.store(row, p.offerOf(row));
     heap.hashes.store(row, p.hashOfTerm(row));
     heap.push(size, row);
     return size + 1;

@@ -3,6 +3,8 @@
 
 #include "Primitives/EGraph/Pricing.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
+
 #include <limits>
 
 using namespace vyre;
@@ -40,12 +42,30 @@ Pricing::Pricing(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,
       termHashes(scratch.zeroed("term_hashes", graph.classBound)),
       silentChildren(scratch.uninitialized("silent_children", graph.rows())),
       ready(scratch.emptyQueue("ready", graph.rows())),
-      offers(scratch.uninitialized<double>("offers", graph.rows())) {}
+      offers(scratch.uninitialized<double>("offers", graph.rows())),
+      hasNegative(b.scratch("has_negative", 1)) {
+  b.forall(Items(graph.rows(), usable), [&](U32 row) {
+    hasNegative.reduce(Combiner::Or, 0, (ownCost(row) < 0).to<uint32_t>());
+  });
+}
 
 F64 Pricing::ownCost(U32 row) const {
   return b.choose(
       graph.costs.exists() ? graph.costs.size() != 0 : b.boolean(false),
       [&] { return graph.costs[row]; }, [&] { return F64::constant(b, 1); });
+}
+
+F64 Pricing::add(U32 row, Bool roundsUp) const {
+  // A fraction may have been rounded down, when it was written or read.
+  F64 own = ownCost(row), whole(b, b.make<mlir::math::FloorOp>(own));
+  F64 raised = own + max(own, 0 - own) * 0x1p-49;
+  own = b.select(roundsUp & (own != whole), raised, own);
+  return b.fold(graph.childrenOf(row), 1, own, [&](U32 at, F64 before) {
+    F64 cost = costs[graph.children[at]], sum = before + cost;
+    // Of these two differences, one is exact.
+    Bool fellShort = (sum - before < cost) | (sum - cost < before);
+    return b.select(roundsUp & fellShort, fromOrdered(toOrdered(sum) + 1), sum);
+  });
 }
 
 U32 Pricing::hashOfTerm(U32 row) const {

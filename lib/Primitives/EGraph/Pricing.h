@@ -15,6 +15,11 @@ struct Pricing {
           Words choices);
 
   F64 ownCost(U32 row) const;
+  /// The row's own cost plus its children's.
+  F64 sumOf(U32 row) const { return add(row, b.boolean(false)); }
+  /// The same, but never below the exact sum if `hasNegative`. Rounding down
+  /// could make a cycle that costs nothing look negative.
+  F64 offerOf(U32 row) const { return add(row, hasNegative[0] != 0); }
   /// A hash of the row's term. Ties go to the lowest, so that the term does not
   /// depend on how rows and classes are numbered.
   U32 hashOfTerm(U32 row) const;
@@ -36,10 +41,15 @@ struct Pricing {
   /// The rows to price, and what they come to.
   Queue ready;
   Buffer<double> offers;
+  /// One word: whether a usable row has a negative cost.
+  Words hasNegative;
+
+private:
+  F64 add(U32 row, Bool roundsUp) const;
 };
 
-/// Extracts from the start, on one thread and in O(n log n). No cost may be
-/// negative.
+/// Extracts from the start, on one thread and in O(n log n). With a negative
+/// cost, the terms need not be the cheapest.
 void extractInOrder(const Pricing &pricing);
 
 } // namespace vyre::detail

@@ -17,6 +17,12 @@
 #include <functional>
 #include <utility>
 
+namespace vyre::rt::detail {
+/// At least `own` plus the `costs` of `children`, however each was rounded.
+double boundCost(double own, std::span<const egraph::ClassId> children,
+                 std::span<const double> costs);
+} // namespace vyre::rt::detail
+
 namespace vyre::rt::egraph {
 
 /// `op` names all of a node but its children, a literal's value included.
@@ -190,15 +196,25 @@ public:
   /// The cheapest term of each class, by canonical id. `costOf` gives a node's
   /// own cost, by default 1. Fails on a cycle of negative cost.
   Result<std::vector<Best>> extract(const CostOf &costOf = {}) const {
+    auto ownCost = [&](const Node &node) { return costOf ? costOf(node) : 1; };
+    bool hasNegative = false;
+    forEachNode(
+        [&](ClassId, const Node &node) { hasNegative |= ownCost(node) < 0; });
     std::vector<Best> best(idCount());
+    // Rounding down could make a cycle that costs nothing look negative.
+    std::vector<double> bounds(idCount(), INFINITY);
     for (size_t pass = 0;; ++pass) {
       std::optional<ClassId> improved, endless;
       forEachNode([&](ClassId id, const Node &node) {
-        double cost = costOf ? costOf(node) : 1;
+        double own = ownCost(node), cost = own;
         for (ClassId child : node.children())
           cost += best[child].cost;
-        if (!(cost < best[id].cost))
+        double bound = hasNegative
+                           ? rt::detail::boundCost(own, node.children(), bounds)
+                           : cost;
+        if (!(bound < bounds[id]))
           return;
+        bounds[id] = bound;
         best[id] = {cost, node};
         improved = id;
         if (pass >= classes || std::isinf(cost))
