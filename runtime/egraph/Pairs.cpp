@@ -14,7 +14,7 @@ using namespace detail;
 /// Gives nothing if no separator makes two cells of `line`, and otherwise the
 /// first success or else the first failure.
 static std::optional<Status> takeCells(std::string_view line,
-                                       const PairTaker &take) {
+                                       const PairTaker &take, Blanks blanks) {
   std::optional<Status> first;
   std::vector<Cell> cells;
   for (char separator : allSeparators) {
@@ -23,6 +23,10 @@ static std::optional<Status> takeCells(std::string_view line,
     if (cells.size() != 2 || cells[0].malformed || cells[1].malformed)
       continue;
     std::string left, right;
+    if (blanks == Blanks::MayCount &&
+        take(cells[0].verbatim().unescaped(left),
+             cells[1].verbatim().unescaped(right)))
+      return Status();
     Status status = take(cells[0].unescaped(left), cells[1].unescaped(right));
     if (status)
       return status;
@@ -35,7 +39,7 @@ static std::optional<Status> takeCells(std::string_view line,
 Status detail::readPairs(const std::filesystem::path &path,
                          std::string_view wanted,
                          std::initializer_list<std::string_view> headings,
-                         const PairTaker &take) try {
+                         const PairTaker &take, Blanks blanks) try {
   auto isHeading = [&](std::string_view cell) {
     std::string word = lowerCase(cell);
     word.erase(word.find_last_not_of(" _12") + 1);
@@ -52,22 +56,25 @@ Status detail::readPairs(const std::filesystem::path &path,
   bool isFirst = true;
   for (std::string_view line; lines.next(line);) {
     // A name may look like a comment, so the whole line is tried first.
-    std::optional<Status> status = takeCells(trim(line), take);
+    std::optional<Status> status = takeCells(trim(line), take, blanks);
     if (!succeeded(status) && holdsNoData(line)) {
       lines.skip(line);
       continue;
     }
     size_t comment = std::min(line.find(" #"), line.find("\t#"));
     if (!succeeded(status) && comment != std::string_view::npos)
-      status = takeCells(trim(line.substr(0, comment)), take);
+      status = takeCells(trim(line.substr(0, comment)), take, blanks);
     bool mayBeHeader = std::exchange(isFirst, false);
     if (succeeded(status) ||
-        (mayBeHeader && succeeded(takeCells(trim(line), takeHeader))))
+        (mayBeHeader &&
+         succeeded(takeCells(trim(line), takeHeader, Blanks::Ignored))))
       continue;
-    return status
-               ? lines.error(status->error().message)
-               : lines.error("expected ", wanted,
-                             " with a tab between them, found ", quote(line));
+    const char *advice =
+        mayBeHeader ? "; if this is a heading, start it with #" : "";
+    return status ? lines.error(status->error().message, advice)
+                  : lines.error("expected ", wanted,
+                                " with a tab between them, found ", quote(line),
+                                advice);
   }
   return lines.status();
 } catch (const std::bad_alloc &) {
@@ -93,7 +100,7 @@ egraph::readUnions(const std::filesystem::path &path,
   VYRE_TRY(readPairs(path, "two class ids",
                      {"left", "right", "lhs", "rhs", "from", "to", "source",
                       "target", "class", "eclass", "id"},
-                     take));
+                     take, Blanks::MayCount));
   return pairs;
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);

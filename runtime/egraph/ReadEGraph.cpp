@@ -48,8 +48,10 @@ public:
         hasNodes = true;
         return json.object([&](std::string_view id) { return readNode(id); });
       }
-      if (key == "root_eclasses")
+      if (key == "root_eclasses") {
+        roots.clear();
         return readIds(roots);
+      }
       if (key != "class_data" || json.type() == Type::Null)
         return {};
       return json.object([&](std::string_view id) {

@@ -32,6 +32,11 @@ struct Listener : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
 std::optional<SyntaxError> findSyntaxError(std::string_view text) {
   Listener listener;
   nlohmann::json::sax_parse(text, &listener);
+  // Python writes these.
+  if (std::optional<SyntaxError> &error = listener.error)
+    for (std::string_view word : {"Infinity", "NaN"})
+      if (text.substr(std::min(error->offset, text.size())).starts_with(word))
+        error->cause = "JSON has neither Infinity nor NaN";
   return listener.error;
 }
 

@@ -72,6 +72,7 @@ TEST_F(EGraphFiles, AreRefusedWithPlaceAndCause) {
            {node(R"("cost": "1")"),
             "f:2:15: expected a number, found the string '1'"},
            {node(R"("cost": 1e999)"), "the number is out of range"},
+           {node(R"("cost": Infinity)"), "JSON has neither Infinity nor NaN"},
            {node(R"("cost": nul)"), "malformed JSON"},
            {node(R"("children": [[]])"), "f:2:20: expected a string"},
            {node(plain + R"(, "children": ["c"])"),
@@ -79,6 +80,12 @@ TEST_F(EGraphFiles, AreRefusedWithPlaceAndCause) {
             "a class"},
            {node(twice), "f:3:6: the node 'n' is defined twice"}})
     EXPECT_THAT(messageOf(parseEGraph(text, "f")), HasSubstr(message)) << text;
+}
+
+TEST_F(EGraphFiles, KeepTheLastListOfRoots) {
+  EGraphFile file = unwrap(parseEGraph(
+      R"({"root_eclasses": ["c"], "root_eclasses": ["c"], "nodes": {}})", "f"));
+  EXPECT_EQ(file.roots.size(), 1U);
 }
 
 TEST_F(EGraphFiles, MayNestDeeplyWhatIsIgnored) {
@@ -106,6 +113,11 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   EXPECT_THAT(messageOf(read("x\ty\n")), HasSubstr("u:1: the e-graph has no"));
   EXPECT_THAT(messageOf(read("a\ta\ta\n")),
               HasSubstr("u:1: expected two class ids"));
+  EXPECT_THAT(messageOf(read("one,other\n")), HasSubstr("start it with #"));
+
+  file.classNames[3] = " a";
+  EXPECT_EQ(unwrap(read("\" a\",\"b c\"\n\"a \",b c\n")),
+            (Pairs{{3, 1}, {0, 1}}));
 }
 
 TEST(RealEGraphs, GiveTheExpectedCountsAndCosts) {

@@ -25,7 +25,8 @@ void CellScanner::takeQuoted(Cell &cell) {
     close = rest.find('"', close + 2);
   }
   inQuotes = close == std::string_view::npos;
-  cell.text = trim(rest.substr(0, close));
+  cell.quoted = rest.substr(0, close);
+  cell.text = trim(cell.quoted);
   rest.remove_prefix(inQuotes ? rest.size() : close + 1);
   cell.malformed = !trim(takeUnquoted()).empty() || inQuotes;
 }

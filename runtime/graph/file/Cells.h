@@ -23,7 +23,10 @@ struct Cell {
   bool escaped = false;
   /// Its quote is not closed, or text follows the closing one.
   bool malformed = false;
+  /// All that stands between its quotes, if it has any.
+  std::string_view quoted = {};
 
+  Cell verbatim() const { return {quoted.empty() ? text : quoted, escaped}; }
   /// `text` with doubled quotes made single, in `storage` if need be.
   std::string_view unescaped(std::string &storage) const;
 };
