@@ -33,6 +33,12 @@ if(VYRE_BUILD_COMPILER)
   include(cmake/Compiler.cmake)
 endif()
 add_subdirectory(tools)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # As the installed package has them.
+  set(VYRE_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
+      ${PROJECT_SOURCE_DIR}/runtime/include CACHE INTERNAL "")
+  set(VYRE_TOOLS_DIR ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CACHE INTERNAL "")
+endif()
 include(cmake/Install.cmake)
 if(VYRE_INSTALL AND PROJECT_IS_TOP_LEVEL)
   include(cmake/Archives.cmake)
