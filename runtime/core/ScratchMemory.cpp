@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "core/Backend.h"
+#include "core/Support.h"
 
 namespace vyre::rt::detail {
 
@@ -46,7 +47,7 @@ Status ScratchMemory::provide(std::span<Piece> pieces) {
     for (Piece &piece : pieces)
       if (piece.zeroed == zeroed) {
         piece.address = size;
-        size += (piece.size + pieceAlignment - 1) & -pieceAlignment;
+        size += roundUp(piece.size, pieceAlignment);
       }
     return size;
   };

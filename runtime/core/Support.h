@@ -16,6 +16,10 @@ inline std::string describeErrno(int code = errno) {
   return std::generic_category().message(code);
 }
 
+constexpr size_t roundUp(size_t size, size_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
 /// Calls `body`, and keeps `std::bad_alloc` from crossing the API.
 template <typename Body>
 auto catchOutOfMemory(Body &&body) -> decltype(body()) {

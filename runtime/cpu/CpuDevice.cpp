@@ -19,10 +19,6 @@ constexpr unsigned maxThreads = 1024;
 /// From here on a buffer is worth a huge page, and zeroing it a second thread.
 constexpr size_t largeBytes = HugePages::pageBytes / 2;
 
-constexpr size_t roundUp(size_t size, size_t unit) {
-  return (size + unit - 1) / unit * unit;
-}
-
 char *pointerTo(uint64_t address) { return reinterpret_cast<char *>(address); }
 
 class CpuDevice final : public Backend {

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "cpu/HugePages.h"
+#include "core/Support.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,10 +11,6 @@
 namespace vyre::rt::cpu {
 
 constexpr size_t page = HugePages::pageBytes;
-
-static size_t inWholePages(size_t size) {
-  return (size + page - 1) / page * page;
-}
 
 static void *mapAligned(size_t size) {
   void *mapping = mmap(nullptr, size + page, PROT_READ | PROT_WRITE,
@@ -37,7 +34,7 @@ void HugePages::keepAtMost(size_t bytes) {
 }
 
 void *HugePages::allocate(size_t size) {
-  size = inWholePages(size);
+  size = detail::roundUp(size, page);
   std::lock_guard lock(mutex);
   auto found = std::ranges::find(spare, size, &Block::size);
   if (found == spare.end()) {
@@ -51,7 +48,7 @@ void *HugePages::allocate(size_t size) {
 }
 
 void HugePages::free(void *start, size_t size) {
-  size = inWholePages(size);
+  size = detail::roundUp(size, page);
   if (size > maxSpareBytes) {
     munmap(start, size);
     return;
