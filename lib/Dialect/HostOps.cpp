@@ -77,8 +77,8 @@ LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (!program)
     return emitOpError("expected ")
            << getProgramAttr()
-           << " to be a 'vyre.program' or 'vyre.primitive'; a module with "
-              "launches is lowered by --vyre-embed-programs";
+           << " to be a 'vyre.program' or 'vyre.primitive'; declare it, or if "
+              "a pass has lowered it, use --vyre-embed-programs instead";
   auto refuse = [&] {
     InFlightDiagnostic diagnostic = emitOpError();
     diagnostic.attachNote(program.getLoc()) << "the program is here";
@@ -103,8 +103,11 @@ LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
                       << parameter << ", found " << type;
     missing.erase(name);
   }
-  for (StringRef name : wanted)
-    if (missing.contains(name))
-      return refuse() << "lacks the argument '" << name << "'";
+  llvm::erase_if(wanted,
+                 [&](StringRef name) { return !missing.contains(name); });
+  if (!wanted.empty())
+    return refuse() << "lacks the argument"
+                    << (wanted.size() == 1 ? " '" : "s '")
+                    << llvm::join(wanted, "', '") << "'";
   return success();
 }

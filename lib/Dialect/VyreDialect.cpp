@@ -42,9 +42,12 @@ parseNamedValues(OpAsmParser &parser, ArrayAttr &names,
                  SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values,
                  SmallVectorImpl<Type> &types) {
   SmallVector<Attribute> parsed;
-  auto parseOne = [&] {
+  auto parseOne = [&]() -> ParseResult {
     std::string name;
-    bool fails = parser.parseKeywordOrString(&name) || parser.parseEqual() ||
+    if (parser.parseOptionalKeywordOrString(&name))
+      return parser.emitError(parser.getCurrentLocation(),
+                              "expected an argument as 'name = %value : type'");
+    bool fails = parser.parseEqual() ||
                  parser.parseOperand(values.emplace_back()) ||
                  parser.parseColonType(types.emplace_back());
     parsed.push_back(parser.getBuilder().getStringAttr(name));

@@ -77,6 +77,22 @@ static void checkWrittenArrays(ModuleOp module) {
   });
 }
 
+static bool takesBuffer(func::FuncOp function) {
+  return llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BufferType>);
+}
+
+/// Whether `function` is meant for the host, and not as a program's helper.
+static bool isHostCode(func::FuncOp function, ArrayRef<Operation *> users) {
+  auto stopOnHost = [](Operation *op) {
+    return op->hasTrait<OnHost>() ? WalkResult::interrupt()
+                                  : WalkResult::advance();
+  };
+  auto isItself = [&](Operation *user) { return function->isAncestor(user); };
+  return function.walk(stopOnHost).wasInterrupted() ||
+         (function.isPublic() && !takesBuffer(function) &&
+          llvm::all_of(users, isItself));
+}
+
 /// Erases the programs, and the functions that the host could not run.
 static LogicalResult eraseDeviceCode(ModuleOp module) {
   SymbolTableCollection tables;
@@ -86,8 +102,7 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>()) {
     if (Operation *op = findDeviceOp(function))
       code[function] = op;
-    else if (llvm::any_of(function.getArgumentTypes(),
-                          llvm::IsaPred<BufferType>))
+    else if (takesBuffer(function))
       code[function] = function;
   }
   for (size_t i = 0; i < code.size(); ++i)
@@ -96,10 +111,11 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
         code.insert({caller, user});
 
   for (auto [function, cause] : code)
-    if (cast<func::FuncOp>(function).isPublic() && users.useEmpty(function))
+    if (isHostCode(cast<func::FuncOp>(function), users.getUsers(function)))
       return function
                  ->emitOpError(
-                     "is host code, but holds or calls code for a device")
+                     "is host code, but holds or calls code for a device; "
+                     "a helper must be private, and hold no host op")
                  .attachNote(cause->getLoc())
              << "that is here";
   for (Operation *function : llvm::make_first_range(code))

@@ -28,6 +28,7 @@ using namespace vyre;
 void vyre::addLowerToLLVMPasses(OpPassManager &pm,
                                 const EmbedProgramsPassOptions &options) {
   pm.addPass(createEmbedProgramsPass(options));
+  pm.addPass(memref::createExpandReallocPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createSCFToControlFlowPass());

@@ -13,6 +13,9 @@ func.func @inner() {
   return
 }
 
+// An inliner may have taken all its calls.
+func.func @outer_of_none(%data: !vyre.buffer<i32, read>) { return }
+
 // CHECK-LABEL: func.func @host(%{{.*}}: !llvm.ptr) -> !llvm.ptr
 // CHECK: arith.addi
 // CHECK: scf.for

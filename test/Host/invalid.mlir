@@ -9,9 +9,9 @@ func.func @f() {
 // -----
 
 // expected-note @below {{the program is here}}
-vyre.program @p(%n: i32) {}
+vyre.program @p(%m: i32, %n: i32) {}
 func.func @f() {
-  // expected-error @below {{lacks the argument 'n'}}
+  // expected-error @below {{lacks the arguments 'm', 'n'}}
   vyre.launch @p()
   return
 }
@@ -103,6 +103,35 @@ func.func @id() -> i32 {
 func.func @f() {
   // expected-note @below {{that is here}}
   %id = call @id() : () -> i32
+  return
+}
+
+// -----
+
+// expected-error @below {{is host code, but holds or calls code for a device}}
+func.func @recursive() {
+  // expected-note @below {{that is here}}
+  %id = vyre.global_id
+  call @recursive() : () -> ()
+  return
+}
+
+// -----
+
+// expected-error @below {{a helper must be private, and hold no host op}}
+func.func private @main(%kept: !vyre.handle<i32>) {
+  // expected-note @below {{that is here}}
+  %id = vyre.global_id
+  vyre.device.free %kept : !vyre.handle<i32>
+  return
+}
+
+// -----
+
+vyre.program @p(%n: i32) {}
+func.func @f(%n: i32) {
+  // expected-error @below {{expected an argument as 'name = %value : type'}}
+  vyre.launch @p(%n : i32)
   return
 }
 

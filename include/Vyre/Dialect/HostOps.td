@@ -11,13 +11,18 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Vyre_OnHost : NativeOpTrait<"OnHost"> { let cppNamespace = "::vyre"; }
 
-// Upstream's buffer deallocation refuses ops whose effects are unknown.
+// Upstream's buffer deallocation refuses ops whose effects are unknown. Its
+// affine passes see only those on operands, so memrefs have their own as well.
 class Vyre_HostOp<string mnemonic, list<Trait> traits = []>
     : Vyre_Op<mnemonic, traits # [Vyre_OnHost, MemoryEffects<[MemRead, MemWrite]>]>;
 
 def Vyre_HostArray : Type<CPred<"::vyre::isHostArray($_self)">,
     "a contiguous memref of rank 1, with elements of i8 to i64, f32 or f64",
     "::mlir::MemRefType">;
+
+def Vyre_LaunchValue : AnyTypeOf<
+    [I8, I16, I32, I64, F32, F64, Vyre_HostArray, Vyre_Handle],
+    "i8 to i64, f32 or f64, or a handle or contiguous memref of rank 1 of those">;
 
 def Vyre_PrimitiveOp : Vyre_Op<"primitive", [
     Vyre_OnHost, Symbol, HasParent<"::mlir::ModuleOp">]> {
@@ -58,7 +63,7 @@ def Vyre_LaunchOp : Vyre_HostOp<"launch", [
     ```
   }];
   let arguments = (ins FlatSymbolRefAttr:$program, StrArrayAttr:$names,
-      Variadic<AnyTypeOf<[I8, I16, I32, I64, F32, F64, Vyre_HostArray, Vyre_Handle]>>:$values,
+      Arg<Variadic<Vyre_LaunchValue>, "", [MemRead, MemWrite]>:$values,
       Variadic<I32>:$grid, Variadic<I32>:$workgroup);
   let results = (outs I32:$status);
   let assemblyFormat = [{
@@ -85,15 +90,15 @@ def Vyre_DeviceAllocOp : Vyre_HostOp<"device.alloc"> {
   let assemblyFormat = "$size attr-dict `:` qualified(type($handle))";
 }
 
-class Vyre_CopyOp<string mnemonic> : Vyre_HostOp<mnemonic, [
+class Vyre_CopyOp<string mnemonic, MemoryEffect onArray> : Vyre_HostOp<mnemonic, [
     PredOpTrait<"the memref and the handle have the same element type",
         CPred<"::llvm::cast<::mlir::MemRefType>($array.getType()).getElementType() == "
               "::llvm::cast<::vyre::HandleType>($handle.getType()).getElementType()">>]> {
-  let arguments = (ins Vyre_HostArray:$array, Vyre_Handle:$handle);
+  let arguments = (ins Arg<Vyre_HostArray, "", [onArray]>:$array, Vyre_Handle:$handle);
   let results = (outs I32:$status);
 }
 
-def Vyre_UploadOp : Vyre_CopyOp<"device.upload"> {
+def Vyre_UploadOp : Vyre_CopyOp<"device.upload", MemRead> {
   let summary = "copies a memref to the device";
   let description = [{
     Copies the whole memref to the start of the buffer, and gives a status. It
@@ -107,7 +112,7 @@ def Vyre_UploadOp : Vyre_CopyOp<"device.upload"> {
       "$array `to` $handle attr-dict `:` type($array) `,` qualified(type($handle))";
 }
 
-def Vyre_DownloadOp : Vyre_CopyOp<"device.download"> {
+def Vyre_DownloadOp : Vyre_CopyOp<"device.download", MemWrite> {
   let summary = "fills a memref from the device";
   let description = [{
     Fills the whole memref from the start of the buffer, and gives a status. It
