@@ -77,10 +77,15 @@ static void addPoll(scf::WhileOp loop, Uniformity::Extent extent,
   b.setInsertionPoint(condition);
   U32 rounds =
       U32(b, polling.getBefore().addArgument(b.getI32Type(), b.getLoc())) + 1;
-  Bool leaves = b.andThen(rounds % roundsPerPoll == 0,
-                          [&] { return hasFaulted(b, extent, shared); });
-  condition.getConditionMutable().assign(Bool(b, condition.getCondition()) &
-                                         !leaves);
+  auto stays = [&] {
+    return !b.andThen(rounds % roundsPerPoll == 0,
+                      [&] { return hasFaulted(b, extent, shared); });
+  };
+  // Most such loops end in their first round, and then pay nothing.
+  Bool goesOn(b, condition.getCondition());
+  condition.getConditionMutable().assign(extent == Uniformity::Invocation
+                                             ? b.andThen(goesOn, stays)
+                                             : goesOn & stays());
   condition.getArgsMutable().append(Value(rounds));
 }
 
