@@ -82,6 +82,13 @@ private:
   }
 
   void forEachItemOf(U32 word, function_ref<void(U32)> body) {
+    // A counted loop can become vector code.
+    if (!items.mask.words.exists()) {
+      U32 first = word * 32;
+      return b.loop({max(first, items.range.begin),
+                     first + min(items.range.end - first, 32)},
+                    body);
+    }
     U32 all = getItemsIn(word);
     b.when(all != 0, [&] {
       b.doWhile(all, [&](U32 bits) {
