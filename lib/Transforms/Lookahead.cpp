@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Lookahead.h"
+#include "Vyre/Transforms/FaultTable.h"
 
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 
@@ -17,12 +18,18 @@ scf::IfOp vyre::detail::findFinalBranch(Block &block) {
 }
 
 void vyre::detail::hoistInvariants(Region &body) {
+  SmallVector<Region *> regions{&body};
+  while (scf::IfOp branch = findFinalBranch(regions.back()->front()))
+    regions.push_back(&branch.getThenRegion());
   moveLoopInvariantCode(
-      {&body},
-      [](Value value, Region *region) {
-        return !region->isAncestor(value.getParentRegion());
+      regions,
+      [&](Value value, Region *) {
+        return !body.isAncestor(value.getParentRegion());
       },
-      [](Operation *op, Region *) { return isPure(op); },
+      [](Operation *op, Region *) {
+        // Upstream calls a remainder pure, whatever its divisor.
+        return isPure(op) && llvm::none_of(collect<Operation *>(op), canFault);
+      },
       [&](Operation *op, Region *) { op->moveBefore(body.getParentOp()); });
 }
 

@@ -11,8 +11,8 @@ namespace vyre::detail {
 /// The branch without an `else` after which `block` does nothing, or null.
 mlir::scf::IfOp findFinalBranch(mlir::Block &block);
 
-/// Moves what is the same for all who run `body` in front of its op, so that it
-/// takes no room in a list.
+/// Moves what is the same for all who run `body` and its final branches in
+/// front of its op, so that it takes no room in a list.
 void hoistInvariants(mlir::Region &body);
 
 /// The global buffers from outside `parent` that ops in `region` access at

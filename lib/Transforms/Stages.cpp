@@ -34,6 +34,21 @@ static bool isPrivate(Value buffer) {
   return cast<BufferType>(buffer.getType()).getSpace() == Space::Private;
 }
 
+/// Whether a step or two give `value` from one other value of the item, as with
+/// the fields of a row. Taking them again costs less than keeping the result.
+static bool isCheap(Value value, ForallOp forall) {
+  constexpr unsigned steps = 2;
+  auto isStep = [&](Operation *op) {
+    return isa_and_present<arith::AddIOp, arith::MulIOp, arith::ShLIOp>(op) &&
+           forall->isAncestor(op) &&
+           isDefinedOutside(op->getOperand(1), forall);
+  };
+  unsigned taken = 0;
+  for (; taken <= steps && isStep(value.getDefiningOp()); ++taken)
+    value = value.getDefiningOp()->getOperand(0);
+  return taken != 0 && taken <= steps;
+}
+
 void Stages::cut(Block &block) {
   scf::IfOp branch = findPrefetchingBranch(block);
   // Earlier passes update a thread's own memory in several ops, such as a push
@@ -81,6 +96,12 @@ Stages::Stages(ForallOp forall) : item(forall.getBodyRegion().getArgument(0)) {
       for (Value result : root->getResults())
         needed.remove(result);
     }
+    for (Value value : llvm::to_vector(needed))
+      while (isCheap(value, forall)) {
+        stage.ops.insert(stage.ops.begin(), value.getDefiningOp());
+        needed.remove(value);
+        need(value = value.getDefiningOp()->getOperand(0));
+      }
   }
 }
 

@@ -47,6 +47,32 @@ vyre.program @final_branch(%keys: !r, %counts: !rw, %m: i32, %n: i32) level(dist
   }
 }
 
+// Only the key is kept. Its fields are computed again, and the limit once.
+// CHECK-LABEL: @fields(
+// CHECK: arith.maxui
+// CHECK: scf.for
+// CHECK-NOT: arith.maxui
+// CHECK: %[[KEY:.*]] = vyre.load %keys
+// CHECK: vyre.prefetch %counts
+// CHECK-NEXT: vyre.store %[[KEY]], %[[KEPT:[a-z0-9]*]][
+// CHECK-NOT: vyre.store
+// CHECK: %[[OLD_KEY:.*]] = vyre.load %[[KEPT]]
+// CHECK: arith.muli %[[OLD_KEY]], %m
+vyre.program @fields(%keys: !r, %counts: !rw, %m: i32, %n: i32) level(distributed) {
+  vyre.forall %i = %m to %n {
+    %wanted = arith.cmpi ne, %i, %m : i32
+    scf.if %wanted {
+      %limit = arith.maxui %m, %n : i32
+      %key = vyre.load %keys[%i] : !r
+      %first = arith.muli %key, %m : i32
+      %second = arith.addi %first, %n : i32
+      vyre.prefetch %counts[%first] : !rw
+      vyre.store %limit, %counts[%first] : !rw
+      vyre.store %limit, %counts[%second] : !rw
+    }
+  }
+}
+
 // CHECK-LABEL: @own_memory(
 // CHECK: vyre.prefetch %keys
 // CHECK-NEXT: vyre.load %keys
