@@ -124,12 +124,18 @@ static Status uploadNumbers(const Words &to, size_t first, const ClassSet &ids,
   constexpr size_t blockPairs = size_t{1} << 15;
   std::vector<uint32_t> numbers;
   for (size_t start = 0; start < pairs.size(); start += blockPairs) {
-    numbers.clear();
-    for (size_t i = start; i < std::min(start + blockPairs, pairs.size()); ++i)
-      for (ClassId id : {pairs[i].left, pairs[i].right})
-        if (numbers.emplace_back(ids.numberOf(id)) == noId)
-          return fail(ErrorKind::InvalidArgument, "union ", i, " has the id ",
-                      id, ", which names no class");
+    size_t size = std::min(blockPairs, pairs.size() - start);
+    numbers.resize(2 * size);
+    for (size_t i = 0; i < size; ++i) {
+      auto [left, right] = pairs[start + i];
+      uint32_t one = ids.numberOf(left), other = ids.numberOf(right);
+      if (one == noId || other == noId)
+        return fail(ErrorKind::InvalidArgument, "union ", start + i,
+                    " has the id ", one == noId ? left : right,
+                    ", which names no class");
+      numbers[2 * i] = one;
+      numbers[2 * i + 1] = other;
+    }
     VYRE_TRY(to.upload(numbers, 2 * (first + start)));
   }
   return {};

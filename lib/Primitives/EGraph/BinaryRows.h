@@ -85,6 +85,10 @@ public:
   virtual Bool hasChild(U32 row, RowWord side) const {
     return (get(row, RowOp) & 3) > side - RowLeft;
   }
+  /// Whether the word may be treated as a child.
+  virtual Bool holdsClass(U32 row, RowWord side) const {
+    return hasChild(row, side);
+  }
   virtual U32 hashOf(U32 row) const { return keyOf(row).hash(); }
   virtual Bool areCongruent(U32 row, U32 other) const {
     return keyOf(row).equals(keyOf(other));
@@ -93,7 +97,7 @@ public:
   /// Whether a child is in `classes`. It takes no branch.
   Bool usesAny(U32 row, Bitset classes) const {
     auto uses = [&](RowWord side) {
-      return hasChild(row, side) & classes.contains(get(row, side));
+      return holdsClass(row, side) & classes.contains(get(row, side));
     };
     Bool left = uses(RowLeft);
     return left | uses(RowRight);
@@ -101,7 +105,8 @@ public:
   void mapChildren(U32 row, llvm::function_ref<U32(U32)> map) const {
     ProgramBuilder &b = row.builder();
     for (RowWord word : {RowLeft, RowRight})
-      b.when(hasChild(row, word), [&] { set(row, word, map(get(row, word))); });
+      b.when(holdsClass(row, word),
+             [&] { set(row, word, map(get(row, word))); });
   }
 
   /// Whether `entry` of `table` is a row with this key, whose hash is `hash`.

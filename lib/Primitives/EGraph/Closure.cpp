@@ -10,6 +10,8 @@ using namespace vyre::detail;
 /// A sweep pays while there is a loser for this many rows. The first few are
 /// made in any case, since together they cost about as much as the index.
 constexpr uint32_t rowsPerLoser = 64, freeSweeps = 5;
+/// A processor's own prefetching stops at the end of a page.
+constexpr uint32_t rowsAhead = 256;
 
 Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
                  RowTable table, Bitset live)
@@ -98,7 +100,9 @@ Closure::State Closure::sweep(const State &start) {
   auto round = [&](U32 sweeps, U32 head, U32 taken, Bool isStale) {
     b.when(isStale & (taken != 0), [&] { table.table.clear(); });
     b.forall(Items(rows.used, live), [&](U32 row) {
-      b.when(rows.usesAny(row, lost), [&] {
+      Bool isDirty = rows.usesAny(row, lost);
+      rows.prefetch(row + rowsAhead);
+      b.when(isDirty, [&] {
         rename(row, !isStale);
         dirty.push(row);
       });

@@ -72,10 +72,11 @@ void PackedRows::packNodes(ProgramBuilder &b, Bitset nodes) const {
       U32 child = b.choose(
           graph.children.size() != 0, [&] { return graph.children[at]; },
           [&] { return at; });
-      return b.select(own.size() > i, inBounds(child), graph.classBound);
+      return b.select(graph.childCounts[row] > i, inBounds(child),
+                      graph.classBound);
     };
-    U32 place = placeOf(row);
-    write(place, {graph.ops[row], childAt(0), childAt(1)},
+    write(packed.rankOf(row / 32, row % 32),
+          {graph.ops[row], childAt(0), childAt(1)},
           inBounds(graph.classes[row]));
   });
 }

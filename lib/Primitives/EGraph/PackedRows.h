@@ -28,6 +28,9 @@ public:
   Bool hasChild(U32 row, RowWord side) const override {
     return get(row, side) != graph.classBound;
   }
+  Bool holdsClass(U32 row, RowWord) const override {
+    return row.builder().boolean(true);
+  }
   U32 hashOf(U32 row) const override;
   Bool areCongruent(U32 row, U32 other) const override;
 
