@@ -12,8 +12,8 @@ namespace vyre::rt::cpu {
 
 /// Graph programs jump through memory, so that small pages would miss the TLB.
 /// The kernel's clearing of a fresh page costs as much as a pass over it, so
-/// the blocks that were freed last wait for a request of their size. Any other
-/// request unmaps them, and so they never raise the device's peak.
+/// the blocks that were freed last wait for a request of their size. One of
+/// another size unmaps them first.
 class HugePages {
 public:
   static constexpr size_t pageBytes = 2 << 20;

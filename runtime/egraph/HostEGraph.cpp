@@ -3,6 +3,8 @@
 
 #include "Vyre/Runtime/EGraph/HostEGraph.h"
 
+#include <cfloat>
+
 namespace vyre::rt {
 
 double detail::boundCost(double own, std::span<const egraph::ClassId> children,
@@ -12,7 +14,7 @@ double detail::boundCost(double own, std::span<const egraph::ClassId> children,
     double sum = bound + costs[child];
     // Of these two differences, one is exact.
     bool fellShort = sum - bound < costs[child] || sum - costs[child] < bound;
-    bound = fellShort ? std::nextafter(sum, INFINITY) : sum;
+    bound = fellShort ? std::nextafter(sum, DBL_MAX) : sum;
   }
   return bound;
 }

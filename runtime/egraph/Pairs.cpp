@@ -11,6 +11,20 @@
 namespace vyre::rt {
 using namespace detail;
 
+static Status takeCells(const Cell &left, const Cell &right,
+                        const PairTaker &take, Blanks blanks) {
+  auto preferred = [&](const Cell &cell) {
+    return blanks == Blanks::MayCount ? cell.verbatim() : cell;
+  };
+  Status status;
+  std::string one, other;
+  for (const Cell &first : {preferred(left), left})
+    for (const Cell &second : {preferred(right), right})
+      if ((status = take(first.unescaped(one), second.unescaped(other))))
+        return status;
+  return status;
+}
+
 /// Gives nothing if no separator makes two cells of `line`, and otherwise the
 /// first success or else the first failure.
 static std::optional<Status> takeCells(std::string_view line,
@@ -22,12 +36,7 @@ static std::optional<Status> takeCells(std::string_view line,
     std::erase_if(cells, [](const Cell &cell) { return cell.text.empty(); });
     if (cells.size() != 2 || cells[0].malformed || cells[1].malformed)
       continue;
-    std::string left, right;
-    if (blanks == Blanks::MayCount &&
-        take(cells[0].verbatim().unescaped(left),
-             cells[1].verbatim().unescaped(right)))
-      return Status();
-    Status status = take(cells[0].unescaped(left), cells[1].unescaped(right));
+    Status status = takeCells(cells[0], cells[1], take, blanks);
     if (status)
       return status;
     if (!first)

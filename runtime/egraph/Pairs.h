@@ -11,7 +11,7 @@ namespace vyre::rt::detail {
 /// Takes two cells, or else gives the cause.
 using PairTaker = std::function<Status(std::string_view, std::string_view)>;
 
-/// Those at the ends of a quoted cell. If they may count, a pair is tried with
+/// Those at the ends of a quoted cell. If they may count, a cell is tried with
 /// them first.
 enum class Blanks { Ignored, MayCount };
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 namespace vyre::rt::ifds {
 using namespace rt::detail;
@@ -56,11 +57,24 @@ Result<uint32_t> findNode(const LabelledFile &file, std::string_view text) {
   return resolve(file, fieldsOf(text), text);
 }
 
-/// The last heading that names all `columns`, or an empty one.
-static Heading findHeader(const RowReader &reader, const Fields &columns) {
+/// Whether `below` has a cell for each of `heading`, as a row of units does.
+/// Spaces do not count, since a title has those too.
+static bool linesUp(const Heading &heading, const Heading &below) {
+  return std::ranges::any_of(allSeparators, [&](char separator) {
+    auto count = std::ranges::count(heading.line, separator);
+    return separator != ' ' && count != 0 &&
+           count == std::ranges::count(below.line, separator);
+  });
+}
+
+/// The heading that names all `columns`, or an empty one.
+static Heading findHeader(std::span<const Heading> headings,
+                          const Fields &columns) {
   Heading header;
-  for (const Heading &heading : reader.headings)
-    if (std::ranges::all_of(columns, std::bind_front(&Heading::names, heading)))
+  for (const Heading &heading : headings)
+    if (std::ranges::all_of(columns,
+                            std::bind_front(&Heading::names, heading)) &&
+        (&heading == &headings.back() || linesUp(heading, headings.back())))
       header = heading;
   return header;
 }
@@ -137,7 +151,7 @@ readColumns(const std::filesystem::path &path, const auto &input,
   VYRE_LET(reader, RowReader::open(path, options));
   std::vector<uint32_t> nodes;
   bool hasRow = reader.next();
-  Heading header = findHeader(reader, columns);
+  Heading header = findHeader(reader.headings, columns);
   std::optional<Table> table = findTable(header.line, columns);
   for (; hasRow; hasRow = reader.next()) {
     VYRE_LET(fields, table ? pick(reader, *table)

@@ -1,4 +1,4 @@
-// Upstream's affine passes move no access to a memref across a host op.
+// Upstream's affine passes move no access to a host op's operand across it.
 // REQUIRES: plugin
 // RUN: mlir-opt %s --load-dialect-plugin=%lib/VyrePlugin.so \
 // RUN:   --pass-pipeline='builtin.module(func.func(affine-loop-invariant-code-motion,affine-loop-fusion,affine-scalrep))' \

@@ -137,6 +137,7 @@ TEST(Extract, IsNotMisledByRounding) {
       addCycle(leaf, {(tenths + 1) / 10.0, -0.1, tenths / -10.0});
     }
   addCycle(1e17, {7, 7, -9});
+  addCycle(std::numeric_limits<double>::max(), {1, 1});
   // A gain that is small beside the costs, but exact.
   snapshot.add(id, "dear", {}, 1e15);
   snapshot.add(id + 1, "leaf", {}, 1);

@@ -116,7 +116,7 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   EXPECT_THAT(messageOf(read("one,other\n")), HasSubstr("start it with #"));
 
   file.classNames[3] = " a";
-  EXPECT_EQ(unwrap(read("\" a\",\"b c\"\n\"a \",b c\n")),
+  EXPECT_EQ(unwrap(read("\" a\",\"b c \"\n\"a \",b c\n")),
             (Pairs{{3, 1}, {0, 1}}));
 }
 

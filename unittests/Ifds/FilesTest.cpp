@@ -125,6 +125,9 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
   LabelledFile file{.ids = {-4, 7}};
   EXPECT_EQ(unwrap(findNode(file, "7")), 1u);
   EXPECT_THAT(messageOf(findNode(file, "5")), HasSubstr("has no node 5"));
+  EXPECT_THAT(messageOf(readNodes(
+                  TextFile("Seed node\nid,count\n-4,7\n").path(), file)),
+              HasSubstr(":3: expected one integer id"));
 }
 
 } // namespace

@@ -64,7 +64,9 @@ F64 Pricing::add(U32 row, Bool roundsUp) const {
     F64 cost = costs[graph.children[at]], sum = before + cost;
     // Of these two differences, one is exact.
     Bool fellShort = (sum - before < cost) | (sum - cost < before);
-    return b.select(roundsUp & fellShort, fromOrdered(toOrdered(sum) + 1), sum);
+    return b.select(roundsUp & fellShort &
+                        (sum < std::numeric_limits<double>::max()),
+                    fromOrdered(toOrdered(sum) + 1), sum);
   });
 }
 

@@ -21,7 +21,7 @@ namespace detail {
 class Backend;
 } // namespace detail
 
-/// `Auto` is a GPU if there is one, else the CPU.
+/// `Auto` is a usable GPU if there is one, else the CPU.
 enum class DeviceKind { Auto, Cuda, Cpu, Sim };
 
 /// "auto", "cuda", "cpu" or "sim".
