@@ -62,30 +62,41 @@ Status detail::readPairs(const std::filesystem::path &path,
   auto succeeded = [](const std::optional<Status> &s) { return s && *s; };
 
   VYRE_LET(lines, LineReader::open(path));
-  bool isFirst = true;
+  // Lines that cannot be read are titles if a header follows them.
+  unsigned titlesLeft = 8;
+  Status firstError;
   for (std::string_view line; lines.next(line);) {
     // A name may look like a comment, so the whole line is tried first.
     std::optional<Status> status = takeCells(trim(line), take, blanks);
-    if (!succeeded(status) && holdsNoData(line)) {
+    if (!succeeded(status) && (holdsNoData(line) || isSeparatorLine(line))) {
       lines.skip(line);
       continue;
     }
     size_t comment = std::min(line.find(" #"), line.find("\t#"));
     if (!succeeded(status) && comment != std::string_view::npos)
       status = takeCells(trim(line.substr(0, comment)), take, blanks);
-    bool mayBeHeader = std::exchange(isFirst, false);
-    if (succeeded(status) ||
-        (mayBeHeader &&
-         succeeded(takeCells(trim(line), takeHeader, Blanks::Ignored))))
+    if (succeeded(status)) {
+      VYRE_TRY(firstError);
+      titlesLeft = 0;
       continue;
+    }
+    if (titlesLeft &&
+        succeeded(takeCells(trim(line), takeHeader, Blanks::Ignored))) {
+      firstError = {};
+      titlesLeft = 0;
+      continue;
+    }
     const char *advice =
-        mayBeHeader ? "; if this is a heading, start it with #" : "";
-    return status ? lines.error(status->error().message, advice)
-                  : lines.error("expected ", wanted,
-                                " with a tab between them, found ", quote(line),
-                                advice);
+        titlesLeft ? "; if this is a heading, start it with #" : "";
+    if (firstError)
+      firstError = status ? lines.error(status->error().message, advice)
+                          : lines.error("expected ", wanted,
+                                        " with a tab between them, found ",
+                                        quote(line), advice);
+    if (titlesLeft-- == 0)
+      return firstError;
   }
-  return lines.status();
+  return firstError ? lines.status() : firstError;
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);
 }

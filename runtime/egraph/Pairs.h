@@ -17,7 +17,8 @@ enum class Blanks { Ignored, MayCount };
 
 /// Gives `take` each line's two cells. A name may hold a separator, so a line
 /// is split in each usual way until one is taken. Blank lines, comments and a
-/// header of `headings` are skipped. `wanted` says what a line holds.
+/// header of `headings`, with the titles above it, are skipped. `wanted` says
+/// what a line holds.
 Status readPairs(const std::filesystem::path &path, std::string_view wanted,
                  std::initializer_list<std::string_view> headings,
                  const PairTaker &take, Blanks blanks = Blanks::Ignored);

@@ -105,7 +105,9 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   };
   for (const char *text :
        {"a\tb c\n#d\t1,5\n", "\xEF\xBB\xBF# unions\r\na\tb c\t\r\n\r\n#d 1,5",
-        "Left,Right\na,b c\n#d,\"1,5\"\n,\n", "a ; b c # why\n#d;1,5;;\n"})
+        "Left,Right\na,b c\n#d,\"1,5\"\n,\n",
+        "sep=;\nUnions, sorted\n\nof today\nleft;right\na;b c\n#d;1,5\n",
+        "a ; b c # why\n#d;1,5;;\n"})
     EXPECT_EQ(unwrap(read(text)), (Pairs{{0, 1}, {2, 3}})) << text;
   EXPECT_EQ(unwrap(read("")), Pairs());
   EXPECT_THAT(messageOf(read("a\ta\na\tonly a root\n")),
@@ -113,7 +115,9 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   EXPECT_THAT(messageOf(read("x\ty\n")), HasSubstr("u:1: the e-graph has no"));
   EXPECT_THAT(messageOf(read("a\ta\ta\n")),
               HasSubstr("u:1: expected two class ids"));
-  EXPECT_THAT(messageOf(read("one,other\n")), HasSubstr("start it with #"));
+  EXPECT_THAT(
+      messageOf(read("one,other\na,a\n")),
+      HasSubstr("u:1: the e-graph has no class 'one'; if this is a heading"));
 
   file.classNames[3] = " a";
   EXPECT_EQ(unwrap(read("\" a\",\"b c \"\n\"a \",b c\n")),
