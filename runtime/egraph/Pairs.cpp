@@ -62,9 +62,10 @@ Status detail::readPairs(const std::filesystem::path &path,
   auto succeeded = [](const std::optional<Status> &s) { return s && *s; };
 
   VYRE_LET(lines, LineReader::open(path));
-  // Lines that cannot be read are titles if a header follows them.
+  // Lines that cannot be read are titles if a header follows them. Until
+  // then, the first of them is the outcome.
   unsigned titlesLeft = 8;
-  Status firstError;
+  Status outcome;
   for (std::string_view line; lines.next(line);) {
     // A name may look like a comment, so the whole line is tried first.
     std::optional<Status> status = takeCells(trim(line), take, blanks);
@@ -76,27 +77,27 @@ Status detail::readPairs(const std::filesystem::path &path,
     if (!succeeded(status) && comment != std::string_view::npos)
       status = takeCells(trim(line.substr(0, comment)), take, blanks);
     if (succeeded(status)) {
-      VYRE_TRY(firstError);
+      VYRE_TRY(outcome);
       titlesLeft = 0;
       continue;
     }
     if (titlesLeft &&
         succeeded(takeCells(trim(line), takeHeader, Blanks::Ignored))) {
-      firstError = {};
+      outcome = {};
       titlesLeft = 0;
       continue;
     }
     const char *advice =
         titlesLeft ? "; if this is a heading, start it with #" : "";
-    if (firstError)
-      firstError = status ? lines.error(status->error().message, advice)
-                          : lines.error("expected ", wanted,
-                                        " with a tab between them, found ",
-                                        quote(line), advice);
+    if (outcome)
+      outcome = status ? lines.error(status->error().message, advice)
+                       : lines.error("expected ", wanted,
+                                     " with a tab between them, found ",
+                                     quote(line), advice);
     if (titlesLeft-- == 0)
-      return firstError;
+      return outcome;
   }
-  return firstError ? lines.status() : firstError;
+  return outcome ? lines.status() : outcome;
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);
 }
