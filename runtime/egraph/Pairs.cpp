@@ -19,9 +19,11 @@ static Status takeCells(const Cell &left, const Cell &right,
   Status status;
   std::string one, other;
   for (const Cell &first : {preferred(left), left})
-    for (const Cell &second : {preferred(right), right})
-      if ((status = take(first.unescaped(one), second.unescaped(other))))
+    for (const Cell &second : {preferred(right), right}) {
+      status = take(first.unescaped(one), second.unescaped(other));
+      if (status)
         return status;
+    }
   return status;
 }
 
