@@ -70,6 +70,7 @@ void Extraction::prepare() {
   });
   b.forall(Items(graph.rows(), usable), [&](U32 row) {
     silentRows.reduce(Combiner::Add, graph.classes[row], 1);
+    hasNegative.reduce(Combiner::Or, 0, (ownCost(row) < 0).to<uint32_t>());
   });
 }
 

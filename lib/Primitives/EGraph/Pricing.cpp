@@ -3,8 +3,6 @@
 
 #include "Primitives/EGraph/Pricing.h"
 
-#include "mlir/Dialect/Math/IR/Math.h"
-
 #include <limits>
 
 using namespace vyre;
@@ -43,11 +41,7 @@ Pricing::Pricing(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,
       silentChildren(scratch.uninitialized("silent_children", graph.rows())),
       ready(scratch.emptyQueue("ready", graph.rows())),
       offers(scratch.uninitialized<double>("offers", graph.rows())),
-      hasNegative(b.scratch("has_negative", 1)) {
-  b.forall(Items(graph.rows(), usable), [&](U32 row) {
-    hasNegative.reduce(Combiner::Or, 0, (ownCost(row) < 0).to<uint32_t>());
-  });
-}
+      hasNegative(b.scratch("has_negative", 1)) {}
 
 F64 Pricing::ownCost(U32 row) const {
   return b.choose(
@@ -57,9 +51,10 @@ F64 Pricing::ownCost(U32 row) const {
 
 F64 Pricing::add(U32 row, Bool roundsUp) const {
   // A fraction may have been rounded down, when it was written or read.
-  F64 own = ownCost(row), whole(b, b.make<mlir::math::FloorOp>(own));
-  F64 raised = own + max(own, 0 - own) * 0x1p-49;
-  own = b.select(roundsUp & (own != whole), raised, own);
+  // Adding 2^52 rounds it where a processor has no instruction for that.
+  F64 own = ownCost(row), size = b.select(own < 0, 0 - own, own);
+  Bool isFraction = (size < 0x1p52) & (size + 0x1p52 - 0x1p52 != size);
+  own = b.select(roundsUp & isFraction, own + size * 0x1p-49, own);
   return b.fold(graph.childrenOf(row), 1, own, [&](U32 at, F64 before) {
     F64 cost = costs[graph.children[at]], sum = before + cost;
     // Of these two differences, one is exact.

@@ -41,7 +41,7 @@ struct Pricing {
   /// The rows to price, and what they come to.
   Queue ready;
   Buffer<double> offers;
-  /// One word: whether a usable row has a negative cost.
+  /// One word, which extraction sets if a usable row has a negative cost.
   Words hasNegative;
 
 private:
