@@ -9,6 +9,16 @@ func.func @f() {
 // -----
 
 // expected-note @below {{the program is here}}
+vyre.program @p(%n: i32) {}
+func.func @f() {
+  // expected-error @below {{lacks the argument 'n'}}
+  vyre.launch @p()
+  return
+}
+
+// -----
+
+// expected-note @below {{the program is here}}
 vyre.program @p(%m: i32, %n: i32) {}
 func.func @f() {
   // expected-error @below {{lacks the arguments 'm', 'n'}}
