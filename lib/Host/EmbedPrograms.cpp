@@ -81,16 +81,30 @@ static bool takesBuffer(func::FuncOp function) {
   return llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BufferType>);
 }
 
-/// Whether `function` is meant for the host, and not as a program's helper.
-static bool isHostCode(func::FuncOp function, ArrayRef<Operation *> users) {
+static bool holdsHostOp(Operation *function) {
   auto stopOnHost = [](Operation *op) {
     return op->hasTrait<OnHost>() ? WalkResult::interrupt()
                                   : WalkResult::advance();
   };
-  auto isItself = [&](Operation *user) { return function->isAncestor(user); };
-  return function.walk(stopOnHost).wasInterrupted() ||
-         (function.isPublic() && !takesBuffer(function) &&
-          llvm::all_of(users, isItself));
+  return function->walk(stopOnHost).wasInterrupted();
+}
+
+/// What the host never enters: the programs, the functions that take a buffer,
+/// the private ones that nothing calls, and all that these call.
+static llvm::SetVector<Operation *> findOffHost(ModuleOp module,
+                                                SymbolTableCollection &tables,
+                                                const SymbolUserMap &users) {
+  llvm::SetVector<Operation *> found;
+  found.insert_range(module.getOps<ProgramOp>());
+  for (auto function : module.getOps<func::FuncOp>())
+    if (takesBuffer(function) ||
+        (!function.isPublic() && users.useEmpty(function)))
+      found.insert(function);
+  for (size_t i = 0; i < found.size(); ++i)
+    found[i]->walk([&](func::CallOp call) {
+      found.insert(call.resolveCallableInTable(&tables));
+    });
+  return found;
 }
 
 /// Erases the programs, and the functions that the host could not run.
@@ -110,8 +124,11 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
       if (auto caller = user->getParentOfType<func::FuncOp>())
         code.insert({caller, user});
 
-  for (auto [function, cause] : code)
-    if (isHostCode(cast<func::FuncOp>(function), users.getUsers(function)))
+  llvm::SetVector<Operation *> offHost = findOffHost(module, tables, users);
+  // Callers come last, and are the ones to blame.
+  for (auto [function, cause] : llvm::reverse(code))
+    if (holdsHostOp(function) || (cast<func::FuncOp>(function).isPublic() &&
+                                  !offHost.contains(function)))
       return function
                  ->emitOpError(
                      "is host code, but holds or calls code for a device; "

@@ -128,6 +128,20 @@ func.func @recursive() {
 
 // -----
 
+// expected-error @below {{is host code, but holds or calls code for a device}}
+func.func @ping() {
+  // expected-note @below {{that is here}}
+  %id = vyre.global_id
+  call @pong() : () -> ()
+  return
+}
+func.func private @pong() {
+  call @ping() : () -> ()
+  return
+}
+
+// -----
+
 // expected-error @below {{a helper must be private, and hold no host op}}
 func.func private @main(%kept: !vyre.handle<i32>) {
   // expected-note @below {{that is here}}
