@@ -56,6 +56,9 @@ void Closure::insert(U32 row) {
       hash, entry, [&](U32 e) { return table.mayMatch(e, hash); });
   b.when(!likely.isFirst, [&] {
     rows.prefetch(table.rowOf(likely.entry));
+    // The next atomic would wait for a store that misses the cache.
+    if (twins.exists())
+      twins.prefetch(row);
     auto found = table.table.insert(hash, entry, [&](U32 e) {
       return b.andThen(table.mayMatch(e, hash),
                        [&] { return rows.areCongruent(row, table.rowOf(e)); });
@@ -66,8 +69,8 @@ void Closure::insert(U32 row) {
     b.when(!found.isFirst, [&] {
       UnionFind::Link link = sets.unite(own, other);
       clearBit(live, row);
-      if (onDeath)
-        onDeath(row, twin);
+      if (twins.exists())
+        twins.store(row, twin);
       b.when(link.isNew, [&] {
         lost.set(link.loser);
         losers.push(link.loser);
@@ -123,8 +126,8 @@ Closure::State Closure::follow(const State &start) {
       U32 left = rows.get(row, RowLeft), right = rows.get(row, RowRight);
       Bool hasRight = rows.hasChild(row, RowRight);
       b.when(rows.hasChild(row, RowLeft), [&] {
-        visit(left, row);
-        b.when(hasRight, [&] { visit(right, row); });
+        visit(left, row, 2 * row);
+        b.when(hasRight, [&] { visit(right, row, 2 * row + 1); });
       });
     });
   };

@@ -32,9 +32,10 @@ public:
   /// roots.
   void run(Bool isFilled);
 
-  /// These are called in items.
+  /// This is called in items.
   llvm::function_ref<void(U32 row)> onRename;
-  llvm::function_ref<void(U32 row, U32 twin)> onDeath;
+  /// If this exists, a row that dies names its equal here.
+  Words twins;
 
 private:
   struct State {

@@ -24,7 +24,7 @@ static UseIndex indexUses(const Scratch &scratch, const EGraph &graph,
     scratch.b.expand(
         Items(graph.rows(), rows),
         [&](U32 row) { return graph.childrenOf(row).carrying(row); },
-        [&](U32 at, U32 row) { visit(graph.children[at], row); },
+        [&](U32 at, U32 row) { visit(graph.children[at], row, at); },
         Schedule::Thread);
   };
   return {scratch, graph.classBound, graph.children.size(), forEachUse};

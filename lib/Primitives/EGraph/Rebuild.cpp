@@ -96,8 +96,7 @@ U32 vyre::rebuild(ProgramBuilder &b, const EGraph &input, Words unions,
     Bitset live{scratch.uninitialized("live", Bitset::wordsFor(rows.count))};
     fillBits(b, live, rows.used);
     Closure closure(scratch, rows, sets, table, live);
-    auto link = [&](U32 row, U32 twin) { twins.parents.store(row, twin); };
-    closure.onDeath = link;
+    closure.twins = twins.parents;
     closure.run(/*isFilled=*/b.boolean(false));
 
     // Which root and which row are left depends on races. The smallest do not.

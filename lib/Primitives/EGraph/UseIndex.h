@@ -8,36 +8,28 @@
 
 namespace vyre::detail {
 
-/// The steps of a counting sort. The first turns `size` counts into the ends of
-/// their ranges. The second takes a place from the back of a range, so that in
-/// the end each element is its range's start.
-inline void sumToEnds(ProgramBuilder &b, Words counts, U32 size) {
-  b.scan(
-      size, [&](U32 i) { return counts[i]; },
-      [&](U32 i, U32 before, U32 own) { counts.store(i, before + own); });
-}
-inline U32 takePlace(Words ends, U32 range) {
-  return ends.atomic(Combiner::Add, range, ~0u) - 1;
-}
-
 /// For each class, the rows that have it as a child, once for each time.
 class UseIndex {
 public:
-  using Visitor = llvm::function_ref<void(U32 id, U32 row)>;
+  using Visitor = llvm::function_ref<void(U32 id, U32 row, U32 use)>;
 
-  /// `forEachUse` builds a parallel op over at most `uses` of them.
+  /// `forEachUse` builds a parallel op. Each use has a number below `uses`.
   UseIndex(const Scratch &scratch, U32 classBound, U32 uses,
            llvm::function_ref<void(Visitor)> forEachUse)
       : offsets(scratch.zeroed("use_offsets", classBound + 1)),
         users(scratch.uninitialized("users", uses)) {
-    forEachUse([&](U32 id, U32) {
+    // Counting gives each use its rank too, which spares a second atomic.
+    Words ranks = scratch.uninitialized("use_ranks", uses);
+    forEachUse([&](U32 id, U32, U32 use) {
       offsets.prefetch(id);
-      offsets.reduce(Combiner::Add, id, 1);
+      ranks.store(use, offsets.atomic(Combiner::Add, id, 1));
     });
-    sumToEnds(scratch.b, offsets, offsets.size());
-    forEachUse([&](U32 id, U32 row) {
+    scratch.b.scan(
+        offsets.size(), [&](U32 id) { return offsets[id]; },
+        [&](U32 id, U32 before, U32) { offsets.store(id, before); });
+    forEachUse([&](U32 id, U32 row, U32 use) {
       offsets.prefetch(id);
-      U32 place = takePlace(offsets, id);
+      U32 place = offsets[id] + ranks[use];
       users.prefetch(place);
       users.store(place, row);
     });
