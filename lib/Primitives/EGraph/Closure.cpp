@@ -121,7 +121,7 @@ Closure::State Closure::sweep(const State &start) {
 }
 
 Closure::State Closure::follow(const State &start) {
-  auto forEachUse = [&](UseIndex::Visitor visit) {
+  auto forEachUse = [&](UseIndex::NumberedVisitor visit) {
     b.forall(Items(rows.used, live), [&](U32 row) {
       U32 left = rows.get(row, RowLeft), right = rows.get(row, RowRight);
       Bool hasRight = rows.hasChild(row, RowRight);

@@ -3,21 +3,10 @@
 
 #include "Primitives/EGraph/Closure.h"
 #include "Primitives/EGraph/RowGroups.h"
+#include "Primitives/EGraph/UseIndex.h"
 
 using namespace vyre;
 using namespace vyre::detail;
-
-/// The steps of a counting sort. The first turns `size` counts into the ends of
-/// their ranges. The second takes a place from the back of a range, so that in
-/// the end each element is its range's start.
-static void sumToEnds(ProgramBuilder &b, Words counts, U32 size) {
-  b.scan(
-      size, [&](U32 i) { return counts[i]; },
-      [&](U32 i, U32 before, U32 own) { counts.store(i, before + own); });
-}
-static U32 takePlace(Words ends, U32 range) {
-  return ends.atomic(Combiner::Add, range, ~0u) - 1;
-}
 
 static RowTable tableOf(const GrowingEGraph &graph) {
   RowTable table{{graph.table.unchecked(graph.validated)}};

@@ -20,11 +20,12 @@ static Bitset findUsableRows(const Scratch &scratch, const EGraph &graph) {
 
 static UseIndex indexUses(const Scratch &scratch, const EGraph &graph,
                           Bitset rows) {
+  // A position is no number for a use: nothing here refuses rows that overlap.
   auto forEachUse = [&](UseIndex::Visitor visit) {
     scratch.b.expand(
         Items(graph.rows(), rows),
         [&](U32 row) { return graph.childrenOf(row).carrying(row); },
-        [&](U32 at, U32 row) { visit(graph.children[at], row, at); },
+        [&](U32 at, U32 row) { visit(graph.children[at], row); },
         Schedule::Thread);
   };
   return {scratch, graph.classBound, graph.children.size(), forEachUse};

@@ -8,17 +8,44 @@
 
 namespace vyre::detail {
 
+/// The steps of a counting sort. The first turns `size` counts into the ends of
+/// their ranges. The second takes a place from the back of a range, so that in
+/// the end each element is its range's start.
+inline void sumToEnds(ProgramBuilder &b, Words counts, U32 size) {
+  b.scan(
+      size, [&](U32 i) { return counts[i]; },
+      [&](U32 i, U32 before, U32 own) { counts.store(i, before + own); });
+}
+inline U32 takePlace(Words ends, U32 range) {
+  return ends.atomic(Combiner::Add, range, ~0u) - 1;
+}
+
 /// For each class, the rows that have it as a child, once for each time.
 class UseIndex {
 public:
-  using Visitor = llvm::function_ref<void(U32 id, U32 row, U32 use)>;
+  using Visitor = llvm::function_ref<void(U32 id, U32 row)>;
+  using NumberedVisitor = llvm::function_ref<void(U32 id, U32 row, U32 use)>;
 
-  /// `forEachUse` builds a parallel op. Each use has a number below `uses`.
+  /// `forEachUse` builds a parallel op over at most `uses` of them.
   UseIndex(const Scratch &scratch, U32 classBound, U32 uses,
            llvm::function_ref<void(Visitor)> forEachUse)
-      : offsets(scratch.zeroed("use_offsets", classBound + 1)),
-        users(scratch.uninitialized("users", uses)) {
-    // Counting gives each use its rank too, which spares a second atomic.
+      : UseIndex(scratch, classBound, uses) {
+    forEachUse([&](U32 id, U32) {
+      offsets.prefetch(id);
+      offsets.reduce(Combiner::Add, id, 1);
+    });
+    sumToEnds(scratch.b, offsets, offsets.size());
+    forEachUse([&](U32 id, U32 row) {
+      offsets.prefetch(id);
+      put(takePlace(offsets, id), row);
+    });
+  }
+
+  /// This takes half the atomics, where each use has a number of its own below
+  /// `uses`. Counting then gives it its rank too.
+  UseIndex(const Scratch &scratch, U32 classBound, U32 uses,
+           llvm::function_ref<void(NumberedVisitor)> forEachUse)
+      : UseIndex(scratch, classBound, uses) {
     Words ranks = scratch.uninitialized("use_ranks", uses);
     forEachUse([&](U32 id, U32, U32 use) {
       offsets.prefetch(id);
@@ -29,9 +56,7 @@ public:
         [&](U32 id, U32 before, U32) { offsets.store(id, before); });
     forEachUse([&](U32 id, U32 row, U32 use) {
       offsets.prefetch(id);
-      U32 place = offsets[id] + ranks[use];
-      users.prefetch(place);
-      users.store(place, row);
+      put(offsets[id] + ranks[use], row);
     });
   }
 
@@ -39,6 +64,15 @@ public:
   U32 rowAt(U32 use) const { return users[use]; }
 
 private:
+  UseIndex(const Scratch &scratch, U32 classBound, U32 uses)
+      : offsets(scratch.zeroed("use_offsets", classBound + 1)),
+        users(scratch.uninitialized("users", uses)) {}
+
+  void put(U32 place, U32 row) const {
+    users.prefetch(place);
+    users.store(place, row);
+  }
+
   Words offsets, users;
 };
 
