@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Host/RuntimeCalls.h"
+#include "Transforms/SymbolUsers.h"
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Pipelines/Compile.h"
 
@@ -18,6 +19,7 @@ namespace vyre {
 
 using namespace mlir;
 using namespace vyre;
+using vyre::detail::SymbolUsers;
 
 /// The first op in `root` that only a device can run, or null.
 static Operation *findDeviceOp(Operation *root) {
@@ -92,13 +94,13 @@ static bool holdsHostOp(Operation *function) {
 /// What the host never enters: the programs, the functions that take a buffer,
 /// the private ones that nothing calls, and all that these call.
 static llvm::SetVector<Operation *> findOffHost(ModuleOp module,
-                                                SymbolTableCollection &tables,
-                                                const SymbolUserMap &users) {
+                                                const SymbolUsers &users) {
+  SymbolTableCollection tables;
   llvm::SetVector<Operation *> found;
   found.insert_range(module.getOps<ProgramOp>());
   for (auto function : module.getOps<func::FuncOp>())
     if (takesBuffer(function) ||
-        (!function.isPublic() && users.useEmpty(function)))
+        (!function.isPublic() && users.of(function).empty()))
       found.insert(function);
   for (size_t i = 0; i < found.size(); ++i)
     found[i]->walk([&](func::CallOp call) {
@@ -109,8 +111,7 @@ static llvm::SetVector<Operation *> findOffHost(ModuleOp module,
 
 /// Erases the programs, and the functions that the host could not run.
 static LogicalResult eraseDeviceCode(ModuleOp module) {
-  SymbolTableCollection tables;
-  SymbolUserMap users(tables, module);
+  SymbolUsers users(module);
   // Each function with what makes it code for a device.
   llvm::MapVector<Operation *, Operation *> code;
   for (auto function : module.getOps<func::FuncOp>()) {
@@ -120,11 +121,15 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
       code[function] = function;
   }
   for (size_t i = 0; i < code.size(); ++i)
-    for (Operation *user : users.getUsers(code.begin()[i].first))
+    for (Operation *user : users.of(code.begin()[i].first)) {
       if (auto caller = user->getParentOfType<func::FuncOp>())
         code.insert({caller, user});
+      else if (isa<func::CallOp>(user) && !user->getParentOfType<ProgramOp>())
+        return user->emitOpError(
+            "calls code for a device, but is in no program or 'func.func'");
+    }
 
-  llvm::SetVector<Operation *> offHost = findOffHost(module, tables, users);
+  llvm::SetVector<Operation *> offHost = findOffHost(module, users);
   // Callers come last, and are the ones to blame.
   for (auto [function, cause] : llvm::reverse(code))
     if (holdsHostOp(function) || (cast<func::FuncOp>(function).isPublic() &&

@@ -3,6 +3,7 @@
 
 #include "Transforms/Nesting.h"
 #include "Transforms/Support.h"
+#include "Transforms/SymbolUsers.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -37,15 +38,14 @@ public:
   void eraseHelpers() {
     if (inlined.empty())
       return;
-    SymbolTableCollection tables;
-    SymbolUserMap users(tables, module);
+    SymbolUsers users(module);
     DenseSet<Operation *> erased;
     auto isGone = [&](Operation *user) {
       return erased.contains(module.getBody()->findAncestorOpInBlock(*user));
     };
     // A helper is listed after those that it calls.
     for (func::FuncOp helper : llvm::reverse(inlined))
-      if (helper.isPrivate() && llvm::all_of(users.getUsers(helper), isGone))
+      if (helper.isPrivate() && llvm::all_of(users.of(helper), isGone))
         erased.insert(helper);
     for (Operation *helper : erased)
       helper->erase();

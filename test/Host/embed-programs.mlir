@@ -26,6 +26,16 @@ func.func @outer_id() -> i32 {
   return %id : i32
 }
 
+// An unknown op with one region might be a symbol table.
+// CHECK-LABEL: func.func private @named
+// CHECK: "other.region"
+func.func private @named() { return }
+vyre.program @q() { func.call @named() : () -> () }
+func.func @opaque() {
+  "other.region"() ({ "other.use"() {callee = @named} : () -> () }) : () -> ()
+  return
+}
+
 // CHECK-LABEL: func.func @host(%{{.*}}: !llvm.ptr) -> !llvm.ptr
 // CHECK: arith.addi
 // CHECK: scf.for

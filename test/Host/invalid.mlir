@@ -142,6 +142,18 @@ func.func private @pong() {
 
 // -----
 
+func.func private @helper() {
+  %id = vyre.global_id
+  return
+}
+llvm.func @main() {
+  // expected-error @below {{calls code for a device, but is in no program or 'func.func'}}
+  func.call @helper() : () -> ()
+  llvm.return
+}
+
+// -----
+
 // expected-error @below {{a helper must be private, and hold no host op}}
 func.func private @main(%kept: !vyre.handle<i32>) {
   // expected-note @below {{that is here}}

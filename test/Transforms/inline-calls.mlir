@@ -1,4 +1,4 @@
-// RUN: vyre-opt %s --split-input-file --vyre-inline-calls --verify-diagnostics | FileCheck %s
+// RUN: vyre-opt %s --split-input-file --allow-unregistered-dialect --vyre-inline-calls --verify-diagnostics | FileCheck %s
 
 // CHECK-NOT: @inner
 func.func private @inner(%n: i32) -> i32 {
@@ -57,3 +57,14 @@ vyre.program @p() {
   // expected-error @below {{has several blocks; use the ops of scf}}
   func.call @blocks() : () -> ()
 }
+
+// -----
+
+// A name inside an unknown op keeps its helper.
+// CHECK-LABEL: func.func private @named
+// CHECK: vyre.program @beside_unknown
+// CHECK-NOT: func.call
+// CHECK: "other.use"
+func.func private @named() { return }
+vyre.program @beside_unknown() { func.call @named() : () -> () }
+"other.region"() ({ "other.use"() {callee = @named} : () -> () }) : () -> ()
