@@ -5,6 +5,7 @@
 #define VYRE_LIB_PRIMITIVES_EGRAPH_USEINDEX_H
 
 #include "Primitives/EGraph/Support.h"
+#include "Vyre/Primitives/Sets.h"
 
 namespace vyre::detail {
 
@@ -51,9 +52,7 @@ public:
       offsets.prefetch(id);
       ranks.store(use, offsets.atomic(Combiner::Add, id, 1));
     });
-    scratch.b.scan(
-        offsets.size(), [&](U32 id) { return offsets[id]; },
-        [&](U32 id, U32 before, U32) { offsets.store(id, before); });
+    exclusiveScan(scratch.b, offsets, offsets);
     forEachUse([&](U32 id, U32 row, U32 use) {
       offsets.prefetch(id);
       put(offsets[id] + ranks[use], row);
