@@ -36,10 +36,12 @@ private:
 /// Leaves out the counts of spinning.
 inline rt::sim::Counters operator-(const rt::sim::Counters &after,
                                    const rt::sim::Counters &before) {
-  return {after.launches - before.launches,
-          after.warpInstructions - before.warpInstructions,
-          after.memorySectors - before.memorySectors,
-          after.atomics - before.atomics, after.barriers - before.barriers};
+  return {.launches = after.launches - before.launches,
+          .warpInstructions = after.warpInstructions - before.warpInstructions,
+          .memorySectors = after.memorySectors - before.memorySectors,
+          .atomics = after.atomics - before.atomics,
+          .barriers = after.barriers - before.barriers,
+          .gridBarriers = after.gridBarriers - before.gridBarriers};
 }
 
 /// The simulator's counts for one search with parents from each source.

@@ -20,7 +20,8 @@ rt::Status compareCounts(const Settings &settings, const Workload &workload,
     counts.rows.push_back({workload.name, count(blockSize), name,
                            count(counted.warpInstructions),
                            count(counted.memorySectors), count(counted.atomics),
-                           count(counted.barriers), count(counted.launches)});
+                           count(counted.barriers), count(counted.gridBarriers),
+                           count(counted.launches)});
   };
   uint32_t grid = Settings::simThreads / blockSize;
   VYRE_LET(device, rt::Device::open(settings.simDevice()));
@@ -116,7 +117,7 @@ rt::Status runSim(const Settings &settings, Report &report) {
            count(Settings::simThreads).text +
            " threads, without spinning. Counts are no measure of time.",
        {"graph", "block", "search", "warp instructions", "memory sectors",
-        "atomics", "block barriers", "launches"}});
+        "atomics", "block barriers", "grid barriers", "launches"}});
   Table &targets = report.add({"sim",
                                "Vyre over the cooperative baseline",
                                "The target is at most 1.1 for each.",

@@ -34,7 +34,7 @@ public:
   virtual Result<const Kernel *> kernelOf(const Signature &program) = 0;
   virtual Result<Shape> chooseShape(size_t programNumber,
                                     const ShapeRequest &request) = 0;
-  /// An error of kind `Check` means that `Backend::findings` has the cause;
+  /// An error of kind `Check` means that the simulator has the cause;
   /// `outcome` is filled then too.
   virtual Status run(const Call &call, Outcome &outcome) = 0;
 };
@@ -58,8 +58,8 @@ public:
   virtual Status finish() { return {}; }
   virtual Result<std::unique_ptr<Code>> load(const Artifact &artifact) = 0;
 
-  virtual std::optional<sim::Counters> counters() const { return {}; }
-  virtual std::vector<sim::Finding> findings() const { return {}; }
+  /// Null on all but `sim`.
+  virtual sim::Simulator *simulator() { return nullptr; }
 
   DeviceInfo info;
   std::mutex launchMutex;

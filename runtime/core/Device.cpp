@@ -46,7 +46,8 @@ std::vector<DeviceInfo> Device::list() {
 const DeviceInfo &Device::info() const { return backend->info; }
 
 std::optional<sim::Counters> Device::counters() const {
-  return backend->counters();
+  const sim::Simulator *simulator = backend->simulator();
+  return simulator ? std::optional(simulator->counters()) : std::nullopt;
 }
 
 Result<AnyBuffer> Device::allocate(ScalarType type, size_t size) const {

@@ -46,7 +46,8 @@ Status LoadedModule::launch(const Signature &program,
     return status;
   // Either one may have caused the other.
   return fail(ErrorKind::Check,
-              describeFindings(backend->findings(), *kernel, binding.buffers),
+              describeFindings(backend->simulator()->findings(), *kernel,
+                               binding.buffers),
               faulted ? "\nit also faulted: " + describeFault(*kernel, outcome)
                       : "");
 }

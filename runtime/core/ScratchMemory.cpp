@@ -4,44 +4,58 @@
 #include "core/Backend.h"
 #include "core/Support.h"
 
+#include <utility>
+
 namespace vyre::rt::detail {
 
 /// Pieces share no cache line, on any device.
 constexpr size_t pieceAlignment = 256;
 
-bool ScratchMemory::release() {
-  for (const Block &block : blocks)
-    backend.free(block.address, block.size);
-  bool any = !blocks.empty();
-  blocks.clear();
-  return any;
+void ScratchMemory::removeStandIns() {
+  for (uint64_t address : standIns)
+    backend.simulator()->removeStandIn(address);
+  standIns.clear();
 }
 
-Result<uint64_t> ScratchMemory::addBlock(size_t size) {
-  blocks.reserve(blocks.size() + 1);
-  VYRE_LET(address, backend.allocate(size));
-  blocks.push_back({address, size});
-  return address;
+void ScratchMemory::release() {
+  removeStandIns();
+  if (blockSize)
+    backend.free(block, std::exchange(blockSize, 0));
 }
 
-Status ScratchMemory::provideSeparately(std::span<Piece> pieces) {
+Status ScratchMemory::reserve(size_t wanted) {
+  if (wanted <= blockSize)
+    return {};
+  // Once it has had to grow, it is likely to grow again.
+  size_t size = blockSize ? wanted + wanted / 4 : wanted;
   release();
+  Result<uint64_t> roomy = backend.allocate(size);
+  bool retries =
+      !roomy && size != wanted && roomy.error().kind == ErrorKind::OutOfMemory;
+  VYRE_LET(address, retries ? backend.allocate(size = wanted) : roomy);
+  block = address;
+  blockSize = size;
+  return {};
+}
+
+/// The simulator knows bounds, and what was never written, by allocation. The
+/// block is there all the same, so that it counts what a GPU would allocate.
+Status ScratchMemory::provideStandIns(std::span<Piece> pieces) {
+  removeStandIns();
+  standIns.reserve(pieces.size());
   for (Piece &piece : pieces) {
+    piece.address = 0;
     if (piece.size == 0)
       continue;
-    VYRE_LET(address, addBlock(piece.size));
-    piece.address = address;
+    piece.address = backend.simulator()->addStandIn(piece.size);
+    standIns.push_back(piece.address);
     if (piece.zeroed)
-      VYRE_TRY(backend.startZeroing(address, piece.size));
+      VYRE_TRY(backend.startZeroing(piece.address, piece.size));
   }
   return {};
 }
 
 Status ScratchMemory::provide(std::span<Piece> pieces) {
-  // The simulator knows bounds, and what was never written, by allocation.
-  if (backend.info.kind == DeviceKind::Sim)
-    return provideSeparately(pieces);
-
   size_t size = 0;
   auto place = [&](bool zeroed) {
     for (Piece &piece : pieces)
@@ -54,17 +68,12 @@ Status ScratchMemory::provide(std::span<Piece> pieces) {
   size_t zeroedSize = place(true);
   place(false);
 
-  if (blocks.empty() || blocks[0].size < size) {
-    // Once it has had to grow, it is likely to grow again.
-    size_t slack = release() ? size / 4 : 0;
-    Result<uint64_t> block = addBlock(size + slack);
-    if (!block && slack && block.error().kind == ErrorKind::OutOfMemory)
-      block = addBlock(size);
-    VYRE_TRY(std::move(block));
-  }
+  VYRE_TRY(reserve(size));
+  if (backend.simulator())
+    return provideStandIns(pieces);
   for (Piece &piece : pieces)
-    piece.address += blocks[0].address;
-  return backend.startZeroing(blocks[0].address, zeroedSize);
+    piece.address += block;
+  return backend.startZeroing(block, zeroedSize);
 }
 
 } // namespace vyre::rt::detail

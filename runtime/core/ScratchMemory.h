@@ -28,19 +28,17 @@ public:
 
   /// Sets each piece's address, which is valid until the next call.
   Status provide(std::span<Piece> pieces);
-  /// Returns whether there was anything to free.
-  bool release();
+  void release();
 
 private:
-  Result<uint64_t> addBlock(size_t size);
-  Status provideSeparately(std::span<Piece> pieces);
+  Status reserve(size_t wanted);
+  Status provideStandIns(std::span<Piece> pieces);
+  void removeStandIns();
 
-  struct Block {
-    uint64_t address;
-    size_t size;
-  };
   Backend &backend;
-  std::vector<Block> blocks;
+  uint64_t block = 0;
+  size_t blockSize = 0;
+  std::vector<uint64_t> standIns;
 };
 
 } // namespace vyre::rt::detail

@@ -218,14 +218,15 @@ Status GpuCode::run(const Call &call, Outcome &outcome) {
   if (call.kernel.resumable)
     parameters.push_back(&resumePoint);
 
+  const sim::Simulator *simulator = device.simulator();
   return device.inContext([&]() -> Status {
     Status status;
     do {
-      uint64_t before = device.counters().value_or(sim::Counters()).launches;
+      uint64_t before = simulator ? simulator->counters().launches : 0;
       status = launchOnce(call, outcome);
       // Findings are stale unless the simulator really ran this launch.
-      if (!status && !device.findings().empty() &&
-          device.counters()->launches != before) {
+      if (!status && simulator && !simulator->findings().empty() &&
+          simulator->counters().launches != before) {
         (void)device.copyToHost(std::as_writable_bytes(std::span(outcome)),
                                 call.statusAddress);
         status.error().kind = ErrorKind::Check;

@@ -8,20 +8,16 @@ namespace {
 
 /// A base class, so that the simulator outlives the context.
 struct SimulatorOwner {
-  sim::Simulator simulator;
+  sim::Simulator gpu;
 };
 
 class SimDevice final : public SimulatorOwner, public cuda::GpuDevice {
 public:
   SimDevice(const sim::Options &options, const cuda::Driver &table)
       : SimulatorOwner{sim::Simulator(options)}, GpuDevice(table) {}
+  ~SimDevice() override { scratch.release(); }
 
-  std::optional<sim::Counters> counters() const override {
-    return simulator.counters();
-  }
-  std::vector<sim::Finding> findings() const override {
-    return simulator.findings();
-  }
+  sim::Simulator *simulator() override { return &gpu; }
 };
 
 } // namespace
@@ -38,7 +34,7 @@ Result<std::shared_ptr<Backend>> openSim(const DeviceOptions &options) {
   auto device = std::make_shared<SimDevice>(
       options.sim, options.driver ? *options.driver : sim::Simulator::driver());
   VYRE_TRY(device->check(device->driver.init(0), "cuInit"));
-  VYRE_TRY(device->open(device->simulator.ordinal()));
+  VYRE_TRY(device->open(device->gpu.ordinal()));
   device->info = describeSim(options.sim);
   return device;
 }

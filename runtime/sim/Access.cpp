@@ -101,8 +101,12 @@ Targets::Targets(Warp &warp, const Instruction &in, Mask lanes) {
   if (globalLanes) {
     Mask counted = uniform ? lanes & -lanes : globalLanes;
     warp.work.sectors += countDistinct(generic, counted, sectorShift);
-    if (in.reads && in.writes)
+    if (in.reads && in.writes) {
       warp.work.atomics += countDistinct(generic, counted, 0);
+      warp.launch->counters.gridBarriers +=
+          warp.block->index == 0 &&
+          generic[*Lanes{lanes}] == warp.launch->shape.barrierWord;
+    }
   }
   warp.trace += mix(0, generic[*Lanes{lanes}]);
   if (warp.watchedLoop != Warp::never)

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Device.h"
+#include "Vyre/Runtime/Abi.h"
 
 #include <atomic>
 #include <cfenv>
@@ -61,6 +62,34 @@ bool Device::hasStream(cuda::Stream stream) const {
          streams.contains(stream);
 }
 
+void *Device::allocatePinned(size_t bytes) {
+  Bytes memory = allocateZeros(bytes);
+  void *pointer = memory.get();
+  pinned[reinterpret_cast<uintptr_t>(pointer)] = {std::move(memory), bytes};
+  return pointer;
+}
+
+bool Device::freePinned(void *pointer) {
+  return pinned.erase(reinterpret_cast<uintptr_t>(pointer));
+}
+
+bool Device::isPinned(const void *pointer, size_t bytes) const {
+  auto address = reinterpret_cast<uintptr_t>(pointer);
+  auto after = pinned.upper_bound(address);
+  if (after == pinned.begin())
+    return false;
+  const auto &[first, block] = *std::prev(after);
+  return address + bytes <= first + block.size;
+}
+
+cuda::Code Device::findLocalBytes(int &bytes, cuda::Function function) const {
+  auto position = functions.find(function);
+  if (position == functions.end())
+    return cuda::InvalidHandle;
+  bytes = position->second->local.bytes;
+  return cuda::Success;
+}
+
 cuda::Code Device::findOccupancy(int &blocks, cuda::Function function,
                                  uint64_t threads,
                                  uint64_t dynamicSharedBytes) const {
@@ -92,6 +121,27 @@ static cuda::Code codeOf(const Finding &finding) {
   return finding.kind == Finding::Kind::OutOfBounds  ? cuda::IllegalAddress
          : finding.kind == Finding::Kind::Misaligned ? cuda::MisalignedAddress
                                                      : cuda::LaunchFailed;
+}
+
+/// The word that blocks add to as they arrive at a grid barrier. A kernel of
+/// Vyre's has it in the status block, which is its last buffer.
+static uint64_t findBarrierWord(const Frame &frame,
+                                const std::vector<std::byte> &parameters,
+                                uint64_t workspace) {
+  uint64_t address = 0;
+  uint32_t length = 0;
+  for (const Frame::Variable &parameter : frame.variables) {
+    const std::byte *value = &parameters[parameter.offset];
+    if (parameter.bytes == sizeof address) {
+      std::memcpy(&address, value, sizeof address);
+      length = 0;
+    } else if (parameter.bytes == sizeof length && length == 0) {
+      std::memcpy(&length, value, sizeof length);
+    }
+  }
+  if (length == abi::StatusWords)
+    return address + abi::GridBarrierWord * sizeof(uint32_t);
+  return workspace + sizeof(uint32_t);
 }
 
 namespace {
@@ -154,6 +204,8 @@ cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
 
   LaunchResources resources(memory, isCooperative);
   shape.workspace = resources.workspace;
+  shape.barrierWord =
+      findBarrierWord(entry.parameters, parameters, shape.workspace);
   std::optional<Finding> finding =
       Launch(entry, shape, std::move(parameters), options, memory, counters)
           .run();

@@ -29,6 +29,11 @@ public:
   bool destroyStream(cuda::Stream stream) { return streams.erase(stream); }
   bool hasStream(cuda::Stream stream) const;
 
+  void *allocatePinned(size_t bytes);
+  bool freePinned(void *pointer);
+  bool isPinned(const void *pointer, size_t bytes) const;
+
+  cuda::Code findLocalBytes(int &bytes, cuda::Function function) const;
   /// How many blocks one multiprocessor holds.
   cuda::Code findOccupancy(int &blocks, cuda::Function function,
                            uint64_t threads, uint64_t dynamicSharedBytes) const;
@@ -47,6 +52,12 @@ private:
   std::map<cuda::Module, std::unique_ptr<Program>> modules;
   std::map<cuda::Function, const Entry *> functions;
   std::set<cuda::Stream> streams;
+  struct Pinned {
+    Bytes memory;
+    size_t size;
+  };
+  /// By address.
+  std::map<uintptr_t, Pinned> pinned;
 };
 
 } // namespace vyre::rt::sim

@@ -100,6 +100,7 @@ Code getErrorString(Code code, const char **text) {
       {cuda::NotFound, "the symbol was not found"},
       {cuda::IllegalAddress, "illegal memory access"},
       {cuda::LaunchOutOfResources, "the launch needs too many resources"},
+      {cuda::LaunchTimeout, "the launch timed out and was terminated"},
       {cuda::MisalignedAddress, "misaligned address"},
       {cuda::LaunchFailed, "the launch failed"},
       {cuda::CooperativeLaunchTooLarge,
@@ -136,6 +137,8 @@ Code deviceGetAttribute(int *value, cuda::DeviceAttribute attribute,
     switch (attribute) {
     case cuda::MultiprocessorCount:
       return give(value, device.options.multiprocessors);
+    case cuda::MaxThreadsPerMultiprocessor:
+      return give(value, device.options.threadsPerMultiprocessor);
     case cuda::ComputeCapabilityMajor:
       return give(value, device.options.chip / 10);
     case cuda::ComputeCapabilityMinor:
@@ -235,14 +238,56 @@ Code memoryAllocate(cuda::Address *address, size_t bytes) {
     if (!address || !bytes)
       return cuda::InvalidValue;
     *address = device.memory.allocate(bytes);
+    device.counters.allocations += *address != 0;
     return *address ? cuda::Success : cuda::OutOfMemory;
   });
 }
 
 Code memoryFree(cuda::Address address) {
   return inContext([&](Device &device) {
+    device.counters.hostWaits += address != 0;
     return !address || device.memory.free(address) ? cuda::Success
                                                    : cuda::InvalidValue;
+  });
+}
+
+Code hostAllocate(void **pointer, size_t bytes) {
+  return inContext([&](Device &device) {
+    if (!pointer || !bytes)
+      return cuda::InvalidValue;
+    *pointer = device.allocatePinned(bytes);
+    ++device.counters.allocations;
+    return cuda::Success;
+  });
+}
+
+Code hostFree(void *pointer) {
+  return inContext([&](Device &device) {
+    ++device.counters.hostWaits;
+    return device.freePinned(pointer) ? cuda::Success : cuda::InvalidValue;
+  });
+}
+
+Code memoryGetInfo(size_t *free, size_t *total) {
+  return inContext([&](Device &device) {
+    give(free, device.memory.availableBytes());
+    return give(total, device.options.memoryBytes);
+  });
+}
+
+/// Local memory is outside the capacity here, so none is ever set aside.
+Code contextGetLimit(size_t *value, cuda::Limit limit) {
+  return inContext([&](Device &) {
+    return limit == cuda::StackBytes ? give(value, 0) : cuda::InvalidValue;
+  });
+}
+
+Code functionGetAttribute(int *value, cuda::FunctionAttribute attribute,
+                          cuda::Function function) {
+  return inContext([&](Device &device) {
+    return value && attribute == cuda::LocalBytes
+               ? device.findLocalBytes(*value, function)
+               : cuda::InvalidValue;
   });
 }
 
@@ -257,6 +302,7 @@ Code copy(void *to, const void *from, size_t bytes) {
 Code copyToDevice(cuda::Address to, const void *from, size_t bytes,
                   cuda::Stream stream) {
   return inStream(stream, [&](Device &device) {
+    device.counters.hostWaits += !device.isPinned(from, bytes);
     return copy(device.memory.forWriting(to, bytes), from, bytes);
   });
 }
@@ -264,6 +310,7 @@ Code copyToDevice(cuda::Address to, const void *from, size_t bytes,
 Code copyToHost(void *to, cuda::Address from, size_t bytes,
                 cuda::Stream stream) {
   return inStream(stream, [&](Device &device) {
+    device.counters.hostWaits += !device.isPinned(to, bytes);
     return copy(to, device.memory.forReading(from, bytes), bytes);
   });
 }
@@ -291,7 +338,10 @@ Code streamDestroy(cuda::Stream stream) {
 }
 
 Code streamSynchronize(cuda::Stream stream) {
-  return inStream(stream, [](Device &) { return cuda::Success; });
+  return inStream(stream, [](Device &device) {
+    ++device.counters.hostWaits;
+    return cuda::Success;
+  });
 }
 
 Code maxResidentBlocks(int *blocks, cuda::Function function, int blockSize,
@@ -358,6 +408,16 @@ std::vector<Finding> Simulator::findings() const {
   if (position == impl->device->findings.end())
     return {};
   return {position->second};
+}
+
+cuda::Address Simulator::addStandIn(uint64_t bytes) {
+  std::lock_guard lock(impl->device->mutex);
+  return impl->device->memory.allocateInternal(bytes);
+}
+
+void Simulator::removeStandIn(cuda::Address address) {
+  std::lock_guard lock(impl->device->mutex);
+  impl->device->memory.free(address);
 }
 
 const cuda::Driver &Simulator::driver() {

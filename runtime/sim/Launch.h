@@ -34,6 +34,8 @@ struct LaunchShape {
   uint64_t residentBlocks = 0;
   /// Where `grid.sync()` of cooperative groups keeps its counter, or 0.
   uint64_t workspace = 0;
+  /// Each block updates this address once in each grid barrier.
+  uint64_t barrierWord = 0;
 };
 
 /// One thread at one instruction.

@@ -73,6 +73,7 @@ public:
   uint64_t allocateInternal(uint64_t bytes);
   /// Returns false unless `address` starts a live allocation.
   bool free(uint64_t address);
+  uint64_t availableBytes() const { return available; }
 
   /// The live allocation nearest to `address`, which need not contain it.
   const Allocation *near(uint64_t address) const {

@@ -36,7 +36,10 @@ void Session::report() const {
                             {"warp_instructions", counters->warpInstructions},
                             {"memory_sectors", counters->memorySectors},
                             {"atomics", counters->atomics},
-                            {"barriers", counters->barriers}};
+                            {"barriers", counters->barriers},
+                            {"grid_barriers", counters->gridBarriers},
+                            {"allocations", counters->allocations},
+                            {"host_waits", counters->hostWaits}};
     object.update(json);
     out << object.dump(-1, ' ', /*ensure_ascii=*/true,
                        Json::error_handler_t::replace)
@@ -52,7 +55,9 @@ void Session::report() const {
     costs << "launches " << counters->launches << ", warp instructions "
           << counters->warpInstructions << ", memory sectors "
           << counters->memorySectors << ", atomics " << counters->atomics
-          << ", barriers " << counters->barriers;
+          << ", barriers " << counters->barriers << ", grid barriers "
+          << counters->gridBarriers << ", allocations " << counters->allocations
+          << ", host waits " << counters->hostWaits;
   } else {
     costs << "load " << 1e3 * loadSeconds << " ms, prepare "
           << 1e3 * prepareSeconds << " ms";

@@ -34,6 +34,8 @@ struct Ours<Return(Parameters...)> {
   }
 VYRE_SPELL(CUresult, Code);
 VYRE_SPELL(CUdevice_attribute, DeviceAttribute);
+VYRE_SPELL(CUfunction_attribute, FunctionAttribute);
+VYRE_SPELL(CUlimit, Limit);
 VYRE_SPELL(CUjit_option, JitOption);
 VYRE_SPELL(CUcontext, Context);
 VYRE_SPELL(CUmodule, Module);
@@ -68,6 +70,7 @@ TEST(DriverTable, HasTheSameConstants) {
       {NotFound, CUDA_ERROR_NOT_FOUND},
       {IllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS},
       {LaunchOutOfResources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES},
+      {LaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT},
       {MisalignedAddress, CUDA_ERROR_MISALIGNED_ADDRESS},
       {LaunchFailed, CUDA_ERROR_LAUNCH_FAILED},
       {CooperativeLaunchTooLarge, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE},
@@ -75,6 +78,10 @@ TEST(DriverTable, HasTheSameConstants) {
       {ComputeCapabilityMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
       {ComputeCapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
       {CooperativeLaunch, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH},
+      {MaxThreadsPerMultiprocessor,
+       CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR},
+      {LocalBytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES},
+      {StackBytes, CU_LIMIT_STACK_SIZE},
       {ErrorLogBuffer, CU_JIT_ERROR_LOG_BUFFER},
       {ErrorLogBufferSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES},
       {nonBlockingStream, CU_STREAM_NON_BLOCKING}};

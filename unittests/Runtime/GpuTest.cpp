@@ -106,6 +106,29 @@ TEST_F(Gpu, SeesThatScratchWasNeverWritten) {
       failsWith(ErrorKind::Check, "element 3 of scratch buffer 'cells'"));
 }
 
+TEST_F(Gpu, CountsEachGridBarrierOnce) {
+  unwrap(runRelay(device, module, 3));
+  EXPECT_EQ(device.counters()->gridBarriers, 6U);
+  unwrap(runRelay(device, module, 1, {Dim3{1}}));
+  unwrap(runProbe(device, module, 4));
+  EXPECT_EQ(device.counters()->gridBarriers, 8U);
+}
+
+TEST_F(Gpu, CountsTheAllocationsAndWaitsOfCuda) {
+  sim::Simulator gpu;
+  for (const Device &each : {device, unwrap(Device::open(asCuda(gpu)))}) {
+    Module loaded = unwrap(each.load(artifact));
+    for (uint64_t scratch : {4, 4, 100'000, 7})
+      unwrap(runProbe(each, loaded, scratch));
+    if (each.info().kind == DeviceKind::Sim)
+      continue;
+    EXPECT_GT(gpu.counters().allocations, 2U);
+    EXPECT_GT(gpu.counters().hostWaits, 4U);
+    EXPECT_EQ(device.counters()->allocations, gpu.counters().allocations);
+    EXPECT_EQ(device.counters()->hostWaits, gpu.counters().hostWaits);
+  }
+}
+
 TEST_F(Gpu, PassesOnWhyCodeDoesNotLoad) {
   artifact.programs[0].gpu.symbol = "absent";
   EXPECT_THAT(

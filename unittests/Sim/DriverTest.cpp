@@ -32,6 +32,29 @@ TEST(SimDriver, DescribesItself) {
   EXPECT_STREQ(text, "out of memory");
 }
 
+TEST(SimDriver, CountsAllocationsAndWhatWouldBlockTheHost) {
+  Gpu gpu;
+  auto waits = [&] { return gpu.simulator.counters().hostWaits; };
+  cuda::Address address = Gpu::allocate(8);
+  void *pinned = nullptr;
+  require(driver.hostAllocate(&pinned, 8));
+  require(driver.memorySet(address, 0, 8, nullptr));
+  require(driver.copyToHost(pinned, address, 8, nullptr));
+  require(driver.copyToDevice(address, pinned, 8, nullptr));
+  gpu.simulator.removeStandIn(gpu.simulator.addStandIn(8));
+  EXPECT_EQ(gpu.simulator.counters().allocations, 2U);
+  EXPECT_EQ(waits(), 0U);
+
+  uint64_t pageable = 0;
+  require(driver.copyToHost(&pageable, address, 8, nullptr));
+  require(driver.copyToDevice(address, &pageable, 8, nullptr));
+  EXPECT_EQ(waits(), 2U);
+  require(driver.streamSynchronize(nullptr));
+  require(driver.memoryFree(address));
+  require(driver.hostFree(pinned));
+  EXPECT_EQ(waits(), 5U);
+}
+
 TEST(SimDriver, RefusesStaleAndForeignHandles) {
   int ordinal = Simulator().ordinal(), device = 0;
   EXPECT_EQ(driver.deviceGet(&device, ordinal), cuda::InvalidDevice);

@@ -29,6 +29,7 @@ enum Code : int {
   NotFound = 500,
   IllegalAddress = 700,
   LaunchOutOfResources = 701,
+  LaunchTimeout = 702,
   MisalignedAddress = 716,
   LaunchFailed = 719,
   CooperativeLaunchTooLarge = 720,
@@ -37,10 +38,17 @@ enum Code : int {
 /// `CUdevice_attribute`.
 enum DeviceAttribute : int {
   MultiprocessorCount = 16,
+  MaxThreadsPerMultiprocessor = 39,
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76,
   CooperativeLaunch = 95,
 };
+
+/// `CUfunction_attribute`.
+enum FunctionAttribute : int { LocalBytes = 3 };
+
+/// `CUlimit`.
+enum Limit : int { StackBytes = 0 };
 
 /// `CUjit_option`.
 enum JitOption : int { ErrorLogBuffer = 5, ErrorLogBufferSize = 6 };
@@ -94,7 +102,13 @@ using Stream = struct OpaqueStream *;
   X(launchCooperative, cuLaunchCooperativeKernel,                              \
     (Function function, unsigned gridX, unsigned gridY, unsigned gridZ,        \
      unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,  \
-     Stream stream, void **parameters))
+     Stream stream, void **parameters))                                        \
+  X(hostAllocate, cuMemAllocHost_v2, (void **pointer, size_t bytes))           \
+  X(hostFree, cuMemFreeHost, (void *pointer))                                  \
+  X(memoryGetInfo, cuMemGetInfo_v2, (size_t *free, size_t *total))             \
+  X(contextGetLimit, cuCtxGetLimit, (size_t *value, Limit limit))              \
+  X(functionGetAttribute, cuFuncGetAttribute,                                  \
+    (int *value, FunctionAttribute attribute, Function function))
 
 struct Driver {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are declarators.

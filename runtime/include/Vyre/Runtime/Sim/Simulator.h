@@ -41,6 +41,13 @@ struct Counters {
   uint64_t spinInstructions = 0;
   uint64_t spinSectors = 0;
   uint64_t spinAtomics = 0;
+  /// Crossings of Vyre's grid barrier, and of `grid.sync()`.
+  uint64_t gridBarriers = 0;
+  /// Of device memory and of pinned host memory.
+  uint64_t allocations = 0;
+  /// Calls in which a real driver may block until the GPU has done its work:
+  /// synchronizing, freeing, and copying from or to memory that is not pinned.
+  uint64_t hostWaits = 0;
 };
 
 /// A reason why a launch failed.
@@ -85,6 +92,12 @@ public:
   /// Why the calling thread's last launch failed. Unlike hardware, the launch
   /// call itself returns the error, and the device stays usable.
   std::vector<Finding> findings() const;
+
+  /// Fresh memory, to use in place of a piece of an allocation that is being
+  /// reused, so that accesses are checked against the piece's own bounds and
+  /// history. Neither call is counted, and the memory is outside the capacity.
+  cuda::Address addStandIn(uint64_t bytes);
+  void removeStandIn(cuda::Address address);
 
 private:
   struct Impl;
