@@ -31,7 +31,7 @@ else()
     llvm_map_components_to_libnames(llvm nativecodegen)
   endif()
   target_link_libraries(VyreCompilerHeaders INTERFACE
-    MLIRAffineToStandard MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
+    MLIRAffineToStandard MLIRControlFlowToSCF MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRExecutionEngineUtils MLIRFuncInlinerExtension MLIRFuncToLLVM
     MLIRGPUToLLVMIRTranslation MLIRGPUTransforms MLIRIndexToLLVM MLIRLLVMIRTransforms
     MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms

@@ -122,9 +122,9 @@ static SmallVector<Region *> getNeighbours(Operation *op, Region *from,
   });
 }
 
-AccessSet Epochs::collect(Operation *start, bool backward) {
-  AccessSet set;
-  SmallVector<Operation *> worklist;
+SmallVector<Operation *> Epochs::walk(Operation *start, bool backward,
+                                      function_ref<void(Operation *)> onOp) {
+  SmallVector<Operation *> worklist, bounds;
   DenseSet<Operation *> seen;
   DenseSet<Region *> left;
   auto visit = [&](Operation *op) {
@@ -146,25 +146,36 @@ AccessSet Epochs::collect(Operation *start, bool backward) {
     if (Operation *next = backward ? op->getPrevNode() : op->getNextNode())
       return visit(next);
     Operation *parent = op->getParentOp();
-    if (!isa<ProgramOp>(parent) && left.insert(op->getParentRegion()).second)
+    if (isa<ProgramOp>(parent))
+      bounds.push_back(nullptr);
+    else if (left.insert(op->getParentRegion()).second)
       follow(parent, op->getParentRegion());
   };
 
   pass(start);
   while (!worklist.empty()) {
     Operation *op = worklist.pop_back_val();
-    if (isBarrier(op))
-      continue;
-    if (holdsBarrier(op)) {
+    if (isBarrier(op)) {
+      bounds.push_back(op);
+    } else if (holdsBarrier(op)) {
       follow(op, nullptr);
-      continue;
+    } else {
+      if (onOp)
+        onOp(op);
+      pass(op);
     }
+  }
+  return bounds;
+}
+
+AccessSet Epochs::collect(Operation *start, bool backward) {
+  AccessSet set;
+  walk(start, backward, [&](Operation *op) {
     if (op->getNumRegions() == 0)
       addAccesses(op, set);
     else
       set.insert(inside(op));
-    pass(op);
-  }
+  });
   return set;
 }
 

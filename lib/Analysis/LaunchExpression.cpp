@@ -121,7 +121,7 @@ private:
         .Case<ExtUIOp, LengthOp>([&](Operation *) { return operand(0); })
         .Case<TruncIOp, IndexCastUIOp, ScratchOp>(
             [&](Operation *) { return truncate(operand(0), value); })
-        .Case([&](ExtSIOp extend) {
+        .Case<ExtSIOp, IndexCastOp>([&](auto extend) {
           Value in = extend.getIn();
           return truncate(
               apply(Kind::Sub, {flipSign(operand(0), in), signBit(in)}), value);

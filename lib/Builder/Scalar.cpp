@@ -13,7 +13,12 @@ using vyre::detail::Number;
 
 template <typename Op, typename... Arguments>
 static Value fold(ProgramBuilder &b, Arguments... arguments) {
-  return b.createOrFold<Op>(b.getLoc(), arguments...);
+  Operation *op = b.make<Op>(arguments...);
+  SmallVector<Value> folded;
+  if (!canFold(op) || failed(b.tryFold(op, folded)) || folded.empty())
+    return op->getResult(0);
+  op->erase();
+  return folded.front();
 }
 
 /// Builds whichever of three ops suits `number`.

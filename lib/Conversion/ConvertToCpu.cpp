@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Conversion/KernelLowering.h"
-#include "Vyre/Runtime/Abi.h"
+#include "Vyre/Runtime/WatchAbi.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -15,6 +15,7 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 using rt::abi::CpuContext;
+using rt::abi::WatchContext;
 
 StringRef vyre::findCpuObstacle(ProgramOp program) {
   StringRef obstacle;
@@ -61,6 +62,11 @@ private:
     // The shared object has no imports, so no loop may become a `memset`.
     function.setPassthroughAttr(at.getStrArrayAttr({"no-builtins"}));
     function.setNoUnwind(true);
+    // A serial kernel spends its time in the checker.
+    isSerial = program.walk([](WatchOp) { return WalkResult::interrupt(); })
+                   .wasInterrupted();
+    function.setOptimizeNone(isSerial);
+    function.setNoInline(isSerial);
     function.addEntryBlock(at);
     return function;
   }
@@ -130,6 +136,10 @@ private:
     };
     barrier = field(launch.getType(), offsetof(CpuContext, barrier));
     barrierState = field(launch.getType(), offsetof(CpuContext, barrierState));
+    if (isSerial) {
+      watcher = field(launch.getType(), offsetof(WatchContext, watch));
+      watcherState = field(launch.getType(), offsetof(WatchContext, state));
+    }
     Value thread = field(b.getI32Type(), offsetof(CpuContext, thread));
     Value threads = field(b.getI32Type(), offsetof(CpuContext, threadCount));
 
@@ -159,6 +169,28 @@ private:
             size};
   }
 
+  /// Sites are numbered in the order of a walk, as `Kernel::places` has them.
+  void lowerWatch(ProgramBuilder &b, WatchOp op) {
+    U32 number(b, op.getNumber());
+    U64 value = number.to<uint64_t>();
+    if (Value buffer = op.getBuffer()) {
+      U64 address(b, b.make<LLVM::PtrToIntOp>(b.getI64Type(),
+                                              getAddress(b, buffer, number)));
+      value = b.select(number < AnyBuffer(b, buffer).size(), address, b.u64(0));
+    }
+    call(b, watcher, {watcherState, op.getEvent(), b.u32(sites++), value});
+    op.erase();
+  }
+
+  static void call(ProgramBuilder &b, Value function, ValueRange arguments) {
+    SmallVector<Value> operands{function};
+    llvm::append_range(operands, arguments);
+    b.make<LLVM::CallOp>(
+        LLVM::LLVMFunctionType::get(b.getType<LLVM::LLVMVoidType>(),
+                                    llvm::to_vector(arguments.getTypes())),
+        operands);
+  }
+
   void lowerSpecific(ProgramBuilder &b, Operation *op) override {
     TypeSwitch<Operation *>(op)
         .Case<LocalIdOp, WorkgroupIdOp, GlobalIdOp, WorkgroupSizeOp, GridSizeOp,
@@ -179,19 +211,20 @@ private:
               /*rw=*/0, /*hint=*/3, /*cache=*/1);
           op->erase();
         })
+        .Case([&](PauseOp) { op->erase(); })
+        .Case([&](WatchOp watch) { lowerWatch(b, watch); })
         .Case([&](BarrierOp wait) {
           // The runtime allows workgroup barriers only in workgroups of one.
           if (wait.getGroup() == Group::Grid)
-            b.make<LLVM::CallOp>(
-                LLVM::LLVMFunctionType::get(b.getType<LLVM::LLVMVoidType>(),
-                                            barrierState.getType()),
-                ValueRange{barrier, barrierState});
+            call(b, barrier, barrierState);
           op->erase();
         });
   }
 
   Position inWorkgroup, inGrid;
-  Value barrier, barrierState;
+  Value barrier, barrierState, watcher, watcherState;
+  bool isSerial = false;
+  uint32_t sites = 0;
 };
 
 struct ConvertToCpu : vyre::impl::ConvertToCpuPassBase<ConvertToCpu> {

@@ -197,7 +197,7 @@ private:
   }
 
   /// LLVM drops the ordering and the scope of an `atomicrmw` without a word.
-  void lowerRmw(ProgramBuilder &b, AtomicRmwOp op) {
+  Value assembleRmw(ProgramBuilder &b, AtomicRmwOp op) {
     // In the orders of `Combiner`, `Ordering` and `Scope`.
     constexpr StringLiteral kinds[] = {"add.u", "and.b", "or.b",
                                        "xor.b", "min.u", "max.u",
@@ -235,10 +235,20 @@ private:
         StringRef(text), StringRef(constraints), /*has_side_effects=*/true,
         /*is_align_stack=*/false, LLVM::TailCallKind::None,
         LLVM::AsmDialectAttr(), ArrayAttr());
-    if (isReduction)
-      op.erase();
-    else
-      replace(op, assembly.getResults());
+    return isReduction ? Value(op.getValue()) : assembly.getRes();
+  }
+
+  /// In global memory, the instruction that adds `f32` flushes subnormal
+  /// numbers. With an addend of 2^-101 or more, those round away in any case.
+  Value lowerRmw(ProgramBuilder &b, AtomicRmwOp op) {
+    if (!op.getType().isF32() || op.getKind() != Combiner::Add ||
+        op.getBuffer().getType().getSpace() != Space::Global)
+      return assembleRmw(b, op);
+    U32 bits(b, b.make<arith::BitcastOp>(b.getI32Type(), op.getValue()));
+    using Values = ProgramBuilder::Values;
+    return b.chooseValues(((bits >> 23) & 255) >= 127 - 101,
+                          [&] { return Values{assembleRmw(b, op)}; },
+                          [&] { return Values{addBySwapping(b, op)}; })[0];
   }
 
   void lowerSpecific(ProgramBuilder &b, Operation *op) override {
@@ -272,7 +282,11 @@ private:
           if (reduce.getType().isInteger(32))
             give(lowerReduce(b, reduce));
         })
-        .Case([&](AtomicRmwOp rmw) { lowerRmw(b, rmw); })
+        .Case([&](AtomicRmwOp rmw) { give(lowerRmw(b, rmw)); })
+        .Case([&](PauseOp pause) {
+          b.make<NVVM::NanosleepOp>(pause.getNanoseconds());
+          op->erase();
+        })
         .Case([&](PrefetchOp) { op->erase(); })
         .Case([&](BarrierOp barrier) {
           if (barrier.getGroup() == Group::Grid)
@@ -338,8 +352,8 @@ struct ConvertToNVVM : vyre::impl::ConvertToNVVMPassBase<ConvertToNVVM> {
     Attribute target = NVVM::NVVMTargetAttr::get(
         &getContext(), /*optLevel=*/3, "nvptx64-nvidia-cuda", chip,
         "+ptx" + std::to_string(version));
-    auto kernels = gpu::GPUModuleOp::create(b, module.getLoc(), "vyre_kernels",
-                                            b.getArrayAttr(target));
+    auto kernels = gpu::GPUModuleOp::create(
+        b, b.getUnknownLoc(), "vyre_kernels", b.getArrayAttr(target));
     SymbolTable(module).insert(kernels);
     b.setInsertionPointToEnd(kernels.getBody());
     llvm::for_each(programs, keepValuesInPhases);

@@ -24,16 +24,31 @@ Block *splitWithResults(Operation *op, PatternRewriter &rewriter) {
   return exit;
 }
 
+/// `end - step`, or the least number if that is less.
+Value subtractSaturating(OpBuilder &b, Value end, Value step, bool isUnsigned) {
+  using namespace arith;
+  Location loc = end.getLoc();
+  if (isUnsigned)
+    return SubIOp::create(b, loc, MaxUIOp::create(b, loc, end, step), step);
+  Type type = end.getType();
+  APInt bits = APInt::getSignedMinValue(
+      type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
+  Value least = ConstantOp::create(b, loc, b.getIntegerAttr(type, bits));
+  Value floor = AddIOp::create(b, loc, least, step);
+  return SubIOp::create(b, loc, MaxSIOp::create(b, loc, end, floor), step);
+}
+
 /// Upstream's lowering adds the step and then compares, so a loop that ends
-/// near 2^32 would wrap and go on for ever.
-struct LowerUnsignedFor : OpRewritePattern<scf::ForOp> {
-  explicit LowerUnsignedFor(MLIRContext *context)
+/// near the greatest number would wrap and go on for ever.
+struct LowerFor : OpRewritePattern<scf::ForOp> {
+  explicit LowerFor(MLIRContext *context)
       : OpRewritePattern(context, /*benefit=*/2) {}
 
   LogicalResult matchAndRewrite(scf::ForOp op,
                                 PatternRewriter &rewriter) const override {
-    if (!op.getUnsignedCmp())
-      return failure();
+    using enum arith::CmpIPredicate;
+    using enum arith::IntegerOverflowFlags;
+    bool isUnsigned = op.getUnsignedCmp();
     Location loc = op.getLoc();
     Block *before = op->getBlock();
     Block *exit = splitWithResults(op, rewriter);
@@ -45,14 +60,13 @@ struct LowerUnsignedFor : OpRewritePattern<scf::ForOp> {
       SmallVector<Value> arguments{next};
       llvm::append_range(arguments, state);
       Value goesOn = arith::CmpIOp::create(
-          rewriter, loc, arith::CmpIPredicate::ult, counter, bound);
+          rewriter, loc, isUnsigned ? ult : slt, counter, bound);
       return cf::CondBranchOp::create(rewriter, loc, goesOn, first, arguments,
                                       exit, state);
     };
     rewriter.setInsertionPointToEnd(before);
     Value step = op.getStep(), end = op.getUpperBound();
-    Value lastStart = arith::SubIOp::create(
-        rewriter, loc, arith::MaxUIOp::create(rewriter, loc, end, step), step);
+    Value lastStart = subtractSaturating(rewriter, end, step, isUnsigned);
     branch(op.getLowerBound(), end, op.getLowerBound(), op.getInitArgs());
 
     Operation *yield = last->getTerminator();
@@ -61,10 +75,10 @@ struct LowerUnsignedFor : OpRewritePattern<scf::ForOp> {
     // A step of 1 cannot wrap, and this is the form that LLVM vectorises. With
     // that promise a strided loop would get a 64-bit counter for each buffer.
     bool isDense = matchPattern(step, m_One());
-    Value next =
-        arith::AddIOp::create(rewriter, loc, counter, step,
-                              isDense ? arith::IntegerOverflowFlags::nuw
-                                      : arith::IntegerOverflowFlags::none);
+    Value next = arith::AddIOp::create(rewriter, loc, counter, step,
+                                       !isDense     ? none
+                                       : isUnsigned ? nuw
+                                                    : nsw);
     Operation *back =
         isDense ? branch(next, end, next, yield->getOperands())
                 : branch(counter, lastStart, next, yield->getOperands());
@@ -118,7 +132,7 @@ LogicalResult vyre::detail::flattenControlFlow(LLVM::LLVMFuncOp function) {
   MLIRContext *context = function.getContext();
   RewritePatternSet patterns(context);
   populateSCFToControlFlowConversionPatterns(patterns);
-  patterns.add<LowerIndexSwitch, LowerUnsignedFor>(context);
+  patterns.add<LowerIndexSwitch, LowerFor>(context);
   FrozenRewritePatternSet frozen(std::move(patterns));
   PatternApplicator applicator(frozen);
   applicator.applyDefaultCostModel();

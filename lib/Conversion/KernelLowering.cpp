@@ -9,6 +9,7 @@
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -122,6 +123,34 @@ static Ordering withoutRelease(Ordering ordering) {
   return ordering == Ordering::AcqRel ? Ordering::Acquire : ordering;
 }
 
+Value KernelLowering::addBySwapping(ProgramBuilder &b, AtomicRmwOp op) {
+  Value address = getAddress(b, op.getBuffer(), op.getIndex());
+  StringRef scope = getSyncScope(op.getScope());
+  Ordering ordering = op.getOrdering();
+  // A write of what is there already matters only if it may release.
+  bool mustWrite = ordering != Ordering::Relaxed ||
+                   program.walk([](FenceOp) { return WalkResult::interrupt(); })
+                       .wasInterrupted();
+  auto round = [&](U32 seen) {
+    Value sum = b.make<arith::AddFOp>(
+        b.make<arith::BitcastOp>(op.getType(), seen), op.getValue());
+    U32 wanted(b, b.make<arith::BitcastOp>(b.getI32Type(), sum));
+    auto swap = [&] {
+      Value pair = b.make<LLVM::AtomicCmpXchgOp>(
+          address, seen, wanted, toLLVM(ordering),
+          LLVM::AtomicOrdering::monotonic, scope, 4);
+      return U32(b, b.make<LLVM::ExtractValueOp>(pair, 0));
+    };
+    U32 old = b.choose(b.boolean(mustWrite) | (wanted != seen), swap,
+                       [&] { return seen; });
+    return Repeat(old != seen, old);
+  };
+  U32 first(b, b.make<LLVM::LoadOp>(b.getI32Type(), address, 4, false, false,
+                                    false, false,
+                                    LLVM::AtomicOrdering::monotonic, scope));
+  return b.make<arith::BitcastOp>(op.getType(), b.doWhile(first, round));
+}
+
 void KernelLowering::lowerMemory(ProgramBuilder &b, Operation *op) {
   Value address;
   unsigned bytes = 0;
@@ -182,7 +211,37 @@ void KernelLowering::lowerMemory(ProgramBuilder &b, Operation *op) {
 // Upstream's ops
 //===----------------------------------------------------------------------===//
 
+/// The intrinsic that means `op`, where upstream's lowering would give poison
+/// for a float that does not fit, or leave the choice of a zero open.
+static StringRef getExactIntrinsic(Operation *op) {
+  return TypeSwitch<Operation *, StringRef>(op)
+      .Case([](arith::FPToSIOp) { return "llvm.fptosi.sat"; })
+      .Case([](arith::FPToUIOp) { return "llvm.fptoui.sat"; })
+      .Case([](arith::MinNumFOp) { return "llvm.minimumnum"; })
+      .Case([](arith::MaxNumFOp) { return "llvm.maximumnum"; })
+      .Default(StringRef());
+}
+
+void KernelLowering::defineResults(Operation *op) {
+  OpBuilder b(op);
+  if (StringRef name = getExactIntrinsic(op); !name.empty())
+    return replace(op, LLVM::CallIntrinsicOp::create(
+                           b, op->getLoc(), op->getResult(0).getType(),
+                           b.getStringAttr(name), op->getOperands())
+                           .getResults());
+  // Such a buffer is empty, so that each access to it faults.
+  auto poison = dyn_cast<ub::PoisonOp>(op);
+  if (auto type = poison ? dyn_cast<BufferType>(poison.getType()) : nullptr) {
+    Value fields =
+        LLVM::ZeroOp::create(b, op->getLoc(), getDescriptorType(type));
+    replace(op,
+            UnrealizedConversionCastOp::create(b, op->getLoc(), type, fields)
+                .getResults());
+  }
+}
+
 LogicalResult KernelLowering::lowerUpstreamOps(LLVM::LLVMFuncOp function) {
+  function.walk([&](Operation *op) { defineResults(op); });
   // Control flow goes first, so that buffers are only ever block arguments.
   if (failed(flattenControlFlow(function)))
     return failure();
@@ -201,7 +260,9 @@ LogicalResult KernelLowering::lowerUpstreamOps(LLVM::LLVMFuncOp function) {
   target.addIllegalDialect<arith::ArithDialect, cf::ControlFlowDialect,
                            math::MathDialect, VyreDialect>();
   target.addLegalOp<BarrierOp>();
-  if (failed(applyPartialConversion(function, target, std::move(patterns))))
+  if (failed(applyPartialConversion(
+          function, target, std::move(patterns),
+          {.foldingMode = DialectConversionFoldingMode::Never})))
     return failure();
 
   SmallVector<UnrealizedConversionCastOp> casts;
@@ -234,21 +295,27 @@ LogicalResult KernelLowering::verifyReady() {
   return success();
 }
 
-/// Line tables take one plain position for each op.
-static void simplifyLocations(Operation *root) {
+/// Line tables take one plain position for each op. Upstream crashes on others
+/// where an op, such as a global, has no function around it.
+static void simplifyLocations(ProgramOp program) {
   auto simplify = [](Location loc) -> Location {
-    if (auto position = loc->findInstanceOf<FileLineColLoc>())
+    if (FileLineColLoc position = getPosition(loc))
       return FileLineColLoc::get(loc.getContext(),
                                  getLineTableName(position.getFilename()),
                                  position.getLine(), position.getColumn());
     return UnknownLoc::get(loc.getContext());
   };
-  root->walk([&](Operation *op) { op->setLoc(simplify(op->getLoc())); });
+  program.walk([&](Operation *op) { op->setLoc(simplify(op->getLoc())); });
+  program.walk([&](Block *block) {
+    for (BlockArgument argument : block->getArguments())
+      argument.setLoc(simplify(argument.getLoc()));
+  });
 }
 
 LogicalResult KernelLowering::run(OpBuilder &at) {
   if (failed(verifyReady()))
     return failure();
+  simplifyLocations(program);
 
   // All that comes from parameters, in their order, and all that is allocated.
   SmallVector<Value> given(program.getBody()->getArguments());
@@ -312,6 +379,5 @@ LogicalResult KernelLowering::run(OpBuilder &at) {
                                        body->getOperations(), body->begin(),
                                        std::prev(body->end()));
   program.erase();
-  simplifyLocations(function);
   return lowerUpstreamOps(function);
 }

@@ -58,6 +58,8 @@ protected:
   /// The address of an element, which need not exist.
   mlir::Value getAddress(mlir::OpBuilder &b, mlir::Value buffer,
                          mlir::Value index);
+  /// An atomic `f32` add that keeps subnormal numbers, from compare-and-swap.
+  mlir::Value addBySwapping(ProgramBuilder &b, AtomicRmwOp op);
   static void replace(mlir::Operation *op, mlir::ValueRange values = {});
 
   /// What the id or size `op` gives, from those on its axis.
@@ -73,6 +75,7 @@ private:
                          mlir::Value address, mlir::Value length);
   mlir::Value getField(mlir::OpBuilder &b, mlir::Value buffer, int64_t field);
   void lowerMemory(ProgramBuilder &b, mlir::Operation *op);
+  void defineResults(mlir::Operation *op);
   mlir::LogicalResult lowerUpstreamOps(mlir::LLVM::LLVMFuncOp function);
 
   mlir::MLIRContext *context;

@@ -3,10 +3,23 @@
 
 #include "Vyre/Dialect/Vyre.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace vyre;
+
+bool vyre::canFold(Operation *op) {
+  if (isa<arith::SelectOp>(op) ||
+      isa_and_present<VyreDialect>(op->getDialect()))
+    return true;
+  // The folds of floats have ideas of their own about zeros and NaNs.
+  auto isInteger = [](Type type) { return type.isIntOrIndex(); };
+  return llvm::is_contained({"arith", "math"},
+                            op->getName().getDialectNamespace()) &&
+         llvm::all_of(op->getOperandTypes(), isInteger) &&
+         llvm::all_of(op->getResultTypes(), isInteger);
+}
 
 void vyre::forEachAccess(Operation *op, function_ref<void(Value, bool)> visit) {
   auto withEffects = dyn_cast<MemoryEffectOpInterface>(op);
@@ -65,4 +78,11 @@ std::string vyre::getRegionPath(Location loc) {
     loc = fused.getLocations().front();
   }
   return llvm::join(names, "/");
+}
+
+FileLineColLoc vyre::getPosition(Location loc) {
+  auto range = loc->findInstanceOf<FileLineColRange>();
+  return range ? FileLineColLoc::get(range.getFilename(), range.getStartLine(),
+                                     range.getStartColumn())
+               : nullptr;
 }

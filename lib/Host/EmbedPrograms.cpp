@@ -1,6 +1,7 @@
 //===- EmbedPrograms.cpp - Programs become an artifact in the module ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Host/ConstantArrays.h"
 #include "Host/RuntimeCalls.h"
 #include "Transforms/SymbolUsers.h"
 #include "Vyre/Host/Passes.h"
@@ -8,7 +9,6 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -34,51 +34,6 @@ static Operation *findDeviceOp(Operation *root) {
   return found;
 }
 
-/// Warns if `written` is a view of a constant global: that lies in read-only
-/// memory, so a write would crash the process.
-static void warnIfConstant(Operation *op, Value written, const Twine &what,
-                           SymbolTableCollection &symbols) {
-  auto array = dyn_cast<MemrefValue>(written);
-  auto source =
-      array
-          ? memref::skipViewLikeOps(array).getDefiningOp<memref::GetGlobalOp>()
-          : nullptr;
-  if (!source)
-    return;
-  auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
-      source, source.getNameAttr());
-  if (global.getConstant() && global.getType().getNumElements() != 0)
-    emitWarning(op->getLoc(), "this may write " + what +
-                                  ", which is a constant global; pass a copy")
-            .attachNote(global.getLoc())
-        << "the global is here";
-}
-
-/// Checks the memrefs that host ops write, where their origin can be seen.
-static void checkWrittenArrays(ModuleOp module) {
-  SymbolTableCollection symbols;
-  module.walk([&](DownloadOp op) {
-    warnIfConstant(op, op.getArray(), "its memref", symbols);
-  });
-  module.walk([&](LaunchOp op) {
-    // The primitives of nested modules are not built, and are refused later.
-    auto program =
-        symbols.lookupNearestSymbolFrom<ProgramOp>(op, op.getProgramAttr());
-    if (!program)
-      return;
-    DenseMap<Attribute, Value> given;
-    for (auto [name, value] : llvm::zip(op.getNames(), op.getValues()))
-      given[name] = value;
-    for (auto [name, type] : llvm::zip(program.getArgNames(),
-                                       program.getBody()->getArgumentTypes()))
-      if (auto buffer = dyn_cast<BufferType>(type);
-          buffer && buffer.isWritable())
-        warnIfConstant(op, given[name],
-                       "argument '" + cast<StringAttr>(name).getValue() + "'",
-                       symbols);
-  });
-}
-
 static bool takesBuffer(func::FuncOp function) {
   return llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BufferType>);
 }
@@ -91,16 +46,14 @@ static bool holdsHostOp(Operation *function) {
   return function->walk(stopOnHost).wasInterrupted();
 }
 
-/// What the host never enters: the programs, the functions that take a buffer,
-/// the private ones that nothing calls, and all that these call.
-static llvm::SetVector<Operation *> findOffHost(ModuleOp module,
-                                                const SymbolUsers &users) {
+/// The programs, the public functions that take a buffer, and all that these
+/// call. Any other public function is there for the host.
+static llvm::SetVector<Operation *> findOffHost(ModuleOp module) {
   SymbolTableCollection tables;
   llvm::SetVector<Operation *> found;
   found.insert_range(module.getOps<ProgramOp>());
   for (auto function : module.getOps<func::FuncOp>())
-    if (takesBuffer(function) ||
-        (!function.isPublic() && users.of(function).empty()))
+    if (function.isPublic() && takesBuffer(function))
       found.insert(function);
   for (size_t i = 0; i < found.size(); ++i)
     found[i]->walk([&](func::CallOp call) {
@@ -129,7 +82,7 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
             "calls code for a device, but is in no program or 'func.func'");
     }
 
-  llvm::SetVector<Operation *> offHost = findOffHost(module, users);
+  llvm::SetVector<Operation *> offHost = findOffHost(module);
   // Callers come last, and are the ones to blame.
   for (auto [function, cause] : llvm::reverse(code))
     if (holdsHostOp(function) || (cast<func::FuncOp>(function).isPublic() &&
@@ -161,8 +114,6 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
     if (getOperation().getOps<ProgramOp>().empty())
       return std::string();
     CompileOptions options;
-    // The default device is whichever GPU the machine has.
-    options.chips = {"sm_75", "sm_90"};
     if (!chips.empty())
       options.chips.assign(chips.begin(), chips.end());
     options.cpu = cpu;
@@ -177,9 +128,9 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
 
   LogicalResult embed(ModuleOp module) {
     // Only now can the launches of primitives be checked.
-    if (failed(buildPrimitives(module)) || failed(verify(module)))
+    if (failed(buildPrimitives(module)) || failed(verify(module)) ||
+        failed(vyre::detail::verifyConstantsUnwritten(module)))
       return failure();
-    checkWrittenArrays(module);
     FailureOr<std::string> artifact = compilePrograms();
     if (failed(artifact) || failed(eraseDeviceCode(module)))
       return failure();

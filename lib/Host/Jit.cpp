@@ -19,7 +19,8 @@ FailureOr<rt::Module> vyre::compileAndLoad(ModuleOp module,
   } else {
     forDevice.chips = {getChipFor(info.chip)};
     forDevice.cubins &= info.kind == rt::DeviceKind::Cuda;
-    forDevice.cpu = "none";
+    // The simulator's checker runs serial kernels, which are CPU code.
+    forDevice.cpu = info.kind == rt::DeviceKind::Sim ? "native" : "none";
   }
   FailureOr<rt::Artifact> artifact =
       detail::compileWithPrimitives(module, forDevice);

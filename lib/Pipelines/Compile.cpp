@@ -74,22 +74,12 @@ static LogicalResult mapPrograms(ModuleOp module, Target target,
       return failure();
     if (target == Target::Gpu) {
       signature.gpu = std::move(*kernel);
+      signature.gpu.places = describeRegions(program);
     } else {
-      kernel->places.clear();
       signature.cpu = std::move(*kernel);
     }
   }
   return success();
-}
-
-static FailureOr<std::string> serialize(ModuleOp kernels, bool cubin) {
-  OwnedModule copy = kernels.clone();
-  if (failed(runPasses(*copy,
-                       [&](OpPassManager &pm) { addBinaryPasses(pm, cubin); })))
-    return failure();
-  gpu::BinaryOp binary = *copy->getOps<gpu::BinaryOp>().begin();
-  StringRef bytes = cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
-  return (cubin ? bytes : bytes.rtrim('\0')).str();
 }
 
 static LogicalResult compileForGpus(ModuleOp checked,
@@ -121,14 +111,45 @@ static LogicalResult compileForGpus(ModuleOp checked,
         describeResumption(functions.lookup(signature.gpu.symbol),
                            signature.gpu);
     }
-    FailureOr<std::string> ptx = serialize(*kernels, /*cubin=*/false);
-    if (failed(ptx))
+    rt::GpuImage &image = artifact.gpuImages.emplace_back(*number);
+    if (failed(emitBinaries(*kernels, options.cubins,
+                            [&](StringRef ptx) { image.ptx = ptx; })))
       return failure();
-    FailureOr<std::string> cubin =
-        options.cubins ? serialize(*kernels, /*cubin=*/true) : std::string();
-    if (failed(cubin))
+    gpu::BinaryOp binary = *kernels->getOps<gpu::BinaryOp>().begin();
+    if (options.cubins)
+      image.cubin =
+          cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject().str();
+  }
+  return success();
+}
+
+/// Adds to `module` a serial kernel for each work-level program of `checked`,
+/// and another for the CPU's branches if it has any.
+static LogicalResult addSerialKernels(ModuleOp checked, ModuleOp module,
+                                      rt::Artifact &artifact) {
+  SymbolTable symbols(module);
+  for (Target target : {Target::Gpu, Target::Cpu}) {
+    OwnedModule serial = copyPrograms(checked, [&](ProgramOp program) {
+      auto stop = [](IsCpuOp) { return WalkResult::interrupt(); };
+      return program.getLevel() == Level::Work &&
+             (target == Target::Gpu || program.walk(stop).wasInterrupted());
+    });
+    if (failed(runPasses(
+            *serial, [&](OpPassManager &pm) { addSerialPasses(pm, target); })))
       return failure();
-    artifact.gpuImages.push_back({*number, std::move(*ptx), std::move(*cubin)});
+    SymbolTable programs(*serial);
+    for (rt::Signature &signature : artifact.programs) {
+      auto program = programs.lookup<ProgramOp>(signature.name);
+      if (!program)
+        continue;
+      // The table gives it a name of its own.
+      program->remove();
+      symbols.insert(program);
+      FailureOr<rt::Kernel> kernel = describeKernel(program);
+      if (failed(kernel))
+        return failure();
+      signature.serial.push_back(std::move(*kernel));
+    }
   }
   return success();
 }
@@ -147,6 +168,7 @@ static LogicalResult compileForCpu(ModuleOp checked,
   if (module->getBody()->empty())
     return success();
   if (failed(mapPrograms(*module, Target::Cpu, options, artifact)) ||
+      failed(addSerialKernels(checked, *module, artifact)) ||
       failed(runPasses(*module, [](OpPassManager &pm) {
         pm.addPass(createConvertToCpuPass());
       })))
@@ -158,12 +180,9 @@ static LogicalResult compileForCpu(ModuleOp checked,
 /// Refuses what is valid IR, but no input for the whole pipeline.
 static LogicalResult verifyInput(Operation *op, ModuleOp module) {
   auto program = dyn_cast<ProgramOp>(op);
-  if (isNestedTooDeeply(op, module))
-    return emitError(op->getLoc(), "expected ops nested at most ")
-           << maxNesting << " deep";
   if (program && op->getParentOp() != module)
     return op->emitOpError("must stand in the outermost module");
-  if (isa<StatusOp>(op) ||
+  if (isa<StatusOp, PauseOp, WatchOp>(op) ||
       (program && program.getLevel() == Level::Distributed))
     return op->emitOpError("is in a form that only passes may make");
   if (isa<PrimitiveOp>(op))
@@ -187,6 +206,8 @@ FailureOr<rt::Artifact> vyre::compile(ModuleOp module,
   registerDialects(registry);
   context->appendDialectRegistry(registry);
 
+  if (failed(verifyNesting(module, module)))
+    return failure();
   WalkResult input = module.getBody()->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(verifyInput(op, module)); });
   if (input.wasInterrupted())

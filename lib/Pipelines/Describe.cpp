@@ -5,6 +5,7 @@
 #include "Vyre/Analysis/LaunchExpression.h"
 #include "Vyre/Conversion/Passes.h"
 #include "Vyre/Transforms/FaultTable.h"
+#include "Vyre/Transforms/Passes.h"
 
 #include <set>
 
@@ -21,7 +22,7 @@ static rt::ScalarType describe(Type type) {
 
 static rt::SourcePlace describe(Location loc) {
   rt::SourcePlace place;
-  if (auto position = loc->findInstanceOf<FileLineColLoc>())
+  if (FileLineColLoc position = getPosition(loc))
     place = {position.getFilename().str(), position.getLine(),
              position.getColumn()};
   place.region = getRegionPath(loc);
@@ -90,32 +91,42 @@ FailureOr<rt::Kernel> vyre::detail::describeKernel(ProgramOp program) {
   for (const FaultEntry &site : getFaultTable(program))
     kernel.faults.push_back({site.kind, site.text.str(), describe(site.loc)});
 
-  std::set<std::tuple<std::string, uint32_t, uint32_t>> positions;
   // Scratch buffers are parameters in the order of this walk.
   WalkResult result = program.walk([&](Operation *op) {
     if (auto barrier = dyn_cast<BarrierOp>(op))
       (barrier.getGroup() == Group::Grid ? kernel.hasGridBarriers
                                          : kernel.hasWorkgroupBarriers) = true;
-    if (isa<AccessOpInterface, BarrierOp>(op) || op->hasTrait<SubgroupWide>()) {
-      rt::SourcePlace place = describe(op->getLoc());
-      place.file = getLineTableName(place.file);
-      if (!place.region.empty() &&
-          positions.emplace(place.file, place.line, place.column).second)
-        kernel.places.push_back(std::move(place));
-    }
+    if (isa<WatchOp>(op))
+      kernel.places.push_back(describe(op->getLoc()));
     if (auto scratch = dyn_cast<ScratchOp>(op)) {
       std::vector<rt::Expression> length;
       if (failed(describeOperands(op, Known::WholeLaunch, length)))
         return WalkResult::interrupt();
       kernel.scratch.push_back({scratch.getName().str(),
                                 describe(scratch.getType().getElementType()),
-                                length.front(), !scratch.getUninitialized()});
+                                length.front(), !scratch.getUninitialized(),
+                                scratch->hasAttr(poolName)});
     }
     return WalkResult::advance();
   });
   if (result.wasInterrupted())
     return failure();
   return kernel;
+}
+
+std::vector<rt::SourcePlace> vyre::detail::describeRegions(ProgramOp program) {
+  std::vector<rt::SourcePlace> places;
+  std::set<std::tuple<std::string, uint32_t, uint32_t>> positions;
+  program.walk([&](Operation *op) {
+    if (!isa<AccessOpInterface, BarrierOp>(op) && !op->hasTrait<SubgroupWide>())
+      return;
+    rt::SourcePlace place = describe(op->getLoc());
+    place.file = getLineTableName(place.file);
+    if (!place.region.empty() &&
+        positions.emplace(place.file, place.line, place.column).second)
+      places.push_back(std::move(place));
+  });
+  return places;
 }
 
 void vyre::detail::describeResumption(Operation *function, rt::Kernel &kernel) {

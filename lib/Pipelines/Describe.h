@@ -14,6 +14,8 @@ mlir::FailureOr<rt::Signature> describeProgram(ProgramOp program);
 
 /// The kernel that a mapped program will be converted to.
 mlir::FailureOr<rt::Kernel> describeKernel(ProgramOp program);
+/// The places of a kernel for a GPU.
+std::vector<rt::SourcePlace> describeRegions(ProgramOp program);
 
 /// Adds what `--vyre-split-launches` did to `function`, if anything.
 void describeResumption(mlir::Operation *function, rt::Kernel &kernel);

@@ -4,7 +4,6 @@
 #include "Vyre/Pipelines/Pipelines.h"
 #include "Vyre/Conversion/Passes.h"
 
-#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/Program.h"
@@ -13,22 +12,16 @@ using namespace mlir;
 using namespace vyre;
 
 ArrayRef<StringLiteral> vyre::getOptimizations() {
-  static constexpr StringLiteral names[] = {"balance",
-                                            "batch",
-                                            "defer-branches",
-                                            "demote-atomics",
-                                            "gather-pushes",
-                                            "mark-invariant",
-                                            "narrow-loops",
-                                            "own-bits",
-                                            "prefetch",
-                                            "privatize-bitsets",
-                                            "privatize-reductions",
-                                            "remove-barriers",
-                                            "remove-bounds-checks",
-                                            "reuse-loads",
-                                            "split-giant-rows",
-                                            "test-before-atomic"};
+  static constexpr StringLiteral names[] = {
+      "balance",           "batch",
+      "defer-branches",    "demote-atomics",
+      "gather-pushes",     "mark-invariant",
+      "merge-barriers",    "narrow-loops",
+      "own-bits",          "prefetch",
+      "privatize-bitsets", "privatize-reductions",
+      "remove-barriers",   "remove-bounds-checks",
+      "reuse-loads",       "split-giant-rows",
+      "test-before-atomic"};
   return names;
 }
 
@@ -42,7 +35,7 @@ bool vyre::canMakeCubins() {
 }
 
 static void addCleanup(OpPassManager &programs) {
-  programs.addPass(createCanonicalizerPass());
+  programs.addPass(createSimplifyPass());
   programs.addPass(createCSEPass());
 }
 
@@ -50,8 +43,10 @@ void vyre::addCheckPasses(OpPassManager &pm) {
   pm.addPass(createInlineCallsPass());
   OpPassManager &programs = pm.nest<ProgramOp>();
   programs.addPass(createInlineRegionsPass());
+  programs.addPass(createNormalizePass());
   programs.addPass(createVerifySupportPass());
   programs.addPass(createVerifyUniformityPass());
+  programs.addPass(createWidenIntegersPass());
   addCleanup(programs);
   programs.addPass(createLowerRequirementsPass());
   programs.addPass(createCSEPass());
@@ -70,7 +65,7 @@ void vyre::addMappingPasses(OpPassManager &pm, Target target,
   bool isCpu = target == Target::Cpu;
 
   programs.addPass(createResolveTargetPass({target}));
-  programs.addPass(createCanonicalizerPass());
+  programs.addPass(createSimplifyPass());
   if (options.checksAllBounds)
     programs.addPass(createRestoreChecksPass());
   // The bounds of items say more than those of the loops that they become.
@@ -106,12 +101,28 @@ void vyre::addMappingPasses(OpPassManager &pm, Target target,
   programs.addPass(createInsertChecksPass());
 }
 
+void vyre::addSerialPasses(OpPassManager &pm, Target target) {
+  OpPassManager &programs = pm.nest<ProgramOp>();
+  programs.addPass(createResolveTargetPass({target}));
+  programs.addPass(createSimplifyPass());
+  // This code runs in the caller's process, where no false promise may reach.
+  programs.addPass(createRestoreChecksPass());
+  programs.addPass(createSerializeItemsPass());
+  programs.addPass(createPollFaultsPass({Target::Cpu}));
+  programs.addPass(createLowerUpdatesPass());
+  programs.addPass(createWatchAccessesPass());
+  programs.addPass(createInsertChecksPass());
+}
+
 void vyre::addKernelPasses(OpPassManager &pm, StringRef chip,
                            const LoweringOptions &options) {
   OpPassManager &programs = pm.nest<ProgramOp>();
   programs.addPass(createExpandSubgroupsPass({/*redux=*/chip != "sm_75"}));
-  if (options.gridBarrier == GridBarrier::Cooperative)
+  if (options.gridBarrier == GridBarrier::Cooperative) {
+    if (options.isEnabled("merge-barriers"))
+      programs.addPass(createMergeBarriersPass());
     programs.addPass(createExpandGridBarriersPass());
+  }
   pm.addPass(createConvertToNVVMPass({chip.str()}));
   if (options.gridBarrier == GridBarrier::Split)
     pm.addPass(createSplitLaunchesPass());
@@ -121,8 +132,6 @@ void vyre::addKernelPasses(OpPassManager &pm, StringRef chip,
 }
 
 void vyre::addBinaryPasses(OpPassManager &pm, bool cubin) {
-  GpuModuleToBinaryPassOptions binary;
-  binary.compilationTarget = cubin ? "bin" : "isa";
-  pm.addPass(createGpuModuleToBinaryPass(binary));
+  pm.addPass(createEmitBinariesPass({cubin}));
   pm.addPass(createStripCompileTimesPass());
 }

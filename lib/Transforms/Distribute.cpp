@@ -1,8 +1,7 @@
 //===- Distribute.cpp - One sequential thread becomes many ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Support.h"
-#include "Vyre/Analysis/LaunchExpression.h"
+#include "Transforms/Sequential.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_DISTRIBUTEPASS
@@ -34,55 +33,40 @@ static void narrowScopes(TasksOp tasks) {
   });
 }
 
-/// Replaces `op` by `buffer`, which is cleared each time it is reached.
-static void replaceScratch(ScratchOp op, Value buffer) {
-  ProgramBuilder b(op);
-  AnyBuffer cleared(b, buffer, /*inBounds=*/true);
-  if (!op.getUninitialized())
-    b.forall(cleared.size(), [&](U32 i) {
-      cleared.storeValue(i, zeroOf(b, op.getType().getElementType()));
-    });
-  replace(op, buffer);
-}
-
 /// Gives each task that runs at one time a slice of a pool for each of its
-/// scratch buffers. Fewer run at once if the pools would be too large.
+/// scratch buffers. The runtime shortens the pools if memory is short, and
+/// fewer tasks then run at once.
 static void poolScratch(TasksOp tasks) {
-  constexpr uint64_t maxPooledElements = uint64_t(1) << 28;
   SmallVector<ScratchOp> scratches = collect<ScratchOp>(tasks);
   if (scratches.empty())
     return;
 
   ProgramBuilder b(tasks);
   Span items{{b, tasks.getBegin()}, {b, tasks.getEnd()}};
-  U32 count = items.size(), workers;
+  U32 count = items.size(), workers = count;
   SmallVector<std::tuple<Words, U32, U32>> pools;
   {
     AtTopLevel top(b);
-    SmallVector<std::pair<U64, U64>> sizes;
-    U64 total = b.u64(0);
+    U32 most = b.id<GridSizeOp>();
+    if (isSafeBeforeLaunch(count))
+      most = max(min(most, count.with(recompute(b, count))), 1);
     for (ScratchOp op : scratches) {
       U64 length(b, toBits(b, recompute(b, op.getLength()), b.getI64Type()));
       // Slices share no cache line. A length past 32 bits stays past them.
-      U64 stride = (min(length, uint64_t(1) << 32) + 31) & ~uint64_t(31);
-      sizes.emplace_back(length, stride);
-      total = total + stride;
-    }
-    workers = min(b.id<GridSizeOp>(),
-                  (maxPooledElements / max(total, 1)).to<uint32_t>());
-    if (isSafeBeforeLaunch(count))
-      workers = min(workers, count.with(recompute(b, count)));
-    workers = max(workers, 1);
-    for (auto [op, size] : llvm::zip(scratches, sizes)) {
+      U64 stride =
+          max((min(length, uint64_t(1) << 32) + 31) & ~uint64_t(31), 32);
       Value pool = b.scratchValue(op.getName(), op.getType().getElementType(),
-                                  size.second * workers.to<uint64_t>(),
+                                  stride * most.to<uint64_t>(),
                                   /*uninitialized=*/true);
-      pools.emplace_back(Words(b, pool), size.first.to<uint32_t>(),
-                         size.second.to<uint32_t>());
+      pool.getDefiningOp()->setAttr(poolName, b.getUnitAttr());
+      pools.emplace_back(Words(b, pool), length.to<uint32_t>(),
+                         stride.to<uint32_t>());
     }
   }
+  for (auto [pool, length, stride] : pools)
+    workers = min(workers, pool.size() / max(stride, 1));
 
-  b.tasks(min(workers, count), [&](U32 worker) {
+  b.tasks(workers, [&](U32 worker) {
     for (auto [op, pool] : llvm::zip(scratches, pools)) {
       auto [buffer, length, stride] = pool;
       replaceScratch(op, buffer.sliceValue(worker * stride, length));
@@ -93,16 +77,6 @@ static void poolScratch(TasksOp tasks) {
   tasks.erase();
 }
 
-static void hoistScratch(ScratchOp op) {
-  if (isa<ProgramOp>(op->getParentOp()))
-    return;
-  ProgramBuilder b(op);
-  AtTopLevel top(b);
-  replaceScratch(op, b.scratchValue(op.getName(), op.getType().getElementType(),
-                                    recompute(b, op.getLength()),
-                                    /*uninitialized=*/true));
-}
-
 /// The `group` schedule has every invocation compute every row.
 static void checkSchedule(ExpandOp op) {
   if (op.getSchedule() != Schedule::Group || canRepeatRow(op))
@@ -111,13 +85,6 @@ static void checkSchedule(ExpandOp op) {
                  "the schedule is 'balanced', not 'group', since what the "
                  "first region reads may be written meanwhile");
   op.setSchedule(Schedule::Balanced);
-}
-
-static void lowerFixpoint(FixpointOp op) {
-  ProgramBuilder b(op);
-  replace(op, b.doWhileValues(op.getInits(), [&](ValueRange state) {
-    return instantiate(b, op.getBodyRegion(), state);
-  }));
 }
 
 //===----------------------------------------------------------------------===//
@@ -267,7 +234,7 @@ struct Distribute : vyre::impl::DistributePassBase<Distribute> {
     ProgramOp program = getOperation();
     if (program.getLevel() != Level::Work)
       return;
-    if (failed(verifyDistributable(program)))
+    if (failed(verifyScratchLengths(program)))
       return signalPassFailure();
     program.setLevel(Level::Distributed);
     for (TasksOp tasks : collect<TasksOp>(program)) {
@@ -280,14 +247,6 @@ struct Distribute : vyre::impl::DistributePassBase<Distribute> {
     Distributor().distribute(*program.getBody(), Group::Grid);
     trimBarriers(*program.getBody());
     trimBarriers(llvm::reverse(*program.getBody()));
-  }
-
-  static LogicalResult verifyDistributable(ProgramOp program) {
-    for (ScratchOp op : collect<ScratchOp>(program))
-      if (!toLaunchExpression(op.getLength(), Known::WholeLaunch))
-        return op.emitOpError("has a length that the runtime cannot compute; "
-                              "run --vyre-verify-support to see why");
-    return success();
   }
 };
 

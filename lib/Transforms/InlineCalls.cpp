@@ -60,37 +60,47 @@ private:
     };
     if (!helper || helper.isExternal())
       return refuse("has no body");
-    if (!helper.getBody().hasOneBlock())
-      return refuse("has several blocks; use the ops of scf");
     if (!active.insert(helper))
       return refuse("calls itself");
     if (active.size() > maxCallDepth)
       return refuse("is more than " + Twine(maxCallDepth) + " calls deep");
 
-    OpBuilder b(call);
+    IRRewriter b(call);
     IRMapping mapping;
     mapping.map(helper.getArguments(), call.getOperands());
-    SmallVector<func::CallOp> calls;
-    bool isTooDeep = false;
-    for (Operation &op : helper.front().without_terminator())
-      b.clone(op, mapping)->walk([&](Operation *copy) {
-        ++size;
-        isTooDeep |= isNestedTooDeeply(copy, module);
-        copy->setLoc(CallSiteLoc::get(copy->getLoc(), call.getLoc()));
-        if (auto inner = dyn_cast<func::CallOp>(copy))
-          calls.push_back(inner);
-      });
+    auto body =
+        scf::ExecuteRegionOp::create(b, call.getLoc(), call.getResultTypes());
+    helper.getBody().cloneInto(&body.getRegion(), mapping);
+    for (Block &block : body.getRegion()) {
+      if (auto exit = dyn_cast<func::ReturnOp>(block.back())) {
+        b.setInsertionPoint(exit);
+        b.replaceOpWithNewOp<scf::YieldOp>(exit, exit.getOperands());
+      }
+    }
+    SmallVector<Operation *> copies;
+    body.getRegion().walk([&](Operation *copy) {
+      copy->setLoc(CallSiteLoc::get(copy->getLoc(), call.getLoc()));
+      if (copy->getParentOp() != body || !isa<scf::YieldOp>(copy))
+        copies.push_back(copy);
+    });
+    call.replaceAllUsesWith(body.getResults());
+    if (body.getRegion().hasOneBlock() &&
+        isa<scf::YieldOp>(body.getRegion().front().back()))
+      inlineInPlace(b, body, body.getRegion().front());
+    size += copies.size();
+    bool isTooDeep = llvm::any_of(copies, [&](Operation *copy) {
+      return isNestedTooDeeply(copy, module);
+    });
     if (isTooDeep)
       return refuse("nests the program's ops more than " + Twine(maxNesting) +
                     " deep");
     if (size > maxInlinedOps)
       return refuse("makes the program's calls more than " +
                     Twine(maxInlinedOps) + " ops");
-    replace(call, llvm::map_to_vector(
-                      helper.front().back().getOperands(),
-                      [&](Value value) { return mapping.lookup(value); }));
-    for (func::CallOp inner : calls)
-      if (failed(inlineCall(inner)))
+    call.erase();
+    llvm::erase_if(copies, std::not_fn(llvm::IsaPred<func::CallOp>));
+    for (Operation *inner : copies)
+      if (failed(inlineCall(cast<func::CallOp>(inner))))
         return failure();
     active.pop_back();
     inlined.insert(helper);

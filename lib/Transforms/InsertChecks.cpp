@@ -32,19 +32,6 @@ static bool isUnsafeDivision(Operation *op) {
          divisor.isZero() || (isSignedDivision(op) && divisor.isAllOnes());
 }
 
-/// The sizes of a launch are never zero, and schedules divide by them.
-static bool isPositive(Value value, unsigned depth = 0) {
-  Operation *op = value.getDefiningOp();
-  if (!op || depth > 4)
-    return false;
-  if (isa<GridSizeOp, WorkgroupSizeOp, GlobalSizeOp, SubgroupSizeOp>(op) ||
-      matchPattern(value, m_NonZero()))
-    return true;
-  return isa<arith::MaxUIOp>(op) &&
-         llvm::any_of(op->getOperands(),
-                      [&](Value each) { return isPositive(each, depth + 1); });
-}
-
 static bool needsCounterCheck(Value counter) {
   auto scratch = counter.getDefiningOp<ScratchOp>();
   return !scratch || !matchPattern(scratch.getLength(), m_NonZero());
@@ -55,8 +42,9 @@ bool vyre::detail::canFault(Operation *op) {
     return !access.getInBounds();
   if (isa<PushOp, ReserveOp>(op))
     return needsCounterCheck(op->getOperands().back());
-  return isa<TrapOp>(op) ||
-         (isUnsafeDivision(op) && !isPositive(op->getOperand(1)));
+  // The checker of items ends a wait as a fault would.
+  return isa<TrapOp, WatchOp>(op) ||
+         (isUnsafeDivision(op) && !isNonZero(op->getOperand(1)));
 }
 
 SmallVector<FaultEntry> vyre::detail::getFaultTable(ProgramOp program) {
@@ -100,7 +88,7 @@ private:
     // Copies of one op share a site.
     if (sites.insert(site))
       numbers[site] = sites.size();
-    Words status(b, b.make<StatusOp>(), /*inBounds=*/true);
+    Words status = getStatus(b);
     U32 earlier =
         status.compareAndSwap(rt::abi::FaultSiteWord, 0, numbers[site]);
     if (indexAndLength)
@@ -144,7 +132,7 @@ private:
       return b.constant(b.getIntegerAttr(type, value));
     };
     Bool isSafe = b.boolean(true);
-    if (!isPositive(divisor)) {
+    if (!isNonZero(divisor)) {
       isSafe = differ(b, divisor, zeroOf(b, type));
       b.when(!isSafe, [&] { record(b, Kind::DivisionByZero, ""); });
     }

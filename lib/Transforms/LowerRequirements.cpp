@@ -13,6 +13,36 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
+/// With any other step than a positive one, `loop` faults and has no rounds,
+/// unless its bounds leave it nothing to count either way.
+static LogicalResult requirePositiveStep(scf::ForOp loop) {
+  Value begin = loop.getLowerBound(), end = loop.getUpperBound(),
+        step = loop.getStep();
+  bool isUnsigned = loop.getUnsignedCmp();
+  if (APInt known; matchPattern(step, m_ConstantInt(&known))) {
+    if (isUnsigned ? !known.isZero() : known.isStrictlyPositive())
+      return success();
+    return loop.emitOpError("expected a positive step, found ")
+           << known.getSExtValue() << "; to count down, subtract the counter "
+           << "from the last value";
+  }
+  if (isUnsigned && isNonZero(step))
+    return success();
+
+  ProgramBuilder b(loop);
+  auto less = [&](Value lhs, Value rhs) {
+    Number kind = isUnsigned ? Number::Unsigned : Number::Signed;
+    return Bool(b, compare(b, Comparison::Less, kind, lhs, rhs));
+  };
+  Value zero = zeroOf(b, step.getType());
+  Bool isBad = (!less(zero, step)) & less(begin, end);
+  if (!isUnsigned)
+    isBad = isBad | (less(step, zero) & less(end, begin));
+  b.when(isBad, [&] { b.trap("the step of 'scf.for' is not positive"); });
+  loop.setLowerBound(b.selectValue(isBad, end, begin));
+  return success();
+}
+
 namespace {
 struct LowerRequirements
     : vyre::impl::LowerRequirementsPassBase<LowerRequirements> {
@@ -38,6 +68,9 @@ struct LowerRequirements
       }
     }
     anchor->erase();
+    for (scf::ForOp loop : collect<scf::ForOp>(getOperation()))
+      if (failed(requirePositiveStep(loop)))
+        signalPassFailure();
   }
 };
 } // namespace

@@ -19,6 +19,19 @@ inline bool isNestedTooDeeply(mlir::Operation *op, mlir::Operation *module) {
   return depth > maxNesting;
 }
 
+/// Refuses the first op in `root` that is nested too deeply in `module`.
+inline mlir::LogicalResult verifyNesting(mlir::Operation *root,
+                                         mlir::Operation *module) {
+  auto check = [&](mlir::Operation *op) -> mlir::WalkResult {
+    if (op == module || !isNestedTooDeeply(op, module))
+      return mlir::WalkResult::advance();
+    return mlir::emitError(op->getLoc(), "expected ops nested at most ")
+           << maxNesting << " deep";
+  };
+  return mlir::failure(
+      root->walk<mlir::WalkOrder::PreOrder>(check).wasInterrupted());
+}
+
 } // namespace vyre::detail
 
 #endif // VYRE_LIB_TRANSFORMS_NESTING_H

@@ -21,7 +21,7 @@ constexpr uint32_t roundsPerPoll = 64;
 /// Whether there has been a fault, as all of `extent` agree.
 static Bool hasFaulted(ProgramBuilder &b, Uniformity::Extent extent,
                        Pool &shared) {
-  Words status(b, b.make<StatusOp>(), /*inBounds=*/true);
+  Words status = getStatus(b);
   auto read = [&](Ordering ordering) {
     return status.atomicLoad(rt::abi::FaultSiteWord, {ordering});
   };

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Transforms/GridBarrier.h"
 #include "Transforms/Schedule.h"
 
 namespace vyre {
@@ -384,6 +385,12 @@ struct ScheduleGpu : vyre::impl::ScheduleGpuPassBase<ScheduleGpu> {
   using Base::Base;
 
   void runOnOperation() override {
+    Epochs epochs(Group::Grid);
+    for (TasksOp tasks : collect<TasksOp>(getOperation()))
+      for (Operation *barrier : epochs.walk(tasks, /*backward=*/false))
+        if (barrier)
+          barrier->setAttr(longWaitName, UnitAttr::get(&getContext()));
+
     Pool shared(Space::Workgroup), own(Space::Private);
     for (ParallelOpInterface op : prepareToSchedule(getOperation())) {
       shared.reset();

@@ -52,9 +52,29 @@ bool vyre::detail::canRepeatRow(ExpandOp op) {
               .wasInterrupted();
 }
 
+bool vyre::detail::isNonZero(Value value, unsigned depth) {
+  Operation *op = value.getDefiningOp();
+  if (!op || depth > 4)
+    return false;
+  if (isa<GridSizeOp, WorkgroupSizeOp, GlobalSizeOp, SubgroupSizeOp>(op) ||
+      matchPattern(value, m_NonZero()))
+    return true;
+  return isa<arith::MaxUIOp>(op) &&
+         llvm::any_of(op->getOperands(),
+                      [&](Value each) { return isNonZero(each, depth + 1); });
+}
+
 void vyre::detail::replace(Operation *op, ValueRange values) {
   op->replaceAllUsesWith(values);
   op->erase();
+}
+
+void vyre::detail::inlineInPlace(RewriterBase &rewriter, Operation *op,
+                                 Block &block, ValueRange arguments) {
+  Operation *yield = block.getTerminator();
+  rewriter.inlineBlockBefore(&block, op, arguments);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
 }
 
 Values vyre::detail::instantiate(ProgramBuilder &b, Region &region,
@@ -179,6 +199,10 @@ Value vyre::detail::fromBits(ProgramBuilder &b, Value bits, Type type) {
 //===----------------------------------------------------------------------===//
 // Memory
 //===----------------------------------------------------------------------===//
+
+Words vyre::detail::getStatus(ProgramBuilder &b) {
+  return {b, b.make<StatusOp>(), /*inBounds=*/true};
+}
 
 AnyBuffer Pool::take(ProgramBuilder &b, Type element, uint32_t length) {
   auto type = BufferType::get(element, Access::ReadWrite, space, length);

@@ -55,7 +55,13 @@ bool mayChangeDuring(mlir::Operation *reader, mlir::Operation *op,
 /// even when some have started on its elements.
 bool canRepeatRow(ExpandOp op);
 
+/// Whether `value` is a size of the launch, or otherwise plainly not zero.
+bool isNonZero(mlir::Value value, unsigned depth = 0);
+
 void replace(mlir::Operation *op, mlir::ValueRange values);
+/// Replaces `op` by the ops of `block`, one of its own.
+void inlineInPlace(mlir::RewriterBase &rewriter, mlir::Operation *op,
+                   mlir::Block &block, mlir::ValueRange arguments = {});
 
 /// Copies the ops of `region`, and gives its terminator's operands.
 Values instantiate(ProgramBuilder &b, mlir::Region &region,
@@ -93,6 +99,8 @@ mlir::Value fromBits(ProgramBuilder &b, mlir::Value bits, mlir::Type type);
 //===----------------------------------------------------------------------===//
 // Memory of the compiler's own, which is never checked
 //===----------------------------------------------------------------------===//
+
+Words getStatus(ProgramBuilder &b);
 
 /// Hands out workgroup or private memory, and hands it out again for the next
 /// op, so that a program's needs do not grow with its length.

@@ -5,6 +5,8 @@
 #include "Vyre/Analysis/Allocation.h"
 #include "Vyre/Analysis/LaunchExpression.h"
 
+#include "mlir/Dialect/UB/IR/UBOps.h"
+
 namespace vyre {
 #define GEN_PASS_DEF_VERIFYSUPPORTPASS
 #include "Vyre/Transforms/Passes.h.inc"
@@ -22,7 +24,7 @@ static bool isSupported(Operation *op) {
           SqrtOp, TruncOp>(op))
     return true;
   if (isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp,
-          scf::ConditionOp, scf::YieldOp>(op))
+          scf::ConditionOp, scf::YieldOp, ub::PoisonOp>(op))
     return true;
   return isa_and_present<VyreDialect, arith::ArithDialect>(op->getDialect()) &&
          !isa<arith::RemFOp, arith::ScalingExtFOp, arith::ScalingTruncFOp,
@@ -46,11 +48,50 @@ static LogicalResult verifyKnown(Operation *op, Value value, Known known) {
          << "it cannot compute this value";
 }
 
+/// Whether `user` may run after `op`, while `value` is not defined anew.
+static bool mayFollow(Operation *op, Operation *user, Value value) {
+  for (; op != value.getParentBlock()->getParentOp(); op = op->getParentOp()) {
+    Operation *beside = op->getBlock()->findAncestorOpInBlock(*user);
+    if (beside && (op->isBeforeInBlock(beside) ||
+                   (beside == op && user != op &&
+                    !isa<scf::IfOp, scf::IndexSwitchOp>(op))))
+      return true;
+  }
+  return false;
+}
+
+/// Each run of `op` gives the same memory, so a value that holds it from an
+/// earlier run must be dead by then.
+static LogicalResult verifyNotCarried(ScratchOp scratch) {
+  for (Operation *op = scratch; !isa<ProgramOp>(op->getParentOp());
+       op = op->getParentOp()) {
+    Values earlier(op->getBlock()->getArguments());
+    for (Operation *each = op->getPrevNode(); each; each = each->getPrevNode())
+      llvm::append_range(earlier, each->getResults());
+    for (Value value : earlier) {
+      if (!isa<BufferType>(value.getType()) ||
+          !llvm::is_contained(getRoots(value), scratch.getResult()))
+        continue;
+      for (Operation *user : value.getUsers())
+        if (mayFollow(scratch, user, value))
+          return scratch
+                     .emitOpError("gives the same memory in each round, but "
+                                  "what an earlier round got is still in use; "
+                                  "make two scratch buffers before the loop, "
+                                  "and swap them")
+                     .attachNote(user->getLoc())
+                 << "it is used here";
+    }
+  }
+  return success();
+}
+
 static LogicalResult verifyOp(Operation *op) {
   if (!isSupported(op))
     return op->emitOpError("cannot run on a device; a program may use vyre, "
-                           "arith, scf's if, for, while and index_switch, and "
-                           "the ops of math that need no library");
+                           "arith, index, scf's if, for, while, index_switch "
+                           "and execute_region, and the ops of math that need "
+                           "no library");
   for (Type type : op->getResultTypes())
     if (!isSupported(type))
       return op->emitOpError("expected integers of up to 64 bits, index, f32, "
@@ -65,7 +106,9 @@ static LogicalResult verifyOp(Operation *op) {
              << arith::stringifyRoundingMode(mode);
   }
   if (auto scratch = dyn_cast<ScratchOp>(op))
-    return verifyKnown(op, scratch.getLength(), Known::WholeLaunch);
+    return success(
+        succeeded(verifyKnown(op, scratch.getLength(), Known::WholeLaunch)) &&
+        succeeded(verifyNotCarried(scratch)));
   if (isa<DefaultGridOp>(op))
     for (Value size : op->getOperands())
       if (failed(verifyKnown(op, size, Known::WorkgroupSize)))

@@ -74,6 +74,7 @@ void describe(auto &io, Is<Scratch> auto &scratch) {
   io.field("type", scratch.type);
   io.field("length", scratch.length);
   io.field("zeroed", scratch.zeroed);
+  io.optional("pool", scratch.isPool);
 }
 void describe(auto &io, Is<FaultSite> auto &site) {
   io.field("kind", site.kind);
@@ -99,6 +100,7 @@ void describe(auto &io, Is<Signature> auto &program) {
   io.field("gpu", program.gpu);
   io.optional("cpu", program.cpu);
   io.optional("why_no_cpu", program.whyNoCpu);
+  io.optional("serial", program.serial);
 }
 void describe(auto &io, Is<GpuImage> auto &image) {
   io.field("chip", image.chip);

@@ -52,10 +52,11 @@ void declareOptions(CLI::App &app, Request &request) {
   app.add_option("--emit", request.emit, "What to write")
       ->check(CLI::IsMember({"artifact", "mlir", "ptx", "cubin"}))
       ->capture_default_str();
-  app.add_option("--chip", options.chips, "Chips, from sm_75 to sm_121")
+  app.add_option("--chip", options.chips,
+                 "Chips, from sm_75 to sm_121. By default an artifact runs on "
+                 "all of them, and --emit=ptx and cubin are for sm_90")
       ->delimiter(',')
-      ->allow_extra_args(false)
-      ->capture_default_str();
+      ->allow_extra_args(false);
   app.add_option("--cpu", options.cpu,
                  "LLVM's name of a processor, native, or none; on x86 the "
                  "default is x86-64-v3");
@@ -84,8 +85,11 @@ void declareOptions(CLI::App &app, Request &request) {
     // Checked last, so that an unknown flag is named as such.
     if (what->count_all() == 0)
       throw CLI::RequiredError("A file, --primitive or --list-primitives");
-    if ((request.emit == "ptx" || request.emit == "cubin") &&
-        options.chips.size() != 1)
+    if (request.emit != "ptx" && request.emit != "cubin")
+      return;
+    if (app.count("--chip") == 0)
+      options.chips = {"sm_90"};
+    if (options.chips.size() != 1)
       throw CLI::ValidationError("--emit=" + request.emit + " takes one chip");
   });
 }

@@ -63,6 +63,13 @@ public:
   /// The accesses of `op`, and of all ops in it.
   const AccessSet &inside(mlir::Operation *op);
 
+  /// Visits the ops without barriers that may run from `start` to the next
+  /// barriers or, going `backward`, from the last ones. Gives those barriers,
+  /// with null for the end or the start of the program.
+  llvm::SmallVector<mlir::Operation *>
+  walk(mlir::Operation *start, bool backward,
+       llvm::function_ref<void(mlir::Operation *)> onOp = {});
+
 private:
   bool isBarrier(mlir::Operation *op) const;
   bool holdsBarrier(mlir::Operation *op);

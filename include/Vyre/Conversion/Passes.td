@@ -33,6 +33,17 @@ def SplitLaunchesPass : Pass<"vyre-split-launches", "::mlir::ModuleOp"> {
                            "::mlir::NVVM::NVVMDialect"];
 }
 
+def EmitBinariesPass : Pass<"vyre-emit-binaries", "::mlir::ModuleOp"> {
+  let summary = "Turn each gpu.module into a gpu.binary";
+  let description = [{
+    This is upstream's `gpu-module-to-binary`, but between LLVM's optimiser and
+    its back end it takes out the forms that the back end miscompiles.
+  }];
+  let dependentDialects = ["::mlir::gpu::GPUDialect"];
+  let options = [Option<"cubin", "cubin", "bool", "true",
+                        "Assemble the PTX, which needs ptxas">];
+}
+
 def StripCompileTimesPass : Pass<"vyre-strip-compile-times", "::mlir::ModuleOp"> {
   let summary = "Remove the timings from gpu.binary";
   let description = [{

@@ -177,8 +177,7 @@ def Vyre_AtomicRmwOp : Vyre_AtomicOp<"rmw", [
   let summary = "combines a value into an element, and gives the old one";
   let description = [{
     The kind is `add`, `and`, `or`, `xor`, `minu`, `maxu`, `mins`, `maxs` or
-    `exchange`. Floats take `add` and `exchange`; on a GPU, an `add` of `f32` in
-    global memory flushes subnormal numbers to zero.
+    `exchange`. Floats take `add` and `exchange`.
 
     ```mlir
     %old = vyre.atomic.rmw minu %d, %distances[%node] relaxed device : !vyre.buffer<i32, read_write>

@@ -115,8 +115,10 @@ def Vyre_ScratchOp : Vyre_Op<"scratch"> {
 
     At the core level the op stands outside all control flow, and all
     invocations get the same buffer. At the work level it stands outside the
-    items of parallel ops and is zeroed each time it runs. In `vyre.tasks`,
-    each task has its own.
+    items of parallel ops and is zeroed each time it runs. Each run gives the
+    same memory, so it is an error to use what one run gave after the next; to
+    keep the last round's values, swap two buffers. In `vyre.tasks`, each task
+    has its own.
 
     ```mlir
     %queue = vyre.scratch "queue" %nodes uninitialized : i32 -> !vyre.buffer<i32, read_write>
@@ -205,21 +207,6 @@ def Vyre_IsCpuOp : Vyre_Op<"is_cpu", [Pure]> {
   }];
   let results = (outs I1:$result);
   let assemblyFormat = "attr-dict";
-}
-
-def Vyre_StatusOp : Vyre_Op<"status", [Pure]> {
-  let summary = "the status block of the launch (internal)";
-  let description = [{
-    The words in which faults are recorded and grid barriers count arrivals.
-    This op exists only between passes, and may change in any release.
-
-    ```mlir
-    %status = vyre.status : !vyre.buffer<64 x i32, read_write>
-    ```
-  }];
-  let results = (outs Vyre_WordBuffer:$result);
-  let builders = [OpBuilder<(ins)>];
-  let assemblyFormat = "attr-dict `:` qualified(type($result))";
 }
 
 #endif // VYRE_DIALECT_PROGRAMOPS_TD

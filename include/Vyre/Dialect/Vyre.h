@@ -56,6 +56,9 @@ namespace vyre {
 /// Whether `type` is a memref that can stand for a buffer.
 bool isHostArray(mlir::Type type);
 
+/// Whether the `fold` of `op` is known to keep Vyre's semantics.
+bool canFold(mlir::Operation *op);
+
 /// Calls `visit` for each buffer that `op` itself reads or writes.
 void forEachAccess(mlir::Operation *op,
                    llvm::function_ref<void(mlir::Value, bool writes)> visit);
@@ -73,6 +76,9 @@ Group getGroup(mlir::Operation *op);
 mlir::Location inRegion(mlir::Location loc, llvm::StringRef name);
 /// The regions that `loc` lies in, outermost first, joined by '/'.
 std::string getRegionPath(mlir::Location loc);
+/// Where in a file `loc` starts, or null. For an inlined op, that is in the
+/// helper.
+mlir::FileLineColLoc getPosition(mlir::Location loc);
 
 } // namespace vyre
 

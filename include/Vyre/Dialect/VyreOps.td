@@ -5,6 +5,7 @@
 #define VYRE_DIALECT_VYREOPS_TD
 
 include "Vyre/Dialect/HostOps.td"
+include "Vyre/Dialect/InternalOps.td"
 include "Vyre/Dialect/InvocationOps.td"
 include "Vyre/Dialect/MemoryOps.td"
 include "Vyre/Dialect/ProgramOps.td"

@@ -21,7 +21,7 @@ def EmbedProgramsPass : Pass<"vyre-embed-programs", "::mlir::ModuleOp"> {
     programs can call are gone, and all other ops stay as they were.
   }];
   let options = [
-    ListOption<"chips", "chip", "std::string", "The chips; by default sm_75 and sm_90">,
+    ListOption<"chips", "chip", "std::string", "The chips; by default sm_75, sm_80 and sm_90">,
     Option<"cpu", "cpu", "std::string", "",
            "LLVM's name of a processor, native or none">,
     Option<"splitLaunches", "split-launches", "bool", "false",

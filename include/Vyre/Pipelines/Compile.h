@@ -10,7 +10,9 @@
 namespace vyre {
 
 struct CompileOptions : LoweringOptions {
-  std::vector<std::string> chips = {"sm_90"};
+  /// Each GPU from sm_75 on runs the cubin of one of these, or compiles its
+  /// PTX.
+  std::vector<std::string> chips = {"sm_75", "sm_80", "sm_90"};
   /// Without them, the driver compiles the PTX when it loads the artifact.
   bool cubins = canMakeCubins();
   /// LLVM's name of a processor, "native", or "none" for no CPU code. Empty is

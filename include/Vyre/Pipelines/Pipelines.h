@@ -37,6 +37,9 @@ void addCheckPasses(mlir::OpPassManager &pm);
 /// From checked programs to core-level ops with explicit faults.
 void addMappingPasses(mlir::OpPassManager &pm, Target target,
                       const LoweringOptions &options);
+/// From checked programs of the work level to the serial kernels of `--check`,
+/// for `--vyre-convert-to-cpu`. `target` only decides `vyre.is_cpu`.
+void addSerialPasses(mlir::OpPassManager &pm, Target target);
 /// From programs that are mapped for a GPU to a `gpu.module` of kernels.
 void addKernelPasses(mlir::OpPassManager &pm, llvm::StringRef chip,
                      const LoweringOptions &options);

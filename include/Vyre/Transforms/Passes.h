@@ -16,6 +16,11 @@ enum class Target { Gpu, Cpu };
 #define GEN_PASS_REGISTRATION
 #include "Vyre/Transforms/Passes.h.inc"
 
+namespace detail {
+/// Marks a scratch buffer that is a pool, as in `rt::Scratch`.
+constexpr llvm::StringLiteral poolName = "vyre.pool";
+} // namespace detail
+
 } // namespace vyre
 
 #endif // VYRE_TRANSFORMS_PASSES_H

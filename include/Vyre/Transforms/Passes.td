@@ -28,10 +28,12 @@ def InlineCallsPass : Pass<"vyre-inline-calls", "::mlir::ModuleOp"> {
   let summary = "Inline the functions that programs call";
   let description = [{
     Afterwards no program holds a `func.call`, and private helpers that nothing
-    else calls are gone. Calls in other code stay. A helper has one block, and
-    does not recurse; calls nest at most 100 deep, as do the ops afterwards, and
-    add at most 262,144 ops to a program.
+    else calls are gone. Calls in other code stay. A helper of several blocks
+    becomes an `scf.execute_region`. A helper does not recurse; calls nest at
+    most 100 deep, as do the ops afterwards, and add at most 262,144 ops to a
+    program.
   }];
+  let dependentDialects = ["::mlir::scf::SCFDialect"];
 }
 
 def InlineRegionsPass : Vyre_Pass<"inline-regions"> {
@@ -42,12 +44,42 @@ def InlineRegionsPass : Vyre_Pass<"inline-regions"> {
   }];
 }
 
+def NormalizePass : Vyre_Pass<"normalize"> {
+  let summary = "Say in arith and scf what upstream's passes leave behind";
+  let description = [{
+    Afterwards there is no `scf.execute_region` and no branch of `cf`. The
+    `index` dialect and `affine.apply`, `min` and `max` have become `arith`, a
+    `cf.assert` a trap, and a scalar `ub.poison` zero. The flags that could make
+    poison are gone: `nsw`, `nuw`, `exact`, `nnan` and `ninf`.
+  }];
+}
+
 def VerifySupportPass : Vyre_Pass<"verify-support"> {
   let summary = "Reject what no device can run";
   let description = [{
     Rejects ops and types that have no lowering, such as `math.sin` and `i128`,
-    too much workgroup or private memory, and scratch lengths and default grids
-    that the runtime cannot compute before a launch.
+    too much workgroup or private memory, scratch lengths and default grids that
+    the runtime cannot compute before a launch, and a scratch buffer that is
+    still in use when its op runs again.
+  }];
+}
+
+def WidenIntegersPass : Vyre_Pass<"widen-integers"> {
+  let summary = "Compute only in widths that processors have";
+  let description = [{
+    Afterwards integers have 1, 8, 16, 32 or 64 bits. Any other, and `index`,
+    lives zero-extended in an `i32` or an `i64`. There is no arithmetic on `i1`,
+    and floats are converted from and to `i32` and `i64` only.
+  }];
+}
+
+def SimplifyPass : Vyre_Pass<"simplify"> {
+  let summary = "Canonicalise by the rewrites that keep Vyre's semantics";
+  let description = [{
+    Folds integers and selects, takes branches whose condition is known,
+    dissolves loops of at most one round, drops what is unused, and applies the
+    patterns of Vyre's own ops. The pipelines run this in place of upstream's
+    canonicaliser, which changes the results of some programs.
   }];
 }
 
@@ -87,7 +119,8 @@ def LowerRequirementsPass : Vyre_Pass<"lower-requirements"> {
   let summary = "Decide who checks each vyre.require";
   let description = [{
     A requirement that is false is an error. One that the runtime can check
-    moves to the start of the program, and any other becomes a trap.
+    moves to the start of the program, and any other becomes a trap. Each
+    `scf.for` requires a positive step in the same way.
   }];
 }
 
@@ -192,7 +225,24 @@ def ExpandGridBarriersPass : Vyre_Pass<"expand-grid-barriers"> {
   let description = [{
     Between two workgroup barriers, each workgroup's leader arrives on a counter
     with a release and polls it with an acquire. That ends only if the whole
-    grid is resident, so the kernel must be launched cooperatively.
+    grid is resident, so the kernel must be launched cooperatively. Those who
+    wait for tasks, as for a narrowed loop, pause ever longer between polls.
+  }];
+}
+
+def SerializeItemsPass : Vyre_Pass<"serialize-items"> {
+  let summary = "Run items one after another, for the checker";
+  let description = [{
+    Afterwards a work-level program is `distributed` for one thread. Its
+    parallel ops have become loops that announce each item with `vyre.watch`.
+  }];
+}
+
+def WatchAccessesPass : Vyre_Pass<"watch-accesses"> {
+  let summary = "Tell the checker of each access that could race";
+  let description = [{
+    A `vyre.watch` follows each load, store and atomic on a global buffer that
+    the program may write.
   }];
 }
 
@@ -237,6 +287,16 @@ def RemoveBarriersPass : Vyre_Pass<"remove-barriers"> {
     A barrier goes if no buffer is touched on both sides of it, up to the next
     barriers, with a write on one side and not by the leader on both. Barriers
     near a fence, an acquire or a release stay. Inner loops are served first.
+  }];
+}
+
+def MergeBarriersPass : Vyre_Pass<"merge-barriers"> {
+  let summary = "Spare the grid barrier that follows the reading of counters";
+  let description = [{
+    In a loop, a grid barrier that only keeps writes from overtaking loads of
+    fixed elements becomes a workgroup's. The barrier before it copies those
+    elements once all have arrived, and the loads read the copies. This runs on
+    a program that is scheduled for a GPU and has its checks.
   }];
 }
 

@@ -100,6 +100,9 @@ struct Scratch {
   /// A result past 2^32 - 1 refuses the launch.
   Expression length;
   bool zeroed = true;
+  /// A pool has a slice for each workgroup that runs tasks. The runtime may
+  /// compute its length for a smaller grid, and fewer tasks then run at once.
+  bool isPool = false;
   bool operator==(const Scratch &) const = default;
 };
 
@@ -123,7 +126,8 @@ struct Kernel {
   bool resumable = false;
   std::vector<Scratch> scratch;
   std::vector<FaultSite> faults;
-  /// The region of each position that the PTX names in a `.loc`.
+  /// The region of each position that the PTX names in a `.loc`, or the sites
+  /// of a serial kernel's events.
   std::vector<SourcePlace> places;
   bool operator==(const Kernel &) const = default;
 };
@@ -146,6 +150,9 @@ struct Signature {
   std::optional<Kernel> cpu;
   /// Why `cpu` is absent, such as "it uses workgroup memory".
   std::string whyNoCpu;
+  /// The kernels of `WatchAbi.h`, in the CPU code. In the first, `vyre.is_cpu`
+  /// is false. If the program asks for it, it is true in a second.
+  std::vector<Kernel> serial;
   bool operator==(const Signature &) const = default;
 };
 

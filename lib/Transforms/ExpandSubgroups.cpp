@@ -1,12 +1,10 @@
-//===- ExpandCollectives.cpp - Collectives that GPUs lack -----------------===//
+//===- ExpandSubgroups.cpp - Subgroup ops that GPUs lack ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Support.h"
-#include "Vyre/Runtime/Abi.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_EXPANDSUBGROUPSPASS
-#define GEN_PASS_DEF_EXPANDGRIDBARRIERSPASS
 #include "Vyre/Transforms/Passes.h.inc"
 } // namespace vyre
 
@@ -37,28 +35,6 @@ static Value shuffleByWords(ProgramBuilder &b, ShuffleOp op) {
   return fromBits(b, moved, op.getType());
 }
 
-/// All arrivals together add 2^31, so the top bit flips once for each barrier,
-/// and the counter needs no reset.
-static void expandGridBarrier(BarrierOp op) {
-  constexpr uint32_t flip = 1u << 31;
-  ProgramBuilder b(op);
-  b.barrier(Group::Workgroup);
-  b.when(isLeader(b, Group::Workgroup), [&] {
-    Words status(b, b.make<StatusOp>(), /*inBounds=*/true);
-    Bool isFirst = b.id<WorkgroupIdOp>() == 0;
-    U32 share = b.select(isFirst, flip - (b.id<GridSizeOp>() - 1), b.u32(1));
-    U32 arrived = status.atomic(Combiner::Add, rt::abi::GridBarrierWord, share,
-                                {Ordering::Release});
-    b.doWhileValues({}, [&](ValueRange) {
-      U32 now =
-          status.atomicLoad(rt::abi::GridBarrierWord, {Ordering::Acquire});
-      return Values{((now ^ arrived) & flip) == 0};
-    });
-  });
-  b.barrier(Group::Workgroup);
-  op.erase();
-}
-
 namespace {
 
 struct ExpandSubgroups : vyre::impl::ExpandSubgroupsPassBase<ExpandSubgroups> {
@@ -82,15 +58,6 @@ struct ExpandSubgroups : vyre::impl::ExpandSubgroupsPassBase<ExpandSubgroups> {
       if (!op.getType().isInteger(32))
         replace(op, shuffleByWords(b, op));
     }
-  }
-};
-
-struct ExpandGridBarriers
-    : vyre::impl::ExpandGridBarriersPassBase<ExpandGridBarriers> {
-  void runOnOperation() override {
-    for (BarrierOp op : collect<BarrierOp>(getOperation()))
-      if (op.getGroup() == Group::Grid)
-        expandGridBarrier(op);
   }
 };
 
