@@ -81,4 +81,31 @@ VyreStatus vyreBufferDownload(VyreBuffer buffer, void *to, size_t count,
   });
 }
 
+void vyreQueueZero(VyreQueue queue, VyreBuffer buffer) {
+  enqueue(queue, [&](CommandQueue &commands) {
+    return unwrap(buffer).map(
+        [&](const AnyBuffer &whole) { commands.zero(whole); });
+  });
+}
+
+void vyreQueueUpload(VyreQueue queue, VyreBuffer buffer, const void *from,
+                     size_t count, size_t offset) {
+  enqueue(queue, [&](CommandQueue &commands) {
+    return partOf(buffer, from, count, offset).map([&](const AnyBuffer &part) {
+      commands.uploadBytes(part, {static_cast<const std::byte *>(from),
+                                  count * sizeOf(part.type())});
+    });
+  });
+}
+
+void vyreQueueDownload(VyreQueue queue, VyreBuffer buffer, void *to,
+                       size_t count, size_t offset) {
+  enqueue(queue, [&](CommandQueue &commands) {
+    return partOf(buffer, to, count, offset).map([&](const AnyBuffer &part) {
+      commands.downloadBytes(
+          part, {static_cast<std::byte *>(to), count * sizeOf(part.type())});
+    });
+  });
+}
+
 void vyreBufferDestroy(VyreBuffer buffer) { delete buffer; }

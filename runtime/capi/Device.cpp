@@ -1,4 +1,4 @@
-//===- Device.cpp - Errors and devices, from C ----------------------------===//
+//===- Device.cpp - Errors, devices and queues, from C --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "capi/Handles.h"
@@ -64,7 +64,30 @@ const char *vyreDeviceKind(VyreDevice device) {
   return resolved ? nameOf((*resolved)->info().kind).data() : "";
 }
 
+const char *vyreDeviceWhyNoGpu(VyreDevice device) {
+  Result<SharedDevice> resolved = resolve(device);
+  return resolved ? (*resolved)->info().whyNoGpu.c_str() : "";
+}
+
 void vyreDeviceDestroy(VyreDevice device) { delete device; }
+
+VyreStatus vyreQueueCreate(VyreDevice device, VyreQueue *queue) {
+  return create(queue, [&]() -> Result<VyreQueueImpl> {
+    VYRE_LET(owner, resolve(device));
+    return VyreQueueImpl{CommandQueue(*owner)};
+  });
+}
+
+VyreStatus vyreQueueWait(VyreQueue queue) {
+  return guard([&]() -> Status {
+    if (!queue)
+      return fail(ErrorKind::InvalidArgument,
+                  "the queue is null; did creating it fail?");
+    return queue->queue.wait();
+  });
+}
+
+void vyreQueueDestroy(VyreQueue queue) { delete queue; }
 
 static Result<unsigned> numberFromEnvironment(const char *name) {
   const char *given = std::getenv(name);
@@ -96,5 +119,7 @@ Result<SharedDevice> capi::resolve(VyreDevice device) {
                                        .threads = threads,
                                        .check = check != 0}),
                                  "the default device"));
+  if (const std::string &why = opened->info().whyNoGpu; !why.empty())
+    std::fprintf(stderr, "vyre: warning: not using a GPU: %s\n", why.c_str());
   return defaultDevice = opened;
 }

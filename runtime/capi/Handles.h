@@ -5,7 +5,7 @@
 #define VYRE_RUNTIME_CAPI_HANDLES_H
 
 #include "Vyre-c/Runtime.h"
-#include "Vyre/Runtime/Device.h"
+#include "Vyre/Runtime/CommandQueue.h"
 #include "core/Support.h"
 
 #include <utility>
@@ -23,6 +23,10 @@ struct VyreModuleImpl {
   vyre::rt::Module module;
 };
 
+struct VyreQueueImpl {
+  vyre::rt::CommandQueue queue;
+};
+
 namespace vyre::rt::capi {
 
 /// Keeps the message for `vyreLastError`.
@@ -31,6 +35,14 @@ VyreStatus report(Status status);
 template <typename Body>
 VyreStatus guard(Body body) {
   return report(detail::catchOutOfMemory([&]() -> Status { return body(); }));
+}
+
+/// Gives the queue the error of `body`. `vyreQueueWait` reports a null queue.
+template <typename Body>
+void enqueue(VyreQueue queue, Body body) {
+  if (queue)
+    queue->queue.note(detail::catchOutOfMemory(
+        [&]() -> Status { return body(queue->queue); }));
 }
 
 /// Sets `*handle` to what `make` gives, or to null.

@@ -43,18 +43,18 @@ namespace {
 /// Gives a launch the arrays of the host.
 class HostArrays {
 public:
-  HostArrays(const Device &device, const Signature &program)
-      : device(device), program(program) {}
+  HostArrays(const Device &device, const Signature &program,
+             CommandQueue &queue)
+      : device(device), program(program), queue(queue) {}
 
   Result<AnyBuffer> provide(const VyreArgument &argument) {
     VYRE_LET(type, unwrap(argument.type));
     auto *first = static_cast<std::byte *>(argument.value.array);
+    // Adopting checks the address, so that every device refuses the same ones.
+    VYRE_LET(inPlace, device.adopt(type, reinterpret_cast<uintptr_t>(first),
+                                   argument.size));
     if (device.info().kind == DeviceKind::Cpu)
-      return device.adopt(type, reinterpret_cast<uintptr_t>(first),
-                          argument.size);
-    if (!first && argument.size != 0)
-      return fail(invalid, "expected memory for ", argument.size,
-                  " elements, found null");
+      return inPlace;
 
     VYRE_LET(buffer, device.allocate(type, argument.size));
     Copy copy{argument.name,
@@ -67,7 +67,7 @@ public:
         return fail(invalid, "it overlaps argument '", other.name, "', and '",
                     copy.isWritten ? copy.name : other.name, "' is written");
     // Even one that is only written, since the program may leave some of it.
-    VYRE_TRY(buffer.uploadBytes(copy.host));
+    queue.uploadBytes(buffer, copy.host);
     copies.push_back(copy);
     return buffer;
   }
@@ -75,8 +75,8 @@ public:
   Status copyBack() const {
     for (const Copy &copy : copies)
       if (copy.isWritten)
-        VYRE_TRY(copy.buffer.downloadBytes(copy.host));
-    return {};
+        queue.downloadBytes(copy.buffer, copy.host);
+    return queue.wait();
   }
 
 private:
@@ -101,13 +101,15 @@ private:
 
   const Device &device;
   const Signature &program;
+  CommandQueue &queue;
   std::vector<Copy> copies;
 };
 
 } // namespace
 
+/// Without `arrays`, it refuses an array.
 static Result<Argument> convert(const VyreArgument &argument,
-                                HostArrays &arrays) {
+                                HostArrays *arrays) {
   auto named = [&](AnyBuffer buffer) {
     return Argument(argument.name, std::move(buffer));
   };
@@ -121,7 +123,9 @@ static Result<Argument> convert(const VyreArgument &argument,
   case VyreArgumentBuffer:
     return unwrap(argument.value.buffer).map(named);
   case VyreArgumentArray:
-    return arrays.provide(argument).map(named);
+    if (!arrays)
+      return fail(invalid, "a queued launch takes no array; use a buffer");
+    return arrays->provide(argument).map(named);
   }
   return fail(invalid, "expected a VyreArgumentKind, found ",
               unsigned(argument.kind));
@@ -133,13 +137,12 @@ static std::optional<Dim3> sizeFrom(const uint32_t (&axes)[3]) {
   return Dim3{axes[0], axes[1], axes[2]};
 }
 
-static Status launch(const VyreModuleImpl &loaded, const char *program,
-                     const VyreArgument *given, size_t count,
-                     const VyreLaunchOptions *shape) {
+static Status startLaunch(CommandQueue &queue, const Module &module,
+                          const std::string &program, const VyreArgument *given,
+                          size_t count, const VyreLaunchOptions *shape,
+                          HostArrays *arrays) {
   if (!given && count != 0)
     return fail(invalid, "expected ", count, " arguments, found null");
-  VYRE_LET(signature, loaded.module.find(program ? program : ""));
-  HostArrays arrays(*loaded.device, *signature);
   std::vector<Argument> arguments;
   for (const VyreArgument &each : std::span(given, count)) {
     if (!each.name)
@@ -152,17 +155,44 @@ static Status launch(const VyreModuleImpl &loaded, const char *program,
   LaunchOptions options;
   if (shape)
     options = {sizeFrom(shape->grid), sizeFrom(shape->workgroup)};
-  VYRE_TRY(loaded.module.launch(signature->name, arguments, options));
+  queue.launch(module, program, arguments, options);
+  return {};
+}
+
+static Status launch(const VyreModuleImpl &loaded, const char *program,
+                     const VyreArgument *given, size_t count,
+                     const VyreLaunchOptions *shape) {
+  VYRE_LET(signature, loaded.module.find(program ? program : ""));
+  CommandQueue queue(*loaded.device);
+  HostArrays arrays(*loaded.device, *signature, queue);
+  VYRE_TRY(startLaunch(queue, loaded.module, signature->name, given, count,
+                       shape, &arrays));
+  VYRE_TRY(queue.wait());
   return arrays.copyBack();
+}
+
+static Status requireModule(VyreModule module) {
+  if (!module)
+    return fail(invalid, "the module is null; did loading it fail?");
+  return {};
 }
 
 VyreStatus vyreLaunch(VyreModule module, const char *program,
                       const VyreArgument *arguments, size_t count,
                       const VyreLaunchOptions *options) {
   return guard([&]() -> Status {
-    if (!module)
-      return fail(invalid, "the module is null; did loading it fail?");
+    VYRE_TRY(requireModule(module));
     return launch(*module, program, arguments, count, options);
+  });
+}
+
+void vyreQueueLaunch(VyreQueue queue, VyreModule module, const char *program,
+                     const VyreArgument *arguments, size_t count,
+                     const VyreLaunchOptions *options) {
+  enqueue(queue, [&](CommandQueue &commands) -> Status {
+    VYRE_TRY(requireModule(module));
+    return startLaunch(commands, module->module, program ? program : "",
+                       arguments, count, options, /*arrays=*/nullptr);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/Allocation.h"
 #include "core/Support.h"
+#include "core/Work.h"
 
 namespace vyre::rt {
 using namespace detail;
@@ -58,8 +59,10 @@ BufferAccess::allocate(const std::shared_ptr<Backend> &backend, ScalarType type,
   }
   if (!address)
     return tl::make_unexpected(std::move(address.error()));
-  buffer.allocation->address = *address;
+  buffer.allocation->address = buffer.allocation->block = *address;
   buffer.allocation->size = size;
+  if (sim::Simulator *simulator = backend->simulator())
+    buffer.allocation->address = simulator->addStandIn(size);
   buffer.length = length;
   return buffer;
 }
@@ -73,12 +76,14 @@ static Status checkRange(const char *action, const AnyBuffer &buffer,
   return {};
 }
 
-static Status checkCopy(const char *action, const AnyBuffer &buffer,
-                        size_t offset, size_t bytes) {
+Result<uint64_t> BufferAccess::locate(const char *action,
+                                      const AnyBuffer &buffer, size_t offset,
+                                      size_t bytes) {
   if (bytes % sizeOf(buffer.type()))
     return fail(ErrorKind::InvalidArgument, "cannot ", action, " ", bytes,
                 " bytes as whole ", nameOf(buffer.type()), " elements");
-  return checkRange(action, buffer, offset, bytes / sizeOf(buffer.type()));
+  VYRE_TRY(checkRange(action, buffer, offset, bytes / sizeOf(buffer.type())));
+  return buffer.address() + offset * sizeOf(buffer.type());
 }
 
 uint64_t AnyBuffer::address() const {
@@ -94,26 +99,22 @@ Result<AnyBuffer> AnyBuffer::slice(size_t offset, size_t size) const {
 }
 
 Status AnyBuffer::zero() const {
-  if (empty())
-    return {};
-  Backend &backend = *allocation->backend;
-  VYRE_TRY(backend.startZeroing(address(), length * sizeOf(type())));
-  return backend.finish();
+  Work work(allocation ? allocation->backend : nullptr);
+  work.zero(*this);
+  return work.wait();
 }
 
 Status AnyBuffer::uploadBytes(std::span<const std::byte> from,
                               size_t offset) const {
-  VYRE_TRY(checkCopy("upload", *this, offset, from.size()));
-  if (from.empty())
-    return {};
-  return allocation->backend->upload(address() + offset * sizeOf(type()), from);
+  Work work(allocation ? allocation->backend : nullptr);
+  work.upload(*this, from, offset);
+  return work.wait();
 }
 
 Status AnyBuffer::downloadBytes(std::span<std::byte> to, size_t offset) const {
-  VYRE_TRY(checkCopy("download", *this, offset, to.size()));
-  if (to.empty())
-    return {};
-  return allocation->backend->download(to, address() + offset * sizeOf(type()));
+  Work work(allocation ? allocation->backend : nullptr);
+  work.download(*this, to, offset);
+  return work.wait();
 }
 
 } // namespace vyre::rt

@@ -11,8 +11,8 @@ target_link_libraries(VyreArtifact
 
 # cuda/ and cpu/ add their devices to this.
 add_library(VyreRuntime
-  Binding.cpp Buffer.cpp Device.cpp Evaluator.cpp Module.cpp Report.cpp
-  ScratchMemory.cpp Shape.cpp)
+  Binding.cpp Buffer.cpp CommandQueue.cpp Device.cpp Evaluator.cpp Module.cpp
+  Report.cpp ScratchMemory.cpp Shape.cpp Work.cpp)
 target_include_directories(VyreRuntime PRIVATE ..)
 target_link_libraries(VyreRuntime
   PUBLIC VyreArtifact

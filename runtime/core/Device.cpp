@@ -21,12 +21,16 @@ openBackend(const DeviceOptions &options) {
     return openCpu(options);
   if (options.kind == DeviceKind::Sim)
     return openSim(options);
-  auto gpu = openCuda(options);
+  std::optional<std::string> whyNoGpu;
+  if (options.kind == DeviceKind::Auto)
+    whyNoGpu = findWhyNoGpu(options);
   // Once the driver has shown a GPU that can run Vyre's code, a failure is an
-  // error, never a silent slow run.
-  bool hasNoGpu = gpu ? (*gpu)->info.chip < oldestChip
-                      : gpu.error().kind == ErrorKind::Unavailable;
-  return options.kind == DeviceKind::Auto && hasNoGpu ? openCpu(options) : gpu;
+  // error, never a slow run.
+  if (!whyNoGpu)
+    return openCuda(options);
+  VYRE_LET(cpu, openCpu(options));
+  cpu->info.whyNoGpu = std::move(*whyNoGpu);
+  return cpu;
 }
 
 Result<Device> Device::open(const DeviceOptions &options) {
@@ -39,6 +43,7 @@ Result<Device> Device::open(const DeviceOptions &options) {
 std::vector<DeviceInfo> Device::list() {
   std::vector<DeviceInfo> devices = listGpus();
   devices.push_back(describeCpu());
+  devices.back().whyNoGpu = findWhyNoGpu({}).value_or("");
   devices.push_back(describeSim({}));
   return devices;
 }

@@ -86,6 +86,7 @@ void describe(auto &io, Is<Kernel> auto &kernel) {
   io.optional("grid_barriers", kernel.hasGridBarriers);
   io.optional("workgroup_barriers", kernel.hasWorkgroupBarriers);
   io.optional("resumable", kernel.resumable);
+  io.optional("skippable", kernel.skippable);
   io.optional("scratch", kernel.scratch);
   io.optional("faults", kernel.faults);
   io.optional("places", kernel.places);

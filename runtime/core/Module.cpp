@@ -3,6 +3,7 @@
 
 #include "core/Report.h"
 #include "core/Support.h"
+#include "core/Work.h"
 
 #include <algorithm>
 
@@ -10,8 +11,12 @@ namespace vyre::rt {
 using namespace detail;
 
 struct detail::LoadedModule {
-  Status launch(const Signature &program, std::span<const Argument> arguments,
-                const LaunchOptions &options);
+  /// Every launch begins here. Gives the staged outcome of one that may yet
+  /// fault, and otherwise null.
+  Result<Staged> start(const Signature &program,
+                       std::span<const Argument> arguments,
+                       const LaunchOptions &options,
+                       const std::byte *earlierOutcome);
 
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Code> code;
@@ -20,9 +25,10 @@ struct detail::LoadedModule {
   Binding binding;
 };
 
-Status LoadedModule::launch(const Signature &program,
-                            std::span<const Argument> arguments,
-                            const LaunchOptions &options) {
+Result<Staged> LoadedModule::start(const Signature &program,
+                                   std::span<const Argument> arguments,
+                                   const LaunchOptions &options,
+                                   const std::byte *earlierOutcome) {
   for (const std::optional<Dim3> &size : {options.grid, options.workgroup})
     if (size && volume(*size) == 0)
       return fail(ErrorKind::InvalidArgument, "a launch size of ",
@@ -37,13 +43,14 @@ Status LoadedModule::launch(const Signature &program,
   VYRE_LET(statusAddress, binding.bindScratch(*kernel, shape, *backend));
 
   Outcome outcome{};
-  Status status = code->run(
-      {number, *kernel, shape, binding.slots, statusAddress}, outcome);
+  Result<Staged> staged = code->start(
+      {number, *kernel, shape, binding.slots, statusAddress, earlierOutcome},
+      outcome);
   bool faulted = outcome[abi::FaultSiteWord] != 0;
-  if (status && faulted)
+  if (staged && faulted)
     return fail(ErrorKind::Fault, describeFault(*kernel, outcome));
-  if (status || status.error().kind != ErrorKind::Check)
-    return status;
+  if (staged || staged.error().kind != ErrorKind::Check)
+    return staged;
   // Either one may have caused the other.
   return fail(ErrorKind::Check,
               describeFindings(backend->simulator()->findings(), *kernel,
@@ -71,14 +78,32 @@ Result<const Signature *> Module::find(std::string_view program) const {
   return &*found;
 }
 
+void Module::start(Work &work, std::string_view program,
+                   std::span<const Argument> arguments,
+                   const LaunchOptions &options) const {
+  work.note(catchOutOfMemory([&]() -> Status {
+    VYRE_LET(signature, find(program));
+    if (work.backend != loaded->backend)
+      return fail(ErrorKind::InvalidArgument, "program '", program,
+                  "': its module belongs to another device");
+    if (!work.admit(signature->gpu))
+      return {};
+    VYRE_LET(outcome, about(loaded->start(*signature, arguments, options,
+                                          work.earlierOutcome()),
+                            "program '", program, "'"));
+    // The CPU has finished, and leaves nothing to remember.
+    if (loaded->backend->info.kind != DeviceKind::Cpu)
+      work.add({{loaded, signature}, std::move(outcome)});
+    return {};
+  }));
+}
+
 Status Module::launch(std::string_view program,
                       std::span<const Argument> arguments,
                       const LaunchOptions &options) const {
-  return catchOutOfMemory([&]() -> Status {
-    VYRE_LET(signature, find(program));
-    return about(loaded->launch(*signature, arguments, options), "program '",
-                 program, "'");
-  });
+  Work work(loaded->backend);
+  start(work, program, arguments, options);
+  return work.wait();
 }
 
 } // namespace vyre::rt

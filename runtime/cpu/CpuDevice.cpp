@@ -45,11 +45,12 @@ public:
     Backend::trim();
     pages.trim();
   }
-  Status upload(uint64_t to, std::span<const std::byte> from) override {
+  Status startUpload(uint64_t to, std::span<const std::byte> from) override {
     std::memcpy(pointerTo(to), from.data(), from.size());
     return {};
   }
-  Status download(std::span<std::byte> to, uint64_t from) override {
+  Result<Staged> startDownload(std::span<std::byte> to,
+                               uint64_t from) override {
     std::memcpy(to.data(), pointerTo(from), to.size());
     return {};
   }
@@ -82,7 +83,7 @@ public:
   Status load(const Artifact &artifact);
   Result<const Kernel *> kernelOf(const Signature &program) override;
   Result<Shape> chooseShape(size_t, const ShapeRequest &request) override;
-  Status run(const Call &call, Outcome &outcome) override;
+  Result<Staged> start(const Call &call, Outcome &outcome) override;
 
 private:
   CpuDevice &device;
@@ -152,7 +153,7 @@ Result<Shape> CpuCode::chooseShape(size_t, const ShapeRequest &request) {
   return shape;
 }
 
-Status CpuCode::run(const Call &call, Outcome &outcome) {
+Result<Staged> CpuCode::start(const Call &call, Outcome &outcome) {
   uint32_t count = call.shape.invocations();
   if (!call.kernel.hasGridBarriers)
     count = std::min(count, device.info.processors);

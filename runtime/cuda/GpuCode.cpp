@@ -5,6 +5,7 @@
 #include "cuda/GpuDevice.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vyre::rt::cuda {
 using detail::Call;
@@ -13,6 +14,7 @@ using detail::oldestChip;
 using detail::Outcome;
 using detail::Shape;
 using detail::ShapeRequest;
+using detail::Staged;
 using detail::volume;
 namespace {
 
@@ -50,11 +52,12 @@ public:
   Result<const Kernel *> kernelOf(const Signature &program) override;
   Result<Shape> chooseShape(size_t programNumber,
                             const ShapeRequest &request) override;
-  Status run(const Call &call, Outcome &outcome) override;
+  Result<Staged> start(const Call &call, Outcome &outcome) override;
 
 private:
   struct Entry {
     Function function = nullptr;
+    int privateBytes = 0;
     /// The last occupancy query and its answer.
     uint32_t workgroupSize = 0;
     uint32_t residentWorkgroups = 0;
@@ -63,7 +66,9 @@ private:
   Status loadImage(const Artifact &artifact);
   Status loadPtx(const GpuImage &image);
   Result<uint32_t> residentWorkgroups(Entry &entry, uint32_t workgroupSize);
+  Status addEntry(const Kernel &kernel);
   Status launchOnce(const Call &call, Outcome &outcome);
+  Status readOutcome(const Call &call, Outcome &outcome);
 
   GpuDevice &device;
   const Driver &driver;
@@ -117,14 +122,21 @@ Status GpuCode::loadImage(const Artifact &artifact) {
               chips.empty() ? "" : ", only for ", chips, "; ", advice);
 }
 
+Status GpuCode::addEntry(const Kernel &kernel) {
+  Entry &entry = entries.emplace_back();
+  VYRE_TRY(device.check(
+      driver.moduleGetFunction(&entry.function, module, kernel.symbol.c_str()),
+      "cuModuleGetFunction"));
+  return device.check(driver.functionGetAttribute(&entry.privateBytes,
+                                                  LocalBytes, entry.function),
+                      "cuFuncGetAttribute");
+}
+
 Status GpuCode::load(const Artifact &artifact) {
   VYRE_TRY(loadImage(artifact));
   for (const Signature &program : artifact.programs)
-    VYRE_TRY(detail::about(device.check(driver.moduleGetFunction(
-                                            &entries.emplace_back().function,
-                                            module, program.gpu.symbol.c_str()),
-                                        "cuModuleGetFunction"),
-                           "program '", program.name, "'"));
+    VYRE_TRY(
+        detail::about(addEntry(program.gpu), "program '", program.name, "'"));
   return {};
 }
 
@@ -191,25 +203,39 @@ Result<Shape> GpuCode::chooseShape(size_t programNumber,
   return shape;
 }
 
-Status GpuCode::launchOnce(const Call &call, Outcome &outcome) {
-  Function function = entries[call.programNumber].function;
-  const Dim3 &grid = call.shape.grid, &group = call.shape.workgroup;
-  if (needsResidency(call.kernel))
-    VYRE_TRY(
-        device.check(driver.launchCooperative(function, grid.x, grid.y, grid.z,
-                                              group.x, group.y, group.z, 0,
-                                              device.stream, parameters.data()),
-                     "cuLaunchCooperativeKernel"));
-  else
-    VYRE_TRY(device.check(
-        driver.launch(function, grid.x, grid.y, grid.z, group.x, group.y,
-                      group.z, 0, device.stream, parameters.data(), nullptr),
-        "cuLaunchKernel"));
-  return device.copyToHost(std::as_writable_bytes(std::span(outcome)),
-                           call.statusAddress);
+Status GpuCode::readOutcome(const Call &call, Outcome &outcome) {
+  VYRE_LET(staged, device.stage(call.statusAddress, sizeof outcome));
+  VYRE_TRY(device.synchronize());
+  std::memcpy(outcome.data(), staged.get(), sizeof outcome);
+  return {};
 }
 
-Status GpuCode::run(const Call &call, Outcome &outcome) {
+Status GpuCode::launchOnce(const Call &call, Outcome &outcome) {
+  const sim::Simulator *simulator = device.simulator();
+  uint64_t before = simulator ? simulator->counters().launches : 0;
+  Function function = entries[call.programNumber].function;
+  const Dim3 &grid = call.shape.grid, &group = call.shape.workgroup;
+  Stream stream = device.useStream();
+  Status status =
+      needsResidency(call.kernel)
+          ? device.check(driver.launchCooperative(
+                             function, grid.x, grid.y, grid.z, group.x, group.y,
+                             group.z, 0, stream, parameters.data()),
+                         "cuLaunchCooperativeKernel")
+          : device.check(driver.launch(function, grid.x, grid.y, grid.z,
+                                       group.x, group.y, group.z, 0, stream,
+                                       parameters.data(), nullptr),
+                         "cuLaunchKernel");
+  // Findings are stale unless the simulator really ran this launch.
+  if (!status && simulator && !simulator->findings().empty() &&
+      simulator->counters().launches != before) {
+    (void)readOutcome(call, outcome);
+    status.error().kind = ErrorKind::Check;
+  }
+  return status;
+}
+
+Result<Staged> GpuCode::start(const Call &call, Outcome &outcome) {
   // The driver reads each parameter's own width, from a slot's low bytes.
   parameters.clear();
   for (const uint64_t &slot : call.slots)
@@ -218,23 +244,29 @@ Status GpuCode::run(const Call &call, Outcome &outcome) {
   if (call.kernel.resumable)
     parameters.push_back(&resumePoint);
 
-  const sim::Simulator *simulator = device.simulator();
-  return device.inContext([&]() -> Status {
-    Status status;
+  return device.inContext([&]() -> Result<Staged> {
+    VYRE_TRY(device.makeRoomForPrivateMemory(
+        entries[call.programNumber].privateBytes));
+    // The stream fills that outcome before this copy reads it.
+    static_assert(abi::FaultSiteWord == 0);
+    if (call.earlierOutcome)
+      VYRE_TRY(device.check(
+          driver.copyToDevice(
+              call.statusAddress + abi::SkipWord * sizeof(uint32_t),
+              call.earlierOutcome, sizeof(uint32_t), device.useStream()),
+          "cuMemcpyHtoDAsync"));
+    if (!call.kernel.resumable) {
+      VYRE_TRY(launchOnce(call, outcome));
+      if (call.kernel.faults.empty())
+        return nullptr;
+      return device.stage(call.statusAddress, sizeof outcome);
+    }
     do {
-      uint64_t before = simulator ? simulator->counters().launches : 0;
-      status = launchOnce(call, outcome);
-      // Findings are stale unless the simulator really ran this launch.
-      if (!status && simulator && !simulator->findings().empty() &&
-          simulator->counters().launches != before) {
-        (void)device.copyToHost(std::as_writable_bytes(std::span(outcome)),
-                                call.statusAddress);
-        status.error().kind = ErrorKind::Check;
-      }
+      VYRE_TRY(launchOnce(call, outcome));
+      VYRE_TRY(readOutcome(call, outcome));
       resumePoint = outcome[abi::ResumeWord];
-    } while (status && call.kernel.resumable && resumePoint &&
-             !outcome[abi::FaultSiteWord]);
-    return status;
+    } while (resumePoint && !outcome[abi::FaultSiteWord]);
+    return nullptr;
   });
 }
 

@@ -3,7 +3,17 @@
 
 #include "cuda/GpuDevice.h"
 
+#include <cstring>
+
 namespace vyre::rt::cuda {
+using detail::maxStagedBytes;
+using detail::Staged;
+
+constexpr const char *watchdogAdvice =
+    "; this GPU drives a display, whose watchdog ends kernels after a few "
+    "seconds. Start the process again, and choose a GPU without a display with "
+    "CUDA_VISIBLE_DEVICES, shorten the launches with vyre-compile "
+    "--grid-barrier=split, or use the cpu device";
 
 Status check(const Driver &driver, Code code, const char *symbol) {
   if (code == Success)
@@ -12,7 +22,8 @@ Status check(const Driver &driver, Code code, const char *symbol) {
   if (driver.getErrorString(code, &text) != Success || !text)
     text = "unknown error";
   return fail(code == OutOfMemory ? ErrorKind::OutOfMemory : ErrorKind::Driver,
-              symbol, " failed: ", text, " (", int(code), ")");
+              symbol, " failed: ", text, " (", int(code), ")",
+              code == LaunchTimeout ? watchdogAdvice : "");
 }
 
 static Result<int> attributeOf(const Driver &driver, int handle,
@@ -46,14 +57,18 @@ Status GpuDevice::open(int ordinal, std::optional<Stream> adopted) {
   VYRE_TRY(check(driver.deviceGet(&handle, ordinal), "cuDeviceGet"));
   VYRE_LET(cooperative, attributeOf(driver, handle, CooperativeLaunch));
   launchesCooperatively = cooperative;
+  VYRE_LET(threads, attributeOf(driver, handle, MaxThreadsPerMultiprocessor));
+  residentThreads = uint64_t(threads) * info.processors;
   VYRE_TRY(check(driver.primaryContextRetain(&context, handle),
                  "cuDevicePrimaryCtxRetain"));
-  if (adopted) {
-    stream = *adopted;
-    ownsStream = false;
-    return {};
-  }
-  return inContext([&] {
+  ownsStream = !adopted;
+  stream = adopted.value_or(nullptr);
+  return inContext([&]() -> Status {
+    size_t free = 0, total = 0;
+    VYRE_TRY(check(driver.memoryGetInfo(&free, &total), "cuMemGetInfo"));
+    blocks.maxSpareBytes = total / 16;
+    if (adopted)
+      return {};
     return check(driver.streamCreate(&stream, nonBlockingStream),
                  "cuStreamCreate");
   });
@@ -61,10 +76,18 @@ Status GpuDevice::open(int ordinal, std::optional<Stream> adopted) {
 
 GpuDevice::~GpuDevice() {
   scratch.release();
-  if (stream && ownsStream)
-    cleanUp([&] { driver.streamDestroy(stream); });
-  if (context)
-    driver.primaryContextRelease(handle);
+  if (!context)
+    return;
+  cleanUp([&] {
+    (void)synchronize();
+    // After an error nothing more will run.
+    staging.noteIdleStream();
+    staging.trim();
+    blocks.trim();
+    if (stream && ownsStream)
+      driver.streamDestroy(stream);
+  });
+  driver.primaryContextRelease(handle);
 }
 
 void GpuDevice::popContext() const {
@@ -75,7 +98,7 @@ void GpuDevice::popContext() const {
 Result<uint64_t> GpuDevice::allocate(size_t size) {
   Address address = 0;
   VYRE_TRY(inContext([&]() -> Status {
-    Code code = driver.memoryAllocate(&address, size);
+    Code code = blocks.allocate(address, size);
     if (code == OutOfMemory)
       return fail(ErrorKind::OutOfMemory, "out of memory: cannot allocate ",
                   size, " bytes on the ", nameOf(info.kind), " device");
@@ -85,36 +108,91 @@ Result<uint64_t> GpuDevice::allocate(size_t size) {
 }
 
 void GpuDevice::free(uint64_t address, size_t) {
-  cleanUp([&] { driver.memoryFree(address); });
+  cleanUp([&] { blocks.free(address); });
 }
 
-Status GpuDevice::synchronize() const {
-  return check(driver.streamSynchronize(stream), "cuStreamSynchronize");
-}
-
-Status GpuDevice::copyToHost(std::span<std::byte> to, uint64_t from) const {
-  Status copied = check(driver.copyToHost(to.data(), from, to.size(), stream),
-                        "cuMemcpyDtoHAsync");
-  // Even if the copy failed, earlier kernels must be over before we return.
-  Status finished = synchronize();
-  return copied ? finished : copied;
-}
-
-Status GpuDevice::upload(uint64_t to, std::span<const std::byte> from) {
-  return inContext([&]() -> Status {
-    VYRE_TRY(check(driver.copyToDevice(to, from.data(), from.size(), stream),
-                   "cuMemcpyHtoDAsync"));
-    return synchronize();
+void GpuDevice::trim() {
+  Backend::trim();
+  cleanUp([&] {
+    blocks.trim();
+    staging.trim();
   });
 }
 
-Status GpuDevice::download(std::span<std::byte> to, uint64_t from) {
-  return inContext([&] { return copyToHost(to, from); });
+Status GpuDevice::makeRoomForPrivateMemory(size_t bytesEach) {
+  if (bytesEach <= privateBytes)
+    return {};
+  size_t reserved = 0, free = 0, total = 0;
+  VYRE_TRY(
+      check(driver.contextGetLimit(&reserved, StackBytes), "cuCtxGetLimit"));
+  privateBytes = std::max(privateBytes, reserved);
+  if (bytesEach <= privateBytes)
+    return {};
+  uint64_t needed = (bytesEach - privateBytes) * residentThreads;
+  VYRE_TRY(check(driver.memoryGetInfo(&free, &total), "cuMemGetInfo"));
+  if (needed > free) {
+    blocks.trim();
+    VYRE_TRY(check(driver.memoryGetInfo(&free, &total), "cuMemGetInfo"));
+  }
+  if (needed > free)
+    return fail(ErrorKind::OutOfMemory, "it has ", bytesEach,
+                " bytes of private memory, which the driver reserves for all ",
+                residentThreads,
+                " threads that this GPU can hold, whatever the size of the "
+                "launch. That needs ",
+                (needed + (1 << 20) - 1) >> 20, " MiB more, but ", free >> 20,
+                " MiB are free; use smaller private buffers, or a scratch "
+                "buffer in their place");
+  privateBytes = bytesEach;
+  return {};
+}
+
+Status GpuDevice::synchronize() {
+  if (!isBusy)
+    return {};
+  VYRE_TRY(check(driver.streamSynchronize(stream), "cuStreamSynchronize"));
+  isBusy = false;
+  staging.noteIdleStream();
+  return {};
+}
+
+Status GpuDevice::startUpload(uint64_t to, std::span<const std::byte> from) {
+  auto copy = [&](const std::byte *source) {
+    return check(driver.copyToDevice(to, source, from.size(), useStream()),
+                 "cuMemcpyHtoDAsync");
+  };
+  return inContext([&]() -> Status {
+    if (from.size() > maxStagedBytes)
+      return copy(from.data()).and_then([&] { return synchronize(); });
+    VYRE_LET(pinned, staging.take(from.size()));
+    std::memcpy(pinned.get(), from.data(), from.size());
+    return copy(pinned.get());
+  });
+}
+
+Result<Staged> GpuDevice::stage(uint64_t from, size_t size) {
+  VYRE_LET(pinned, staging.take(size));
+  VYRE_TRY(check(driver.copyToHost(pinned.get(), from, size, useStream()),
+                 "cuMemcpyDtoHAsync"));
+  return pinned;
+}
+
+Result<Staged> GpuDevice::startDownload(std::span<std::byte> to,
+                                        uint64_t from) {
+  return inContext([&]() -> Result<Staged> {
+    if (to.size() <= maxStagedBytes)
+      return stage(from, to.size());
+    VYRE_TRY(check(driver.copyToHost(to.data(), from, to.size(), useStream()),
+                   "cuMemcpyDtoHAsync"));
+    VYRE_TRY(synchronize());
+    return nullptr;
+  });
 }
 
 Status GpuDevice::startZeroing(uint64_t address, size_t size) {
   return inContext([&] {
-    return check(driver.memorySet(address, 0, size, stream), "cuMemsetD8Async");
+    return check(driver.memorySet(address, 0, size, useStream()),
+                 "cuMemsetD8Async");
   });
 }
 

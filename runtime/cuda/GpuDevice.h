@@ -5,6 +5,8 @@
 #define VYRE_RUNTIME_CUDA_GPUDEVICE_H
 
 #include "core/Backend.h"
+#include "cuda/BlockCache.h"
+#include "cuda/Staging.h"
 
 namespace vyre::rt::cuda {
 
@@ -22,8 +24,10 @@ public:
 
   Result<uint64_t> allocate(size_t size) override;
   void free(uint64_t address, size_t size) override;
-  Status upload(uint64_t to, std::span<const std::byte> from) override;
-  Status download(std::span<std::byte> to, uint64_t from) override;
+  void trim() override;
+  Status startUpload(uint64_t to, std::span<const std::byte> from) override;
+  Result<detail::Staged> startDownload(std::span<std::byte> to,
+                                       uint64_t from) override;
   Status startZeroing(uint64_t address, size_t size) override;
   Status finish() override;
   Result<std::unique_ptr<detail::Code>> load(const Artifact &artifact) override;
@@ -31,7 +35,7 @@ public:
   /// Calls `body` with the context current, and gives the thread its own back.
   /// Threads take turns, so that an error reaches the one that caused it.
   template <typename Body>
-  Status inContext(Body &&body) {
+  auto inContext(Body &&body) -> decltype(body()) {
     std::lock_guard lock(mutex);
     VYRE_TRY(check(driver.contextPush(context), "cuCtxPushCurrent"));
     std::unique_ptr<GpuDevice, void (*)(GpuDevice *)> pop(
@@ -53,18 +57,32 @@ public:
     return cuda::check(driver, code, symbol);
   }
   // These need the context.
-  Status synchronize() const;
-  Status copyToHost(std::span<std::byte> to, uint64_t from) const;
+  /// The stream, for a call that puts work on it.
+  Stream useStream() {
+    isBusy = true;
+    return stream;
+  }
+  Status synchronize();
+  Result<detail::Staged> stage(uint64_t from, size_t size);
+  /// Fails unless a kernel with this much private memory can be launched.
+  Status makeRoomForPrivateMemory(size_t bytesEach);
 
   const Driver driver;
-  Stream stream = nullptr;
   bool launchesCooperatively = false;
 
 private:
   void popContext() const;
 
   std::mutex mutex;
+  Stream stream = nullptr;
   bool ownsStream = true;
+  /// Whether work was started since the last wait.
+  bool isBusy = false;
+  BlockCache blocks{*this};
+  Staging staging{*this};
+  uint64_t residentThreads = 0;
+  /// The driver has room for this much for each thread, and never shrinks it.
+  size_t privateBytes = 0;
   int handle = 0;
   Context context = nullptr;
 };

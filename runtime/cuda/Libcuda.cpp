@@ -1,6 +1,7 @@
 //===- Libcuda.cpp - The cuda device over the real driver -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "core/Support.h"
 #include "cuda/GpuDevice.h"
 
 #include <dlfcn.h>
@@ -8,11 +9,19 @@
 namespace vyre::rt::detail {
 using cuda::Driver;
 
+constexpr std::string_view noDriver = "no CUDA driver: ";
+
 /// The library is never unloaded, since it starts threads of its own.
 static Result<Driver> loadLibcuda() {
   void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!library)
-    return fail(ErrorKind::Unavailable, "no CUDA driver: ", dlerror());
+  if (!library) {
+    // A library that is missing a dependency is reported under that one's name.
+    std::string_view cause = dlerror();
+    bool isAbsent = cause.starts_with("libcuda.so.1:") &&
+                    cause.ends_with(describeErrno(ENOENT));
+    return fail(ErrorKind::Unavailable,
+                isAbsent ? noDriver : "the CUDA driver does not load: ", cause);
+  }
   Driver driver;
 #define VYRE_LOAD(member, symbol, parameters)                                  \
   driver.member =                                                              \
@@ -43,6 +52,19 @@ std::vector<DeviceInfo> listGpus() {
     if (Result<DeviceInfo> gpu = cuda::describeGpu(*driver, ordinal))
       gpus.push_back(std::move(*gpu));
   return gpus;
+}
+
+std::optional<std::string> findWhyNoGpu(const DeviceOptions &options) {
+  Result<DeviceInfo> gpu =
+      startDriver(options.driver).and_then([&](const Driver &driver) {
+        return cuda::describeGpu(driver, int(options.ordinal));
+      });
+  if (gpu && gpu->chip < oldestChip)
+    return gpu->name + " is sm_" + std::to_string(gpu->chip) +
+           ", and Vyre needs sm_" + std::to_string(oldestChip) + " or newer";
+  if (gpu || gpu.error().kind != ErrorKind::Unavailable)
+    return std::nullopt;
+  return gpu.error().message.starts_with(noDriver) ? "" : gpu.error().message;
 }
 
 Result<std::shared_ptr<Backend>> openCuda(const DeviceOptions &options) {

@@ -11,6 +11,12 @@
 namespace vyre::run {
 using namespace rt;
 
+Session::Session(Device device, unsigned repeats, bool wantsJson)
+    : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {
+  if (const std::string &why = this->device.info().whyNoGpu; !why.empty())
+    tell("warning: not using a GPU: " + why);
+}
+
 Status Session::run(const std::function<Status()> &step,
                     const std::function<Status()> &restore) {
   for (unsigned i = 0; i < repeats; ++i) {

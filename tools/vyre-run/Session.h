@@ -17,8 +17,7 @@ using Json = nlohmann::ordered_json;
 /// One run of a job. Its results are printed only if the job succeeds.
 class Session {
 public:
-  Session(rt::Device device, unsigned repeats, bool wantsJson)
-      : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {}
+  Session(rt::Device device, unsigned repeats, bool wantsJson);
 
   /// These return what `step` does, and add its time to that phase's.
   template <typename Step>

@@ -47,8 +47,63 @@ static void testDevice(const char *kind, const char *artifact) {
   arguments[1].name = "counts";
   EXPECT_ERROR(vyreLaunch(module, "histogram", arguments, 2, NULL), invalid,
                "it overlaps argument 'values'");
+  void *unusable[] = {(char *)found + 1, NULL};
+  for (int i = 0; i < 2; ++i) {
+    arguments[1].value.array = unusable[i];
+    arguments[1].size = 3;
+    EXPECT_ERROR(vyreLaunch(module, "histogram", arguments, 2, NULL), invalid,
+                 "a multiple of 4 other than 0");
+  }
   vyreModuleDestroy(module);
   vyreBufferDestroy(counts);
+}
+
+static void testQueue(const char *kind, const char *artifact) {
+  VyreDeviceOptions options = {.kind = kind, .check = true};
+  VyreDevice device;
+  VyreModule module;
+  VyreBuffer input, counts;
+  VyreQueue queue;
+  EXPECT_OK(vyreDeviceOpen(&options, &device));
+  EXPECT(strcmp(vyreDeviceWhyNoGpu(device), "") == 0);
+  EXPECT_OK(vyreModuleRead(device, artifact, &module));
+  EXPECT_OK(vyreBufferAllocate(device, VyreI32, 1, &input));
+  EXPECT_OK(vyreBufferAllocate(device, VyreI32, 4, &counts));
+  EXPECT_OK(vyreQueueCreate(device, &queue));
+  vyreDeviceDestroy(device);
+  VyreArgument arguments[] = {
+      {"values", VyreArgumentBuffer, VyreI32, {.buffer = input}, 0},
+      {"counts", VyreArgumentBuffer, VyreI32, {.buffer = counts}, 0}};
+
+  // The third launch faults, and the fourth must not run.
+  uint32_t values[] = {2, 2, 9, 0}, found[4];
+  for (int i = 0; i < 4; ++i) {
+    uint32_t value = values[i];
+    vyreQueueUpload(queue, input, &value, 1, 0);
+    vyreQueueLaunch(queue, module, "histogram", arguments, 2, NULL);
+  }
+  vyreQueueDownload(queue, counts, found, 4, 0);
+  vyreQueueDownload(queue, counts, found, 2, 3);
+  EXPECT_ERROR(vyreQueueWait(queue), VyreErrorFault, "index 9, length 4");
+  EXPECT(found[0] == 0 && found[2] == 2);
+
+  VyreArgument array[] = {
+      {"values", VyreArgumentArray, VyreI32, {.array = values}, 1},
+      arguments[1]};
+  vyreQueueLaunch(queue, module, "histogram", array, 2, NULL);
+  EXPECT_ERROR(vyreQueueWait(queue), invalid, "takes no array");
+  vyreQueueZero(NULL, counts);
+  EXPECT_ERROR(vyreQueueWait(NULL), invalid, "the queue is null");
+
+  vyreQueueZero(queue, counts);
+  vyreQueueLaunch(queue, module, "histogram", arguments, 2, NULL);
+  vyreQueueDownload(queue, counts, found, 4, 0);
+  vyreModuleDestroy(module);
+  vyreBufferDestroy(input);
+  vyreBufferDestroy(counts);
+  EXPECT_OK(vyreQueueWait(queue));
+  EXPECT(found[0] == 1 && found[2] == 0);
+  vyreQueueDestroy(queue);
 }
 
 static void testRefusals(void) {
@@ -80,6 +135,8 @@ int main(int argc, char **argv) {
   EXPECT(argc == 2);
   testDevice("cpu", argv[1]);
   testDevice("sim", argv[1]);
+  testQueue("cpu", argv[1]);
+  testQueue("sim", argv[1]);
   testRefusals();
   return 0;
 }

@@ -14,6 +14,7 @@ vyre_add_unittest(RuntimeTests
   SOURCES
     ArtifactTest.cpp
     BufferTest.cpp
+    CommandQueueTest.cpp
     CpuTest.cpp
     DriverFailureTest.cpp
     DriverTableTest.cpp

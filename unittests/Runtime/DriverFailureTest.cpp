@@ -12,6 +12,7 @@ namespace {
 /// Calls that take a resource, and those that give it back.
 const std::map<std::string_view, std::string_view> takenBy = {
     {"memoryFree", "memoryAllocate"},
+    {"hostFree", "hostAllocate"},
     {"moduleUnload", "moduleLoad"},
     {"streamDestroy", "streamCreate"},
     {"contextPop", "contextPush"},

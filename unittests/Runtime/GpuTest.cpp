@@ -129,6 +129,20 @@ TEST_F(Gpu, CountsTheAllocationsAndWaitsOfCuda) {
   }
 }
 
+TEST_F(Gpu, ChecksAReusedBufferAsANewOne) {
+  unwrap(device.zeros<int32_t>(16));
+  Buffer<int32_t> sums = unwrap(device.zeros<int32_t>(8));
+  unwrap(device.zeros<int32_t>(16));
+  uint64_t before = device.counters()->allocations;
+  Buffer<int32_t> reused = unwrap(device.allocate<int32_t>(8));
+  EXPECT_EQ(device.counters()->allocations, before);
+  EXPECT_THAT(
+      module.launch("add", {{"sums", sums}, {"terms", reused}, {"factor", 1}}),
+      failsWith(ErrorKind::Check, "never written"));
+  EXPECT_THAT(module.launch("poke", {{"data", reused}, {"index", 8}}),
+              failsWith(ErrorKind::Check, "out of bounds"));
+}
+
 TEST_F(Gpu, PassesOnWhyCodeDoesNotLoad) {
   artifact.programs[0].gpu.symbol = "absent";
   EXPECT_THAT(
@@ -196,7 +210,9 @@ TEST(GpuDevices, AutoTakesAGpuOnlyIfThereIsOne) {
   cuda::Driver table = *options.driver;
   table.init = [](unsigned) { return cuda::NoDevice; };
   options.driver = &table;
-  EXPECT_EQ(unwrap(Device::open(options)).info().kind, DeviceKind::Cpu);
+  DeviceInfo chosen = unwrap(Device::open(options)).info();
+  EXPECT_EQ(chosen.kind, DeviceKind::Cpu);
+  EXPECT_THAT(chosen.whyNoGpu, HasSubstr("cuInit failed: there is no device"));
   options.kind = DeviceKind::Cuda;
   EXPECT_THAT(Device::open(options), failsWith(unavailable, "no usable GPU"));
 
@@ -211,7 +227,52 @@ TEST(GpuDevices, AutoPassesOverAGpuThatIsTooOld) {
   DeviceOptions options = asCuda(gpu);
   EXPECT_EQ(unwrap(Device::open(options)).info().chip, 70U);
   options.kind = DeviceKind::Auto;
-  EXPECT_EQ(unwrap(Device::open(options)).info().kind, DeviceKind::Cpu);
+  DeviceInfo chosen = unwrap(Device::open(options)).info();
+  EXPECT_EQ(chosen.kind, DeviceKind::Cpu);
+  EXPECT_THAT(chosen.whyNoGpu, HasSubstr("is sm_70, and Vyre needs sm_75"));
+}
+
+TEST(GpuDevices, GiveTheRemedyWhenTheWatchdogEndsAKernel) {
+  sim::Simulator gpu;
+  DeviceOptions options = asCuda(gpu);
+  cuda::Driver table = *options.driver;
+  table.streamSynchronize = [](cuda::Stream) { return cuda::LaunchTimeout; };
+  options.driver = &table;
+  Module module = unwrap(unwrap(Device::open(options)).load(testArtifact()));
+  EXPECT_THAT(messageOf(module.launch("fault", {{"site", 0}})),
+              AllOf(HasSubstr("program 'fault': "), HasSubstr("watchdog"),
+                    HasSubstr("choose a GPU without a display")));
+}
+
+TEST(GpuDevices, CheckThatPrivateMemoryFitsBeforeTheLaunch) {
+  static size_t freeBytes;
+  sim::Simulator h100(
+      {.multiprocessors = 132, .threadsPerMultiprocessor = 2048});
+  DeviceOptions options = asCuda(h100);
+  cuda::Driver table = *options.driver;
+  table.memoryGetInfo = [](size_t *free, size_t *total) {
+    *free = *total = freeBytes;
+    return cuda::Success;
+  };
+  options.driver = &table;
+  Artifact artifact = testArtifact();
+  std::string &ptx = artifact.gpuImages[0].ptx;
+  ptx.insert(ptx.find(".reg", ptx.find(".entry fault")),
+             ".local .b8 depot[65536];");
+  Module module = unwrap(unwrap(Device::open(options)).load(artifact));
+
+  freeBytes = size_t(16) << 30;
+  Status refused = module.launch("fault", {{"site", 0}});
+  EXPECT_THAT(refused, failsWith(ErrorKind::OutOfMemory,
+                                 "65536 bytes of private memory"));
+  EXPECT_THAT(messageOf(refused),
+              HasSubstr("needs 16896 MiB more, but 16384 MiB are free"));
+  EXPECT_EQ(h100.counters().launches, 0U);
+  // The driver keeps what the first launch has reserved.
+  for (size_t gibibytes : {17, 0}) {
+    freeBytes = gibibytes << 30;
+    unwrap(module.launch("fault", {{"site", 0}}));
+  }
 }
 
 TEST(GpuDevices, NeedAMultiprocessor) {
@@ -225,6 +286,7 @@ TEST(GpuDevices, SayThatTheDriverIsMissing) {
     GTEST_SKIP() << "this machine has a CUDA driver";
   EXPECT_THAT(Device::open({DeviceKind::Cuda}),
               failsWith(unavailable, "no CUDA driver: libcuda.so.1"));
+  EXPECT_EQ(unwrap(Device::open()).info().whyNoGpu, "");
 }
 
 TEST(GpuDevices, GiveUpCachedScratchWhenMemoryRunsOut) {

@@ -48,7 +48,7 @@ Artifact testArtifact() {
   using enum FaultSite::Kind;
   Signature add = makeProgram(
       "add", {{"sums", I32, ReadWrite}, {"terms", I32, Read}, {"factor", I32}},
-      {});
+      {.skippable = true});
   add.requirements = {{combine(Op::Equal, {argument(0), argument(1)}),
                        "expected {} terms, found {}",
                        {argument(0), argument(1)},

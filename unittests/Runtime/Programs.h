@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Op = Expression::Op;
 
-/// - add(sums, terms, factor): sums[i] += terms[i] * factor.
+/// - add(sums, terms, factor): sums[i] += terms[i] * factor. Skippable.
 /// - scalars(bits, a .. f): stores one scalar of each type.
 /// - probe(out, n): see `Probe`. Its scratch buffer has n elements.
 /// - fault(site): reports that site, with index 12 and length 10.

@@ -64,6 +64,14 @@ TEST_F(RunTool, DescribesItself) {
   EXPECT_EQ(json::parse(out)["devices"].back()["device"], "sim");
 }
 
+TEST_F(RunTool, SaysWhyItPassesOverABrokenDriver) {
+  write("", "libcuda.so.1");
+  EXPECT_EQ(run("program t.vyre --entry fault --arg site=0",
+                "export LD_LIBRARY_PATH=$PWD;"),
+            0);
+  EXPECT_THAT(err, HasSubstr("not using a GPU: the CUDA driver does not load"));
+}
+
 TEST_F(RunTool, PrintsBuffersAndRepeatsFromTheStart) {
   EXPECT_EQ(run(small + "--repeat 3 --print sums --print terms"), 0) << err;
   EXPECT_EQ(out, "sums = 21, 42\nterms = 10, 20\n");

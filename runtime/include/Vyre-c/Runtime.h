@@ -1,8 +1,8 @@
 //===- Runtime.h - The runtime, from C ----------------------------*- C -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Every call is synchronous, and any thread may make one. A handle keeps alive
-// what it needs, so handles may be destroyed in any order.
+// Every call but those of a queue is synchronous, and any thread may make one.
+// A handle keeps alive what it needs, so handles may be destroyed in any order.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,12 +67,15 @@ VYRE_C_API VyreStatus vyreDeviceOpen(const VyreDeviceOptions *options,
                                      VyreDevice *device);
 /// "cuda", "cpu" or "sim".
 VYRE_C_API const char *vyreDeviceKind(VyreDevice device);
+/// Why "auto" took the CPU although the machine has a CUDA driver, or "". It
+/// lives as long as the device.
+VYRE_C_API const char *vyreDeviceWhyNoGpu(VyreDevice device);
 /// Like every function that destroys, it accepts null.
 VYRE_C_API void vyreDeviceDestroy(VyreDevice device);
 
 /// Chooses the device of all compiled host code from now on. With null, or
 /// before the first call, the variables VYRE_DEVICE, VYRE_THREADS and
-/// VYRE_CHECK choose it.
+/// VYRE_CHECK choose it, and standard error is told if it passes over a GPU.
 VYRE_C_API void vyreSetDefaultDevice(VyreDevice device);
 
 //===----------------------------------------------------------------------===//
@@ -125,9 +128,9 @@ typedef enum VyreArgumentKind {
   VyreArgumentUnsigned,
   VyreArgumentFloat,
   VyreArgumentBuffer,
-  /// Host memory. The CPU uses it in place, and so needs it aligned to its
-  /// elements. A GPU gets a copy, which comes back if the program may write it
-  /// and the launch succeeds.
+  /// Host memory, aligned to its elements. The CPU uses it in place. A GPU gets
+  /// a copy, which comes back if the program may write it and the launch
+  /// succeeds.
   VyreArgumentArray,
 } VyreArgumentKind;
 
@@ -154,8 +157,6 @@ typedef struct VyreLaunchOptions {
   uint32_t workgroup[3];
 } VyreLaunchOptions;
 
-// NOLINTEND(modernize-use-using)
-
 /// `options` may be null.
 VYRE_C_API VyreStatus vyreLaunch(VyreModule module, const char *program,
                                  const VyreArgument *arguments, size_t count,
@@ -169,6 +170,37 @@ VYRE_C_API VyreStatus vyreLaunchEmbedded(VyreModule *cache,
                                          const VyreArgument *arguments,
                                          size_t count,
                                          const VyreLaunchOptions *options);
+
+//===----------------------------------------------------------------------===//
+// Queues
+//===----------------------------------------------------------------------===//
+
+/// Launches and copies that run in order, and share one wait for the device.
+///
+/// The queue keeps the first error or fault for `vyreQueueWait`. Launches after
+/// that do not run, and copies do. One thread at a time may use a queue.
+typedef struct VyreQueueImpl *VyreQueue;
+
+// NOLINTEND(modernize-use-using)
+
+VYRE_C_API VyreStatus vyreQueueCreate(VyreDevice device, VyreQueue *queue);
+/// It takes no `VyreArgumentArray`; queue the copies of a buffer instead.
+VYRE_C_API void vyreQueueLaunch(VyreQueue queue, VyreModule module,
+                                const char *program,
+                                const VyreArgument *arguments, size_t count,
+                                const VyreLaunchOptions *options);
+VYRE_C_API void vyreQueueZero(VyreQueue queue, VyreBuffer buffer);
+/// `from` may change or go as soon as this returns.
+VYRE_C_API void vyreQueueUpload(VyreQueue queue, VyreBuffer buffer,
+                                const void *from, size_t count, size_t offset);
+/// `to` must stay until `vyreQueueWait`, and is unspecified before.
+VYRE_C_API void vyreQueueDownload(VyreQueue queue, VyreBuffer buffer, void *to,
+                                  size_t count, size_t offset);
+/// Finishes all that was queued, and gives its first error. The queue then
+/// starts afresh.
+VYRE_C_API VyreStatus vyreQueueWait(VyreQueue queue);
+/// Waits, but reports nothing, and leaves downloads unfinished.
+VYRE_C_API void vyreQueueDestroy(VyreQueue queue);
 
 #ifdef __cplusplus
 }

@@ -20,7 +20,8 @@
 
 namespace vyre::rt::abi {
 
-/// The status block is a buffer of 32-bit words, all zero when a launch starts.
+/// The status block is a buffer of 32-bit words, all zero when a launch starts
+/// but for `SkipWord`.
 enum StatusWord : uint32_t {
   /// Zero, or one more than the first fault's index in `Kernel::faults`.
   FaultSiteWord = 0,
@@ -29,6 +30,9 @@ enum StatusWord : uint32_t {
   FaultLengthWord = 2,
   /// Where a resumable kernel goes on. Each of its launches writes this.
   ResumeWord = 3,
+  /// The `FaultSiteWord` of a launch that this one was queued behind. Unless it
+  /// is zero, a skippable kernel only copies it to its own `FaultSiteWord`.
+  SkipWord = 4,
   /// The GPU's grid barrier, on a cache line of its own.
   GridBarrierWord = 32,
   StatusWords = 64,

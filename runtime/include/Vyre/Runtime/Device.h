@@ -50,10 +50,14 @@ struct DeviceInfo {
   unsigned chip = 0;
   /// A GPU's multiprocessors, or the CPU's threads.
   unsigned processors = 0;
+  /// Why `Auto` takes this CPU although the machine has a CUDA driver. Tell the
+  /// user. It is empty where there is no driver.
+  std::string whyNoGpu;
 };
 
 /// A handle. Every call is synchronous, and any thread may make one at any
-/// time; the launches of one device run one after another.
+/// time; the launches of one device run one after another. `CommandQueue` has
+/// launches and copies that do not wait.
 class Device {
 public:
   static Result<Device> open(const DeviceOptions &options = {});
@@ -101,6 +105,7 @@ public:
   void trim() const;
 
 private:
+  friend class CommandQueue;
   explicit Device(std::shared_ptr<detail::Backend> backend)
       : backend(std::move(backend)) {}
   std::shared_ptr<detail::Backend> backend;

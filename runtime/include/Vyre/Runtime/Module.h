@@ -11,6 +11,7 @@
 namespace vyre::rt {
 namespace detail {
 struct LoadedModule;
+class Work;
 } // namespace detail
 
 /// A value for the parameter of that name. An integer binds to an integer
@@ -57,9 +58,14 @@ public:
   }
 
 private:
+  friend class CommandQueue;
   friend class Device;
   explicit Module(std::shared_ptr<detail::LoadedModule> loaded)
       : loaded(std::move(loaded)) {}
+  void start(detail::Work &work, std::string_view program,
+             std::span<const Argument> arguments,
+             const LaunchOptions &options) const;
+
   std::shared_ptr<detail::LoadedModule> loaded;
 };
 

@@ -124,6 +124,8 @@ struct Kernel {
   bool hasWorkgroupBarriers = false;
   /// Set on a GPU when grid barriers were lowered to ends of launches.
   bool resumable = false;
+  /// Set on a GPU when the kernel obeys `abi::SkipWord`.
+  bool skippable = false;
   std::vector<Scratch> scratch;
   std::vector<FaultSite> faults;
   /// The region of each position that the PTX names in a `.loc`, or the sites
