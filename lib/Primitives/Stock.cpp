@@ -173,8 +173,10 @@ static void buildBitsetCount(StockBuilder &b) {
 static void buildBitsetToQueue(StockBuilder &b) {
   U32 size = b.number("size");
   Bitset bits{b.buffer("bits", Read)};
-  bitsetToQueue(b, bits, size,
-                {b.buffer("queue", Write), b.buffer("queue_len", Write)});
+  Queue queue{b.buffer("queue", Write), b.buffer("queue_len", ReadWrite)};
+  bitsetToQueue(b, bits, size, queue);
+  b.trapIfPartial([&] { return queue.counter[0] > queue.capacity(); },
+                  "'queue' is too short for the members");
 }
 
 static void buildQueueToBitset(StockBuilder &b) {

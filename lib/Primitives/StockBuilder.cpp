@@ -69,6 +69,15 @@ Words StockBuilder::sizedBuffer(StringRef name, Access access,
   return {*this, getProgram().addArgument(name, type, getLoc())};
 }
 
+void StockBuilder::trapIfPartial(llvm::function_ref<Bool()> isPartial,
+                                 const Twine &cause) {
+  if (!flag("partial", false))
+    when(isPartial(), [&] {
+      trap((cause + "; with --set partial=1, the outputs tell of this instead")
+               .str());
+    });
+}
+
 FailureOr<ProgramOp> StockBuilder::finishStock() {
   for (const auto &[name, value] : settings)
     if (!llvm::is_contained(known, name))

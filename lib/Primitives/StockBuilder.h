@@ -28,6 +28,11 @@ public:
   Words sizedBuffer(llvm::StringRef name, Access access,
                     llvm::StringRef capacity);
 
+  /// Traps with `cause` if a result is short or unwritten, unless the setting
+  /// `partial` says that the caller looks for that in the outputs.
+  void trapIfPartial(llvm::function_ref<Bool()> isPartial,
+                     const llvm::Twine &cause);
+
   /// Fails if a setting was wrong, or unknown to the primitive.
   mlir::FailureOr<ProgramOp> finishStock();
 

@@ -75,7 +75,8 @@ func.func private @solve(%length: index) {
 func.func @main() {
   %short = arith.constant 2 : index
   %long = arith.constant 64 : index
-  // CHECK: 0
+  // Logs that are too short are a fault.
+  // CHECK: 7
   // CHECK-NEXT: 0
   call @solve(%short) : (index) -> ()
   // CHECK-NEXT: 0

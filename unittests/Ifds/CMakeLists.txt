@@ -1,8 +1,8 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
 set(artifacts)
-vyre_add_variant(ifds_explode_plain ifds_explode --set=flow=0 --set=calls=0)
-vyre_add_variant(ifds_solve_split ifds_solve --grid-barrier=split)
+vyre_add_variant(ifds_explode_plain ifds_explode --set=flow=0 --set=calls=0 --set=partial=1)
+vyre_add_variant(ifds_solve_split ifds_solve --grid-barrier=split --set=partial=1)
 
 vyre_add_unittest(IfdsTests
   SOURCES

@@ -36,8 +36,10 @@ struct ExplodeResult {
   U64 nodes, edges;
   /// The rows that had a field or a pair out of range.
   U32 skipped;
+  /// The edges that are calls.
+  U64 calls;
 
-  auto fields() const { return std::tuple(nodes, edges, skipped); }
+  auto fields() const { return std::tuple(nodes, edges, skipped, calls); }
 };
 
 /// Writes the exploded supergraph as CSR, and its labels unless they are left

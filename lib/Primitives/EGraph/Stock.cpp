@@ -5,6 +5,7 @@
 #include "Vyre/Primitives/EGraph.h"
 #include "Vyre/Primitives/EGraphSaturation.h"
 #include "Vyre/Primitives/UnionFind.h"
+#include "Vyre/Runtime/EGraph/Abi.h"
 
 using namespace vyre;
 using namespace vyre::detail;
@@ -45,7 +46,9 @@ static void buildEquivalences(StockBuilder &b) {
   HashTable<uint64_t> found{.slots = b.buffer<uint64_t>("found", ReadWrite),
                             .maxProbes = 64};
   Words isComplete = b.buffer("is_complete", Write);
-  isComplete.store(0, findEquivalences(b, graph, waves, found).to<uint32_t>());
+  Bool fits = findEquivalences(b, graph, waves, found);
+  isComplete.store(0, fits.to<uint32_t>());
+  b.trapIfPartial([&] { return !fits; }, "'found' is too small for the pairs");
 }
 
 static void buildUnion(StockBuilder &b) {
@@ -95,9 +98,12 @@ static void buildRebuild(StockBuilder &b) {
     graph.extraChildren = b.number("extra_children");
   Words unions = b.buffer("unions", Read);
   Words representatives = b.buffer("representatives", ReadWrite);
-  Queue distinct{b.buffer("distinct", Write), b.buffer("distinct_len", Write)};
+  Queue distinct{b.buffer("distinct", Write),
+                 b.buffer("distinct_len", ReadWrite)};
   Words merged = b.buffer("merged", Write);
   merged.store(0, rebuild(b, graph, unions, representatives, distinct));
+  b.trapIfPartial([&] { return distinct.counter[0] > distinct.capacity(); },
+                  "'distinct' is too short for the rows");
 }
 
 static void buildExtract(StockBuilder &b) {
@@ -105,7 +111,10 @@ static void buildExtract(StockBuilder &b) {
   auto costs = b.buffer<double>("class_costs", ReadWrite);
   Words choices = b.buffer("choices", ReadWrite);
   Words cycle = b.buffer("negative_cycle", Write);
-  cycle.store(0, extract(b, graph, costs, choices));
+  U32 onCycle = extract(b, graph, costs, choices);
+  cycle.store(0, onCycle);
+  b.trapIfPartial([&] { return onCycle != ~0u; },
+                  "a cycle has a negative cost, so no term is cheapest");
 }
 
 static GrowingEGraph declareGrowing(StockBuilder &b) {
@@ -138,7 +147,11 @@ static void buildMatch(StockBuilder &b) {
                       b.number("batch"),
                       b.number("fuel")};
   U32 rowLimit = b.number("row_limit");
-  applyRules(b, graph, index, machine, rowLimit, b.buffer("status", ReadWrite));
+  Words status = b.buffer("status", ReadWrite);
+  applyRules(b, graph, index, machine, rowLimit, status);
+  b.trapIfPartial(
+      [&] { return status[rt::abi::saturation::MatchIsUnfinished] != 0; },
+      "the rows or the fuel ran out before all matches were applied");
 }
 
 static void buildMove(StockBuilder &b) {

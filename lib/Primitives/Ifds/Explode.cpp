@@ -44,6 +44,7 @@ public:
            const NodeLayout &layout, Bounded nodes);
 
   U32 countSkipped() const { return records.countSkipped(); }
+  U64 countCalls() const { return records.countCalls(); }
   U64 countEdges();
   /// After `countEdges`, into buffers that are long enough.
   void fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels labels);
@@ -324,9 +325,11 @@ ifds::ExplodeResult ifds::explode(ProgramBuilder &b, const Problem &problem,
       U64 edges = exploder.countEdges();
       b.when(edges <= room.to<uint64_t>(),
              [&] { exploder.fill(lowOf(edges), rowPtr, colIdx, labels); });
-      return ExplodeResult{nodes, edges, exploder.countSkipped()};
+      return ExplodeResult{nodes, edges, exploder.countSkipped(),
+                           exploder.countCalls()};
     };
-    return b.choose(nodes < rowPtr.size().to<uint64_t>(), countAndFill,
-                    [&] { return ExplodeResult{nodes, b.u64(0), b.u32(0)}; });
+    return b.choose(nodes < rowPtr.size().to<uint64_t>(), countAndFill, [&] {
+      return ExplodeResult{nodes, b.u64(0), b.u32(0), b.u64(0)};
+    });
   });
 }

@@ -207,6 +207,7 @@ Records::Crossing Records::crossingAt(U32 crossing) {
 }
 
 U32 Records::addCrossings(U32 firstRecord) {
+  calls = b.scratch<uint64_t>("calls", 1);
   const auto &pair = tables.pair;
   Bitset isBad{b.scratch("bad_crossings", Bitset::wordsFor(crossingCount))};
   Words firstPairs = ownScratch(b, "first_pairs", crossingCount);
@@ -256,6 +257,11 @@ U32 Records::addCrossings(U32 firstRecord) {
       b.scan(crossingCount, countRecords, [&](U32 i, U32 before, U32 n) {
         firstRecords.store(i, firstRecord + before);
         skipped.reduce(Combiner::Add, 0, (n == 0).to<uint32_t>());
+        b.when((n != 0) & (i >= firstCall) & (i < firstReturn), [&] {
+          U32 edges =
+              b.select(crossingAt(i).pairs == ifds::noList, widths[i], n);
+          calls.reduce(Combiner::Add, 0, edges.to<uint64_t>());
+        });
       });
   b.expand(
       crossingCount,

@@ -76,6 +76,7 @@ public:
   Bitset breaks;
   U32 maxBreaks;
   U32 countSkipped() const { return skipped[0]; }
+  U64 countCalls() const { return calls[0]; }
 
 private:
   struct Crossing {
@@ -100,6 +101,7 @@ private:
   /// Crossings are numbered in the order of emission.
   U32 firstCall, firstReturn, crossingCount;
   Words skipped;
+  Buffer<uint64_t> calls;
 };
 
 } // namespace vyre::detail

@@ -34,6 +34,22 @@ static void buildExplode(StockBuilder &b) {
   counts.store(0, result.nodes);
   counts.store(1, result.edges);
   counts.store(2, result.skipped.to<uint64_t>());
+  b.when(counts.size() > 3, [&] { counts.store(3, result.calls); });
+
+  // Empty outputs ask for the sizes.
+  auto isShort = [&] {
+    U32 room = colIdx.size();
+    if (hasCalls)
+      room = b.select(labels.kinds.size() == 0, room,
+                      min(room, min(labels.kinds.size(), labels.sites.size())));
+    Bool lacksRows = result.nodes >= rowPtr.size().to<uint64_t>();
+    return ((rowPtr.size() != 0) & lacksRows) |
+           ((colIdx.size() != 0) &
+            (lacksRows | (result.edges > room.to<uint64_t>())));
+  };
+  b.trapIfPartial(isShort, "an output is too short for the supergraph");
+  b.trapIfPartial([&] { return result.skipped != 0; },
+                  "a rule or an edge is out of range");
 }
 
 static ifds::Supergraph declareSupergraph(StockBuilder &b) {
@@ -52,7 +68,10 @@ static void buildIndexCalls(StockBuilder &b) {
   ifds::CallIndex index = declareIndex(b, ReadWrite);
   Words count = b.buffer("call_count", Write);
   requireLength(count, b.u32(1), "the count");
-  count.store(0, indexCalls(b, supergraph, index));
+  U32 calls = indexCalls(b, supergraph, index), room = index.calls.size();
+  count.store(0, calls);
+  b.trapIfPartial([&] { return (room != 0) & (room != calls); },
+                  "'calls' must be empty or have an element for each call");
 }
 
 static ifds::Tabulation declareLogs(StockBuilder &b, Words progress,
@@ -77,8 +96,11 @@ static void buildSolve(StockBuilder &b) {
   ifds::Tabulation state =
       declareLogs(b, b.buffer("progress", ReadWrite), "", ReadWrite);
   state.slots = b.number("slots");
-  solve(b, supergraph, index, seeds, unbalanced, state,
-        {b.buffer("reached", ReadWrite)});
+  Bool isDone = solve(b, supergraph, index, seeds, unbalanced, state,
+                      {b.buffer("reached", ReadWrite)});
+  b.trapIfPartial(
+      [&] { return !isDone; },
+      "the logs or 'slots' are too small, so 'reached' is unwritten");
 }
 
 llvm::ArrayRef<StockEntry> vyre::detail::getIfdsStock() {
