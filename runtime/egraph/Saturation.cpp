@@ -17,6 +17,12 @@ namespace {
 
 using Arguments = std::vector<Argument>;
 
+/// What a GPU keeps is not in the host's way, and freeing it would wait.
+void makeRoomOnHost(const Device &device) {
+  if (device.info().kind == DeviceKind::Cpu)
+    device.trim();
+}
+
 /// How the work of an iteration is dealt out.
 struct Crew {
   Crew(const DeviceInfo &device, const RuleProgram &program, uint32_t rows)
@@ -36,8 +42,8 @@ struct Crew {
   uint32_t firstColumn, batch, fuel, stride, workers, chunk;
 };
 
-/// The e-graph stays on the device. The host reads a few counters after each
-/// launch, since only it can allocate and tell the time.
+/// The e-graph stays on the device. The host waits for a few counters after
+/// matching and after closing, since only it can allocate and tell the time.
 class Saturation {
 public:
   Saturation(const Primitives &primitives, const SaturationOptions &options,
@@ -63,11 +69,13 @@ public:
         options.progress(report);
     }
     table = parents = ranks = {};
-    device.trim();
-    VYRE_LET(used, rows.slice(0, size_t{rowCount} * RowWords));
-    VYRE_LET(closedWords, used.download());
-    VYRE_LET(numbers, tracked.download());
-    return ClosedRows{std::move(closedWords), closed[CloseClasses],
+    makeRoomOnHost(device);
+    std::vector<uint32_t> used(size_t{rowCount} * RowWords),
+        numbers(tracked.size());
+    queue.download(rows, used);
+    queue.download(tracked, numbers);
+    VYRE_TRY(queue.wait());
+    return ClosedRows{std::move(used), closed[CloseClasses],
                       std::move(numbers)};
   }
 
@@ -77,12 +85,17 @@ private:
   Status upload(std::span<const uint32_t> words, uint32_t trackedCount) {
     rowCount = words.size() / RowWords;
     VYRE_TRY(allocate(rowCount));
-    VYRE_TRY(rows.upload(words));
-    VYRE_TRY(table.zero());
+    VYRE_TRY(assign(tracked, device.allocate<uint32_t>(trackedCount)));
+    VYRE_TRY(assign(code, device.allocate<uint32_t>(program.words.size())));
+    VYRE_TRY(assign(matches, device.allocate<uint64_t>(report.matches.size())));
     std::vector<uint32_t> numbers(trackedCount);
     std::iota(numbers.begin(), numbers.end(), 0);
-    VYRE_TRY(assign(tracked, device.upload(numbers)));
-    return assign(code, device.upload(program.words));
+    queue.upload(rows, words);
+    queue.upload(tracked, numbers);
+    queue.upload(code, program.words);
+    queue.zero(table);
+    queue.zero(matches);
+    return {};
   }
 
   /// Makes room for at least `wanted` rows.
@@ -94,13 +107,13 @@ private:
     return assign(parents, device.allocate<uint32_t>(capacity));
   }
 
-  Status launch(std::string_view name, Arguments arguments) const {
+  void launch(std::string_view name, Arguments arguments) {
     arguments.insert(arguments.end(), {{"rows", rows},
                                        {"table", table},
                                        {"parents", parents},
                                        {"ranks", ranks},
                                        {"old_rows", oldRows}});
-    return StockAccess::launch(primitives, name, std::move(arguments));
+    StockAccess::start(queue, primitives, name, std::move(arguments));
   }
 
   bool isLate() const {
@@ -136,7 +149,7 @@ private:
         {"buckets", buckets}, {"groups", groups}, {"offsets", offsets}};
     Arguments all = arguments;
     all.emplace_back("closed", before);
-    VYRE_TRY(launch("egraph_index", std::move(all)));
+    launch("egraph_index", std::move(all));
     return arguments;
   }
 
@@ -151,16 +164,18 @@ private:
     VYRE_LET(usedRows, rows.slice(0, size_t{rowCount} * RowWords));
     VYRE_LET(usedParents, parents.slice(0, ranks.size() + rowCount - oldRows));
     VYRE_TRY(allocate(rowCount + std::min(room, 3 * capacity)));
-    return launch("egraph_move",
-                  {{"from_rows", usedRows}, {"from_parents", usedParents}});
+    launch("egraph_move",
+           {{"from_rows", usedRows}, {"from_parents", usedParents}});
+    return {};
   }
 
   Status apply(Arguments arguments) {
     Crew crew(device.info(), program, oldRows);
-    VYRE_LET(memory, device.zeros<uint32_t>(crew.workers * crew.stride));
-    VYRE_LET(cursors, device.zeros<uint32_t>(report.matches.size()));
-    VYRE_LET(matches, device.upload(report.matches));
+    VYRE_LET(memory, device.allocate<uint32_t>(crew.workers * crew.stride));
+    VYRE_LET(cursors, device.allocate<uint32_t>(report.matches.size()));
     VYRE_LET(statusBuffer, device.allocate<uint32_t>(MatchWords));
+    queue.zero(memory);
+    queue.zero(cursors);
     arguments.insert(arguments.end(),
                      {{"program", code},
                       {"cursors", cursors},
@@ -181,9 +196,10 @@ private:
       arguments.back().value = limit;
       status[MatchRows] = rowCount;
       status[MatchIsFull] = status[MatchIsUnfinished] = 0;
-      VYRE_TRY(statusBuffer.upload(status));
-      VYRE_TRY(launch("egraph_match", arguments));
-      VYRE_TRY(statusBuffer.download(status));
+      queue.upload(statusBuffer, status);
+      launch("egraph_match", arguments);
+      queue.download(statusBuffer, status);
+      VYRE_TRY(queue.wait());
       rowCount = std::min<size_t>(status[MatchRows], limit);
       if (!status[MatchIsUnfinished])
         break;
@@ -195,15 +211,16 @@ private:
       else if (status[MatchIsFull] && rowCount == capacity)
         VYRE_TRY(grow(room));
     }
-    return matches.download(report.matches);
+    return {};
   }
 
   Status close() {
     VYRE_LET(status, device.allocate<uint32_t>(CloseWords));
-    VYRE_TRY(launch(
-        "egraph_close",
-        {{"row_count", rowCount}, {"tracked", tracked}, {"status", status}}));
-    VYRE_TRY(status.download(closed));
+    launch("egraph_close",
+           {{"row_count", rowCount}, {"tracked", tracked}, {"status", status}});
+    queue.download(status, closed);
+    queue.download(matches, report.matches);
+    VYRE_TRY(queue.wait());
     report.nodes = closed[CloseRows] - closed[CloseTuples];
     report.classes = closed[CloseClasses] - closed[CloseTuples];
     return {};
@@ -216,7 +233,9 @@ private:
   std::chrono::steady_clock::time_point start =
       std::chrono::steady_clock::now();
 
+  CommandQueue queue{device};
   Words code, tracked, rows, table, parents, ranks;
+  Buffer<uint64_t> matches;
   size_t capacity = 0;
   uint32_t rowCount = 0, oldRows = 0;
   std::array<uint32_t, CloseWords> closed{};
@@ -242,7 +261,7 @@ Result<Saturated> saturate(const Primitives &primitives, const Snapshot &input,
     VYRE_LET(closed, saturation->run(words, ids.size()));
     result.report = std::move(saturation->report);
     saturation.reset();
-    primitives.device().trim();
+    makeRoomOnHost(primitives.device());
     VYRE_TRY(fromRows(closed, kinds, input, ids, options.costs, result));
     return result;
   });

@@ -52,15 +52,20 @@ Result<DeviceGraph> DeviceGraph::upload(const Primitives &primitives,
     DeviceGraph uploaded(primitives);
     uploaded.nodes = graph.nodeCount();
     DeviceCsr &rows = uploaded.forwardRows;
-    VYRE_TRY(assign(rows.offsets, device.upload(graph.offsets)));
-    VYRE_TRY(assign(rows.targets, device.upload(graph.targets)));
-    VYRE_TRY(assign(rows.kinds, device.upload(graph.kinds)));
-    VYRE_TRY(uploaded.buildReverse(graph.symmetric));
+    CommandQueue queue(device);
+    for (auto [to, from] : {std::pair(&rows.offsets, &graph.offsets),
+                            std::pair(&rows.targets, &graph.targets),
+                            std::pair(&rows.kinds, &graph.kinds)}) {
+      VYRE_TRY(allocate(primitives, *to, from->size()));
+      queue.upload(*to, *from);
+    }
+    VYRE_TRY(uploaded.buildReverse(queue, graph.symmetric));
+    VYRE_TRY(queue.wait());
     return uploaded;
   });
 }
 
-Status DeviceGraph::buildReverse(bool symmetric) {
+Status DeviceGraph::buildReverse(CommandQueue &queue, bool symmetric) {
   const DeviceCsr &from = forwardRows;
   DeviceCsr &to = reverseRows;
   if (symmetric) {
@@ -69,30 +74,31 @@ Status DeviceGraph::buildReverse(bool symmetric) {
     VYRE_TRY(allocate(primitives, to.offsets, from.offsets.size()));
     VYRE_TRY(allocate(primitives, to.targets, from.targets.size()));
     VYRE_TRY(allocate(primitives, to.kinds, from.kinds.size()));
-    VYRE_TRY(StockAccess::launch(primitives, "transpose",
-                                 {{"node_count", nodes},
-                                  {"offsets", from.offsets},
-                                  {"targets", from.targets},
-                                  {"kinds", from.kinds},
-                                  {"reverse_offsets", to.offsets},
-                                  {"reverse_targets", to.targets},
-                                  {"reverse_kinds", to.kinds}}));
+    StockAccess::start(queue, primitives, "transpose",
+                       {{"node_count", nodes},
+                        {"offsets", from.offsets},
+                        {"targets", from.targets},
+                        {"kinds", from.kinds},
+                        {"reverse_offsets", to.offsets},
+                        {"reverse_targets", to.targets},
+                        {"reverse_kinds", to.kinds}});
   }
   VYRE_TRY(allocate(primitives, entered, wordsFor(nodes)));
-  VYRE_TRY(StockAccess::launch(
-      primitives, "nonempty_rows",
-      {{"node_count", nodes}, {"offsets", to.offsets}, {"nonempty", entered}}));
+  StockAccess::start(
+      queue, primitives, "nonempty_rows",
+      {{"node_count", nodes}, {"offsets", to.offsets}, {"nonempty", entered}});
 
   // Short rows lie as close together as their likely parents would.
   size_t slots = size_t(nodes) * abi::likelyParents;
   if (!to.kinds.empty() || to.targets.size() <= slots)
     return {};
   VYRE_TRY(allocate(primitives, likely, slots));
-  return StockAccess::launch(primitives, "likely_parents",
-                             {{"node_count", nodes},
-                              {"reverse_offsets", to.offsets},
-                              {"reverse_targets", to.targets},
-                              {"reverse_likely", likely}});
+  StockAccess::start(queue, primitives, "likely_parents",
+                     {{"node_count", nodes},
+                      {"reverse_offsets", to.offsets},
+                      {"reverse_targets", to.targets},
+                      {"reverse_likely", likely}});
+  return {};
 }
 
 DeviceGraph DeviceGraph::with(const Primitives &others) const {
@@ -101,8 +107,9 @@ DeviceGraph DeviceGraph::with(const Primitives &others) const {
   return graph;
 }
 
-Status DeviceGraph::search(std::string_view variant, const SearchLimits &limits,
-                           std::vector<Argument> arguments) const {
+void DeviceGraph::search(CommandQueue &queue, std::string_view variant,
+                         const SearchLimits &limits,
+                         std::vector<Argument> arguments) const {
   arguments.insert(arguments.end(), {{"node_count", nodes},
                                      {"offsets", forwardRows.offsets},
                                      {"targets", forwardRows.targets},
@@ -114,8 +121,8 @@ Status DeviceGraph::search(std::string_view variant, const SearchLimits &limits,
                                      {"reverse_kinds", reverseRows.kinds},
                                      {"reverse_nonempty", entered},
                                      {"reverse_likely", likely}});
-  return StockAccess::launch(primitives, variant, std::move(arguments),
-                             searchWorkgroup);
+  StockAccess::start(queue, primitives, variant, std::move(arguments),
+                     searchWorkgroup);
 }
 
 Status DeviceGraph::expandQueue(const DeviceQueue &active, const Words &visited,
@@ -160,13 +167,12 @@ static Status requireSameNodes(size_t prepared, uint32_t nodes) {
               "; prepare one with this graph");
 }
 
-Status DeviceGraph::uploadSources(std::span<const uint32_t> sources,
-                                  const Words &to) const {
+Status DeviceGraph::checkSources(std::span<const uint32_t> sources) const {
   for (uint32_t source : sources)
     if (source >= nodes)
       return fail(invalid, "expected a node below ", nodes,
                   " as a source, found ", source);
-  return to.upload(sources);
+  return {};
 }
 
 Result<BfsResult> DeviceGraph::prepareBfs(bool withParents) const {
@@ -187,11 +193,14 @@ Status DeviceGraph::bfs(std::span<const uint32_t> sources, BfsResult &result,
     VYRE_TRY(requireSameNodes(result.nodeDepths.size(), nodes));
     if (sources.size() > result.sources.size())
       VYRE_TRY(allocate(primitives, result.sources, sources.size()));
-    VYRE_TRY(uploadSources(sources, result.sources));
-    return search(bfsVariant(forwardRows, !result.nodeParents.empty()), limits,
-                  {{"sources", part(result.sources, 0, sources.size())},
-                   {"depths", result.nodeDepths},
-                   {"parents", result.nodeParents}});
+    VYRE_TRY(checkSources(sources));
+    CommandQueue queue(primitives.device());
+    queue.upload(result.sources, sources);
+    search(queue, bfsVariant(forwardRows, !result.nodeParents.empty()), limits,
+           {{"sources", part(result.sources, 0, sources.size())},
+            {"depths", result.nodeDepths},
+            {"parents", result.nodeParents}});
+    return queue.wait();
   });
 }
 
@@ -228,10 +237,11 @@ Status DeviceGraph::bfsBatch(std::span<const uint32_t> sources,
       return fail(invalid, "the result was prepared for ",
                   result.sources.size(), " queries, but there are ",
                   sources.size(), " sources; prepare a larger one");
-    VYRE_TRY(uploadSources(sources, result.sources));
+    VYRE_TRY(checkSources(sources));
+    CommandQueue queue(primitives.device());
+    queue.upload(result.sources, sources);
     result.queries = 0;
-    while (result.queries < sources.size()) {
-      uint32_t first = result.queries;
+    for (uint32_t first = 0; first < sources.size();) {
       uint32_t block = first / result.queriesPerBlock;
       uint32_t row = first % result.queriesPerBlock;
       uint32_t count = std::min(nextBatch(sources.size() - first, options),
@@ -240,15 +250,17 @@ Status DeviceGraph::bfsBatch(std::span<const uint32_t> sources,
       if (!result.depthBlocks.empty())
         depths = part(result.depthBlocks[block], size_t(row) * nodes,
                       size_t(count) * nodes);
-      VYRE_TRY(search(bfsBatchVariant(forwardRows), limits,
-                      {{"sources", part(result.sources, first, count)},
-                       {"reached", part(result.reached, first, count)},
-                       {"max_depth", part(result.maxDepth, first, count)},
-                       {"depth_sum", part(result.depthSum, first, count)},
-                       {"depths", depths},
-                       {"strategy", uint32_t(options.strategy)}}));
-      result.queries += count;
+      search(queue, bfsBatchVariant(forwardRows), limits,
+             {{"sources", part(result.sources, first, count)},
+              {"reached", part(result.reached, first, count)},
+              {"max_depth", part(result.maxDepth, first, count)},
+              {"depth_sum", part(result.depthSum, first, count)},
+              {"depths", depths},
+              {"strategy", uint32_t(options.strategy)}});
+      first += count;
     }
+    VYRE_TRY(queue.wait());
+    result.queries = sources.size();
     return {};
   });
 }
@@ -293,12 +305,14 @@ Status DeviceGraph::reach(const Words &from, ReachResult &result,
                   " queries, but reach has one; use reachBatch");
     VYRE_TRY(requireSets(from, "input sets", 1, nodes));
     VYRE_TRY(requireSets(result.closedSets, "result's sets", 1, nodes));
-    return search("reach", limits,
-                  {{"frontier_in", from},
-                   {"frontier_out", result.closedSets},
-                   {"changed", result.changed},
-                   {"converged", result.converged},
-                   {"steps", result.steps}});
+    CommandQueue queue(primitives.device());
+    search(queue, "reach", limits,
+           {{"frontier_in", from},
+            {"frontier_out", result.closedSets},
+            {"changed", result.changed},
+            {"converged", result.converged},
+            {"steps", result.steps}});
+    return queue.wait();
   });
 }
 
@@ -310,22 +324,23 @@ Status DeviceGraph::reachBatch(const Words &from, ReachResult &result,
     VYRE_TRY(requireSets(from, "input sets", queries, nodes));
     VYRE_TRY(requireSets(result.closedSets, "result's sets", queries, nodes));
     size_t words = wordsFor(nodes);
+    CommandQueue queue(primitives.device());
     for (uint32_t first = 0; first < queries;) {
       uint32_t count = nextBatch(queries - first, options);
       auto setsIn = [&](const Words &all) {
         return part(all, first * words, count * words);
       };
-      VYRE_TRY(search("reach_batch", limits,
-                      {{"queries", count},
-                       {"frontier_in", setsIn(from)},
-                       {"frontier_out", setsIn(result.closedSets)},
-                       {"changed", part(result.changed, first, count)},
-                       {"converged", part(result.converged, first, count)},
-                       {"steps", part(result.steps, first, count)},
-                       {"strategy", uint32_t(options.strategy)}}));
+      search(queue, "reach_batch", limits,
+             {{"queries", count},
+              {"frontier_in", setsIn(from)},
+              {"frontier_out", setsIn(result.closedSets)},
+              {"changed", part(result.changed, first, count)},
+              {"converged", part(result.converged, first, count)},
+              {"steps", part(result.steps, first, count)},
+              {"strategy", uint32_t(options.strategy)}});
       first += count;
     }
-    return {};
+    return queue.wait();
   });
 }
 

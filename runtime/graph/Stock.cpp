@@ -45,21 +45,32 @@ static bool isOptional(const Argument &argument) {
   return !buffer || buffer->empty() || argument.name.starts_with("reverse_");
 }
 
-Status StockAccess::launch(const Primitives &primitives,
-                           std::string_view variant,
-                           std::vector<Argument> arguments,
-                           std::optional<Dim3> gpuWorkgroup) {
-  VYRE_LET(module, primitives.modules->load(variant));
-  VYRE_LET(program, module.find(primitiveOf(variant)));
-  std::erase_if(arguments, [&](const Argument &argument) {
-    return isOptional(argument) &&
-           std::ranges::find(program->parameters, argument.name,
-                             &Parameter::name) == program->parameters.end();
-  });
+void StockAccess::start(CommandQueue &queue, const Primitives &primitives,
+                        std::string_view variant,
+                        std::vector<Argument> arguments,
+                        std::optional<Dim3> gpuWorkgroup) {
   LaunchOptions options = primitives.launch;
   if (!options.workgroup && primitives.device().info().kind == DeviceKind::Cuda)
     options.workgroup = gpuWorkgroup;
-  return module.launch(program->name, arguments, options);
+  queue.note(catchOutOfMemory([&]() -> Status {
+    VYRE_LET(module, primitives.modules->load(variant));
+    VYRE_LET(program, module.find(primitiveOf(variant)));
+    std::erase_if(arguments, [&](const Argument &argument) {
+      return isOptional(argument) &&
+             std::ranges::find(program->parameters, argument.name,
+                               &Parameter::name) == program->parameters.end();
+    });
+    queue.launch(module, program->name, arguments, options);
+    return {};
+  }));
+}
+
+Status StockAccess::launch(const Primitives &primitives,
+                           std::string_view variant,
+                           std::vector<Argument> arguments) {
+  CommandQueue queue(primitives.device());
+  start(queue, primitives, variant, std::move(arguments));
+  return queue.wait();
 }
 
 } // namespace vyre::rt::detail

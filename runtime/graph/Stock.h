@@ -4,6 +4,7 @@
 #ifndef VYRE_RUNTIME_GRAPH_STOCK_H
 #define VYRE_RUNTIME_GRAPH_STOCK_H
 
+#include "Vyre/Runtime/CommandQueue.h"
 #include "Vyre/Runtime/Graph/Primitives.h"
 
 #include <mutex>
@@ -32,9 +33,12 @@ struct StockAccess {
   static Status load(const Primitives &primitives, std::string_view variant);
   /// `arguments` are those of the primitive without settings. A GPU gets
   /// `gpuWorkgroup` unless the user chose a size.
+  static void start(CommandQueue &queue, const Primitives &primitives,
+                    std::string_view variant, std::vector<Argument> arguments,
+                    std::optional<Dim3> gpuWorkgroup = std::nullopt);
+  /// The same, and waits for it.
   static Status launch(const Primitives &primitives, std::string_view variant,
-                       std::vector<Argument> arguments,
-                       std::optional<Dim3> gpuWorkgroup = std::nullopt);
+                       std::vector<Argument> arguments);
 };
 
 } // namespace vyre::rt::detail

@@ -43,17 +43,21 @@ struct Logs {
 
 struct Solver::State {
   const Device &device() const { return graph.primitives().device(); }
-  Status launch(std::string_view variant,
-                std::vector<Argument> arguments) const {
-    return StockAccess::launch(graph.primitives(), variant,
-                               std::move(arguments));
+  void start(std::string_view variant, std::vector<Argument> arguments) {
+    StockAccess::start(queue, graph.primitives(), variant,
+                       std::move(arguments));
   }
+  Status wait();
   /// The arguments of the supergraph and its calls, and then `others`.
   std::vector<Argument> withCalls(std::initializer_list<Argument> others) const;
   /// Those of the graph without its labels, for a search.
   std::vector<Argument> forSearch(std::initializer_list<Argument> others) const;
 
+  Status allocateIndex(uint32_t count);
+  void startIndex();
   Status indexCalls();
+  void startCount();
+  Status finishSolve();
   Status allocate(const SolverOptions &options);
   Status search();
   Status tabulate(bool unbalanced);
@@ -61,11 +65,17 @@ struct Solver::State {
   Status requireResult() const;
 
   Supergraph graph;
+  /// The index is made here, and the first solve waits for it.
+  CommandQueue queue{device()};
+  bool isIndexLost = false;
   Buffer<uint64_t> calls;
   Words callTable;
   Logs logs;
   uint32_t slots = 0;
   Words progress, seeds, reached;
+  /// One word, for what a launch counts.
+  Words counter;
+  std::optional<uint32_t> reachedCount;
   /// Made when first needed.
   Words seedSet;
   enum { Nothing, Searched, Tabulated } result = Nothing;
@@ -96,23 +106,56 @@ Solver::State::forSearch(std::initializer_list<Argument> others) const {
   return arguments;
 }
 
+Status Solver::State::wait() {
+  Status status = queue.wait();
+  if (!status) {
+    isIndexLost = !callTable.empty();
+    reachedCount.reset();
+  }
+  return status;
+}
+
+Status Solver::State::allocateIndex(uint32_t count) {
+  VYRE_LET(list, device().allocate<uint64_t>(count));
+  VYRE_LET(table, device().allocate<uint32_t>(std::bit_ceil(count * 2ull)));
+  calls = list;
+  callTable = table;
+  return {};
+}
+
+void Solver::State::startIndex() {
+  start("ifds_index_calls", withCalls({{"call_count", counter}}));
+  isIndexLost = false;
+}
+
 Status Solver::State::indexCalls() {
-  VYRE_LET(counter, device().allocate<uint32_t>(1));
-  auto index = [&](uint32_t count) -> Result<uint32_t> {
-    VYRE_LET(list, device().allocate<uint64_t>(count));
-    VYRE_LET(table, device().allocate<uint32_t>(std::bit_ceil(count * 2ull)));
-    calls = list;
-    callTable = table;
-    VYRE_TRY(launch("ifds_index_calls", withCalls({{"call_count", counter}})));
-    return counter.get(0);
-  };
-  VYRE_LET(count, index(0));
+  uint32_t count = graph.callCount().value_or(0);
+  if (!graph.callCount()) {
+    VYRE_TRY(allocateIndex(0));
+    startIndex();
+    queue.download(counter, {&count, 1});
+    VYRE_TRY(wait());
+  }
   if (uint64_t(graph.nodeCount()) + count > maxCount)
     return fail(invalid, "expected at most ", maxCount,
                 " nodes and calls together, found ", graph.nodeCount(), " and ",
                 count, "; split the problem");
-  VYRE_TRY(index(count));
+  VYRE_TRY(allocateIndex(count));
+  startIndex();
   return {};
+}
+
+void Solver::State::startCount() {
+  start("bitset_count",
+        {{"size", graph.nodeCount()}, {"bits", reached}, {"count", counter}});
+  queue.download(counter, {&reachedCount.emplace(), 1});
+}
+
+/// On a GPU, counting now costs less than waiting for a count later.
+Status Solver::State::finishSolve() {
+  if (device().info().kind != DeviceKind::Cpu)
+    startCount();
+  return wait();
 }
 
 Status Solver::State::allocate(const SolverOptions &options) {
@@ -131,21 +174,24 @@ Status Solver::State::allocate(const SolverOptions &options) {
 
 Status Solver::State::search() {
   if (graph.nodeCount() == 0)
-    return {};
+    return finishSolve();
   if (seedSet.empty()) {
     VYRE_LET(bits, device().allocate<uint32_t>(reached.size()));
     seedSet = bits;
   }
-  VYRE_LET(length, device().upload(std::array{uint32_t(seeds.size())}));
-  VYRE_TRY(graph.primitives().queueToBitset({seeds, length}, seedSet,
-                                            graph.nodeCount()));
+  queue.upload(counter, std::array{uint32_t(seeds.size())});
+  start("queue_to_bitset", {{"size", graph.nodeCount()},
+                            {"queue", seeds},
+                            {"queue_len", counter},
+                            {"bits", seedSet}});
   std::vector<Argument> arguments =
       forSearch({{"frontier_in", seedSet}, {"frontier_out", reached}});
   for (const char *name : {"changed", "converged", "steps"}) {
     VYRE_LET(unused, device().allocate<uint32_t>(1));
     arguments.emplace_back(name, unused);
   }
-  return launch("reach.push", arguments);
+  start("reach.push", std::move(arguments));
+  return finishSolve();
 }
 
 Status Solver::State::grow(std::span<const uint32_t> wanted) {
@@ -175,13 +221,15 @@ Status Solver::State::grow(std::span<const uint32_t> wanted) {
   std::vector<Argument> arguments = {{"progress", progress}};
   logs.bind(arguments, "old_");
   longer.bind(arguments);
-  VYRE_TRY(launch("ifds_copy_logs", arguments));
+  start("ifds_copy_logs", std::move(arguments));
   logs = longer;
   return {};
 }
 
 Status Solver::State::tabulate(bool unbalanced) {
-  VYRE_TRY(progress.zero());
+  if (isIndexLost)
+    startIndex();
+  queue.zero(progress);
   for (;; ++statistics.growths) {
     std::vector<Argument> arguments =
         withCalls({{"seeds", seeds},
@@ -190,8 +238,10 @@ Status Solver::State::tabulate(bool unbalanced) {
                    {"slots", slots},
                    {"reached", reached}});
     logs.bind(arguments);
-    VYRE_TRY(launch("ifds_solve", arguments));
-    VYRE_LET(words, progress.download());
+    start("ifds_solve", std::move(arguments));
+    std::array<uint32_t, Progress::Size> words{};
+    queue.download(progress, words);
+    VYRE_TRY(finishSolve());
     statistics.pathEdges = words[Progress::Steps];
     statistics.summaries = words[Progress::Summaries];
     if (words[Progress::IsDone])
@@ -217,8 +267,12 @@ Result<Solver> Solver::prepare(Supergraph graph, const SolverOptions &options) {
     const Device &device = state->device();
     VYRE_LET(reached, device.allocate<uint32_t>(wordsFor(graph.nodeCount())));
     VYRE_LET(progress, device.allocate<uint32_t>(Progress::Size));
+    VYRE_LET(counter, device.allocate<uint32_t>(1));
     state->reached = reached;
     state->progress = progress;
+    state->counter = counter;
+    // A solve that stops to grow counts them before it has written them.
+    state->queue.zero(reached);
     if (!graph.buffers().kinds.empty()) {
       VYRE_TRY(state->indexCalls());
       VYRE_TRY(state->allocate(options));
@@ -240,8 +294,11 @@ Status Solver::solve(std::span<const uint32_t> seeds, Paths paths) {
     state->statistics = {};
     for (uint32_t seed : seeds)
       VYRE_TRY(about(checkNode(state->graph, seed), "seed"));
-    VYRE_LET(uploaded, state->device().upload(seeds));
-    state->seeds = uploaded;
+    state->reachedCount.reset();
+    state->seeds = {};
+    VYRE_LET(room, state->device().allocate<uint32_t>(seeds.size()));
+    state->seeds = room;
+    state->queue.upload(room, seeds);
     bool isSearch = paths == Paths::Any || state->graph.buffers().kinds.empty();
     VYRE_TRY(isSearch ? state->search()
                       : state->tabulate(paths == Paths::Unbalanced));
@@ -262,10 +319,13 @@ Result<bool> Solver::isReached(uint32_t node) const {
 
 Result<uint32_t> Solver::countReached() const {
   VYRE_TRY(state->requireResult());
-  VYRE_LET(count, state->device().allocate<uint32_t>(1));
-  VYRE_TRY(state->graph.primitives().countBits(
-      state->reached, state->graph.nodeCount(), count));
-  return count.get(0);
+  return catchOutOfMemory([&]() -> Result<uint32_t> {
+    if (!state->reachedCount) {
+      state->startCount();
+      VYRE_TRY(state->wait());
+    }
+    return *state->reachedCount;
+  });
 }
 
 Result<std::vector<uint32_t>> Solver::listReached() const {
@@ -289,10 +349,10 @@ Result<Witnesses> Solver::witnesses() const {
   auto search = [&]() -> Result<Trace> {
     VYRE_LET(depths, state->device().allocate<uint32_t>(nodes));
     VYRE_LET(parents, state->device().allocate<uint32_t>(nodes));
-    VYRE_TRY(
-        state->launch("bfs.push", state->forSearch({{"sources", state->seeds},
-                                                    {"depths", depths},
-                                                    {"parents", parents}})));
+    VYRE_TRY(StockAccess::launch(state->graph.primitives(), "bfs.push",
+                                 state->forSearch({{"sources", state->seeds},
+                                                   {"depths", depths},
+                                                   {"parents", parents}})));
     VYRE_LET(origins, parents.download());
     return Trace{std::move(origins)};
   };

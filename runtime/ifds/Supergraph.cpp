@@ -3,6 +3,7 @@
 
 #include "Vyre/Runtime/Ifds/Supergraph.h"
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
+#include "core/Allocation.h"
 #include "core/Support.h"
 #include "graph/Stock.h"
 
@@ -15,12 +16,24 @@ constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 
 Result<DeviceTables> upload(const Device &device,
                             const Tables<std::vector<uint32_t>> &tables) {
+  // The columns share one allocation, and no cache line.
+  auto roomFor = [](const auto &column) { return roundUp(column.size(), 32); };
+  size_t size = 0;
+  forEachColumn(
+      [&](auto, auto, const auto &column) { size += roomFor(column); }, tables);
+  VYRE_LET(all, device.allocate<uint32_t>(size));
+
   DeviceTables uploaded;
   Status status;
-  auto copy = [&](const char *, const char *, const auto &from, Words &to) {
-    status = status.and_then([&] {
-      return device.upload(from).map(
-          [&](Words words) { to = std::move(words); });
+  size_t first = 0;
+  auto copy = [&](auto, auto, const auto &from, Words &to) {
+    if (!status || from.empty())
+      return;
+    to = *all.slice(first, from.size());
+    first += roomFor(from);
+    status = catchOutOfMemory([&] {
+      return BufferAccess::backendOf(to)->startUpload(
+          to.address(), std::as_bytes(std::span(from)));
     });
   };
   forEachColumn(copy, tables, uploaded);
@@ -28,15 +41,24 @@ Result<DeviceTables> upload(const Device &device,
   return uploaded;
 }
 
+namespace {
+struct Counted : ExplodeCounts {
+  std::optional<uint32_t> calls;
+};
+} // namespace
+
 /// Counts, and fills the buffers if they are long enough.
-static Result<ExplodeCounts> launchExplode(const Primitives &primitives,
-                                           const Layout &layout,
-                                           const DeviceTables &tables,
-                                           const SupergraphBuffers &buffers) {
+static Result<Counted> launchExplode(const Primitives &primitives,
+                                     const Layout &layout,
+                                     const DeviceTables &tables,
+                                     const SupergraphBuffers &buffers) {
   const Device &device = primitives.device();
-  VYRE_LET(blocks, device.upload(layout.blocks()));
-  VYRE_LET(facts, device.upload(layout.facts()));
-  VYRE_LET(counts, device.allocate<uint64_t>(3));
+  // A substitute need not count the calls.
+  constexpr uint64_t uncounted = UINT64_MAX;
+  std::array<uint64_t, 4> found = {0, 0, 0, uncounted};
+  VYRE_LET(blocks, device.allocate<uint32_t>(layout.blocks().size()));
+  VYRE_LET(facts, device.allocate<uint32_t>(layout.facts().size()));
+  VYRE_LET(counts, device.allocate<uint64_t>(found.size()));
   VYRE_LET(rowPtr, buffers.rowPtr.slice(0, layout.nodeCount() + 1));
   std::vector<Argument> arguments = {{"procs", layout.procs()},
                                      {"blocks", blocks},
@@ -51,14 +73,22 @@ static Result<ExplodeCounts> launchExplode(const Primitives &primitives,
     arguments.emplace_back(table + '_' + field, column);
   };
   forEachColumn(bind, tables);
-  VYRE_TRY(StockAccess::launch(primitives, "ifds_explode", arguments));
+  CommandQueue queue(device);
+  queue.upload(blocks, layout.blocks());
+  queue.upload(facts, layout.facts());
+  queue.upload(counts, found);
+  StockAccess::start(queue, primitives, "ifds_explode", std::move(arguments));
+  queue.download(counts, found);
+  VYRE_TRY(queue.wait());
 
-  VYRE_LET(found, counts.download());
   if (found[1] > Csr::maxArcs)
     return fail(invalid, "the ", layout.nodeCount(), " nodes have ", found[1],
                 " edges, but 32 bits allow at most ", Csr::maxArcs,
                 "; split the problem");
-  return ExplodeCounts{uint32_t(found[1]), uint32_t(found[2])};
+  Counted counted{{uint32_t(found[1]), uint32_t(found[2])}};
+  if (found[3] != uncounted)
+    counted.calls = found[3];
+  return counted;
 }
 
 static Status checkRoom(const char *name, const AnyBuffer &buffer,
@@ -80,7 +110,7 @@ Result<ExplodeCounts> explode(const Primitives &primitives,
       VYRE_TRY(checkRoom("the kinds", buffers.kinds, counts.edges));
       VYRE_TRY(checkRoom("the sites", buffers.sites, counts.edges));
     }
-    return counts;
+    return ExplodeCounts{counts.edges, counts.skipped};
   });
 }
 
@@ -99,7 +129,9 @@ Result<Supergraph> Supergraph::explode(Primitives primitives,
     SupergraphBuffers buffers{rowPtr, colIdx, kinds, sites};
     if (counts.edges != 0)
       VYRE_TRY(launchExplode(primitives, layout, tables, buffers));
-    return Supergraph(primitives, buffers, counts.skipped);
+    Supergraph graph(primitives, buffers, counts.skipped);
+    graph.calls = counts.calls;
+    return graph;
   });
 }
 
@@ -121,13 +153,20 @@ Result<Supergraph> Supergraph::upload(Primitives primitives,
                                       const LabelledGraph &graph) {
   VYRE_TRY(validate(graph.csr));
   VYRE_TRY(validateLabels(graph));
-  const Device &device = primitives.device();
-  VYRE_LET(rowPtr, device.upload(graph.csr.offsets));
-  VYRE_LET(colIdx, device.upload(graph.csr.targets));
-  VYRE_LET(kinds, device.allocate<uint8_t>(graph.kinds.size()));
-  VYRE_TRY(kinds.uploadBytes(std::as_bytes(std::span(graph.kinds))));
-  VYRE_LET(sites, device.upload(graph.sites));
-  return Supergraph(std::move(primitives), {rowPtr, colIdx, kinds, sites}, 0);
+  return catchOutOfMemory([&]() -> Result<Supergraph> {
+    const Device &device = primitives.device();
+    VYRE_LET(rowPtr, device.allocate<uint32_t>(graph.csr.offsets.size()));
+    VYRE_LET(colIdx, device.allocate<uint32_t>(graph.csr.targets.size()));
+    VYRE_LET(kinds, device.allocate<uint8_t>(graph.kinds.size()));
+    VYRE_LET(sites, device.allocate<uint32_t>(graph.sites.size()));
+    CommandQueue queue(device);
+    queue.upload(rowPtr, graph.csr.offsets);
+    queue.upload(colIdx, graph.csr.targets);
+    queue.uploadBytes(kinds, std::as_bytes(std::span(graph.kinds)));
+    queue.upload(sites, graph.sites);
+    VYRE_TRY(queue.wait());
+    return Supergraph(std::move(primitives), {rowPtr, colIdx, kinds, sites}, 0);
+  });
 }
 
 Result<LabelledGraph> Supergraph::download() const {

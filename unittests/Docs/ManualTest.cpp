@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/Testing.h"
+#include "Vyre/Runtime/CommandQueue.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
@@ -50,6 +51,24 @@ Result<std::vector<uint32_t>> scale(const std::vector<uint32_t> &values) {
 
 TEST_F(RuntimeManual, Scales) {
   EXPECT_THAT(unwrap(scale({1, 2, 3})), ElementsAre(7, 14, 21));
+}
+
+Status scaleTwice(const Device &device, const Module &module,
+                  std::vector<uint32_t> &values) {
+  VYRE_LET(data, device.allocate<uint32_t>(values.size()));
+  CommandQueue queue(device);
+  queue.upload(data, values);
+  for (int factor : {2, 3})
+    queue.launch(module, "scale", {{"data", data}, {"factor", factor}});
+  queue.download(data, values);
+  return queue.wait();
+}
+
+TEST_F(RuntimeManual, ScalesTwiceInAQueue) {
+  std::vector<uint32_t> values{1, 2, 3};
+  Module module = unwrap(device.load(unwrap(Artifact::read("scale.vyre"))));
+  unwrap(scaleTwice(device, module, values));
+  EXPECT_THAT(values, ElementsAre(6, 12, 18));
 }
 
 // graph-api.md

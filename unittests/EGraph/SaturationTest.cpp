@@ -58,6 +58,25 @@ TEST(Saturation, ReordersASum) {
   }
 }
 
+TEST(Saturation, WaitsAtMostThriceAnIterationAndAllocatesOnlyToGrow) {
+  using namespace vyre::rt;
+  Device device = unwrap(Device::open({DeviceKind::Sim}));
+  Primitives primitives(device);
+  std::vector<sim::Counters> counters;
+  SaturationOptions options{{.iterations = 12}};
+  options.progress = [&](auto &) { counters.push_back(*device.counters()); };
+  // It adds a few nodes in each iteration, and so fits what it has at first.
+  HostEGraph graph;
+  add(graph, "(f 0)");
+  unwrap(saturate(primitives, graph.snapshot(), rulesOf("(f ?x) => (f (s ?x))"),
+                  options));
+  ASSERT_EQ(counters.size(), 12u);
+  for (size_t i = 1; i < counters.size(); ++i) {
+    EXPECT_LE(counters[i].hostWaits - counters[i - 1].hostWaits, 3u) << i;
+    EXPECT_EQ(counters[i].allocations, counters[1].allocations) << i;
+  }
+}
+
 TEST(Saturation, MatchesOnlyWhatIsNew) {
   Rules rules = rulesOf("(f ?x) => (f (s ?x))\n(g (h ?x)) => done");
   HostEGraph graph;

@@ -22,6 +22,8 @@ Targets::Body matchesReference(const json &text) {
     EXPECT_TRUE(found.kinds == expected.graph.kinds);
     EXPECT_TRUE(same(found.sites, expected.graph.sites));
     EXPECT_EQ(graph.skipped(), expected.skipped);
+    EXPECT_EQ(graph.callCount(),
+              std::ranges::count(found.kinds, EdgeKind::Call));
   };
 }
 

@@ -138,6 +138,21 @@ TEST(Solve, CountsItsGrowthsAndKeepsTheMemory) {
   });
 }
 
+TEST(Solve, WaitsAtMostThriceAndAllocatesOnlyAtFirst) {
+  Device device = unwrap(Device::open({DeviceKind::Sim}));
+  Solver solver = unwrap(Solver::prepare(
+      unwrap(Supergraph::upload(Primitives(device), parseGraph(twoCalls)))));
+  for (Paths paths : allPaths)
+    for (bool isFirst : {true, false}) {
+      sim::Counters before = *device.counters();
+      unwrap(solver.solve(Numbers{0, 1}, paths));
+      EXPECT_EQ(unwrap(solver.countReached()), 6u);
+      sim::Counters after = *device.counters();
+      EXPECT_LE(after.hostWaits - before.hostWaits, 3u);
+      EXPECT_TRUE(isFirst || after.allocations == before.allocations);
+    }
+}
+
 TEST(Solve, ReachesNothingFromNoSeeds) {
   Targets targets;
   targets.forEachDevice(matchesReference(parseGraph(twoCalls), {}));

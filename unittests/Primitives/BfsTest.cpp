@@ -204,12 +204,39 @@ TEST(BfsBatch, SplitsDepthsThatPass32Bits) {
   if (!prepared && prepared.error().kind == ErrorKind::OutOfMemory)
     GTEST_SKIP() << prepared.error().message;
   BfsBatchResult result = unwrap(std::move(prepared));
-  unwrap(graph.bfsBatch(sources, result, {.maxSteps = 2}));
+  Status searched = graph.bfsBatch(sources, result, {.maxSteps = 2});
+  if (!searched && searched.error().kind == ErrorKind::OutOfMemory)
+    GTEST_SKIP() << searched.error().message;
+  unwrap(std::move(searched));
   EXPECT_THAT(unwrap(result.summarize()), testing::Each(BfsSummary{3, 2, 3}));
   for (uint32_t query : {0, 4031, 4032, 4095, 4096, 4099})
     EXPECT_TRUE(same(download(unwrap(result.depthsOf(query))),
                      reference::depths(csr, {sources[query]}, {.maxSteps = 2})))
         << query;
+}
+
+TEST(Bfs, NeedsOneLaunchOneWaitAndNoAllocationWhenRepeated) {
+  Device device = unwrap(Device::open({DeviceKind::Sim}));
+  Random random(27);
+  DeviceGraph graph = unwrap(DeviceGraph::upload(
+      Primitives(device), makeGraph(random, {Shape::Dense, 64})));
+  BfsResult single = unwrap(graph.prepareBfs(/*withParents=*/true));
+  BfsBatchResult batch = unwrap(graph.prepareBfsBatch(2));
+  ReachResult closure = unwrap(graph.prepareReach());
+  Words set = unwrap(device.upload(Numbers{1, 1}));
+  std::function<Status()> searches[] = {
+      [&] { return graph.bfs(3, single); },
+      [&] { return graph.bfsBatch(Numbers{1, 2}, batch); },
+      [&] { return graph.reach(set, closure); }};
+  for (const auto &search : searches) {
+    unwrap(search());
+    sim::Counters before = *device.counters();
+    unwrap(search());
+    sim::Counters after = *device.counters();
+    EXPECT_EQ(after.launches - before.launches, 1U);
+    EXPECT_EQ(after.hostWaits - before.hostWaits, 1U);
+    EXPECT_EQ(after.allocations, before.allocations);
+  }
 }
 
 TEST(BfsBatch, ReusesAResultForFewerQueries) {

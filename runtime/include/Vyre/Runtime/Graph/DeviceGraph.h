@@ -11,6 +11,7 @@
 #ifndef VYRE_RUNTIME_GRAPH_DEVICEGRAPH_H
 #define VYRE_RUNTIME_GRAPH_DEVICEGRAPH_H
 
+#include "Vyre/Runtime/CommandQueue.h"
 #include "Vyre/Runtime/Graph/Csr.h"
 #include "Vyre/Runtime/Graph/Search.h"
 
@@ -29,7 +30,7 @@ struct DeviceCsr {
 /// A validated graph and its reverse. It is a handle, which any thread may use.
 ///
 /// A `prepare` function allocates a result and loads its program, so that a
-/// search only uploads its sources and launches.
+/// search only uploads its sources, launches and waits once.
 class DeviceGraph {
 public:
   static Result<DeviceGraph> upload(const Primitives &primitives,
@@ -82,12 +83,12 @@ public:
 private:
   explicit DeviceGraph(Primitives primitives)
       : primitives(std::move(primitives)) {}
-  Status buildReverse(bool symmetric);
-  Status uploadSources(std::span<const uint32_t> sources,
-                       const Words &to) const;
+  Status buildReverse(CommandQueue &queue, bool symmetric);
+  Status checkSources(std::span<const uint32_t> sources) const;
   /// Launches with the graph and `limits` added to `arguments`.
-  Status search(std::string_view variant, const SearchLimits &limits,
-                std::vector<Argument> arguments) const;
+  void search(CommandQueue &queue, std::string_view variant,
+              const SearchLimits &limits,
+              std::vector<Argument> arguments) const;
 
   Primitives primitives;
   uint32_t nodes = 0;

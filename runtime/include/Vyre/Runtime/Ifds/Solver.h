@@ -59,14 +59,15 @@ struct SolverStatistics {
 /// and reuses only its memory. Threads may share a graph, but not a solver.
 class Solver {
 public:
-  /// Indexes the calls.
+  /// Starts to index the calls. The first solve reports it if that fails.
   static Result<Solver> prepare(Supergraph graph,
                                 const SolverOptions &options = {});
   Solver(Solver &&) noexcept;
   Solver &operator=(Solver &&) noexcept;
   ~Solver();
 
-  /// Downloads nothing. After an error there is no result.
+  /// Waits for the device once, and again whenever it must grow. The result
+  /// stays there. After an error there is no result.
   Status solve(std::span<const uint32_t> seeds, Paths paths = Paths::Matched);
 
   /// A bit for each node. The seeds count as reached.

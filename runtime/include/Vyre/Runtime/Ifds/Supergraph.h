@@ -12,6 +12,7 @@ namespace vyre::rt::ifds {
 /// The columns of a table that has no rows may be left as they are made.
 using DeviceTables = Tables<Words>;
 
+/// The device's later work follows the copies, so this does not wait for them.
 Result<DeviceTables> upload(const Device &device,
                             const Tables<std::vector<uint32_t>> &tables);
 
@@ -51,6 +52,8 @@ public:
   uint32_t nodeCount() const { return arrays.rowPtr.size() - 1; }
   uint32_t edgeCount() const { return arrays.colIdx.size(); }
   uint32_t skipped() const { return skippedRows; }
+  /// The edges that are calls, if exploding has counted them.
+  std::optional<uint32_t> callCount() const { return calls; }
 
   /// Plain edges get the site 0.
   Result<LabelledGraph> download() const;
@@ -63,6 +66,7 @@ private:
   Primitives programs;
   SupergraphBuffers arrays;
   uint32_t skippedRows;
+  std::optional<uint32_t> calls;
 };
 
 } // namespace vyre::rt::ifds
