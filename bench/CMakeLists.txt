@@ -56,15 +56,18 @@ endif()
 if(VYRE_NVCC)
   set(kernels ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vyre-bench-kernels)
   file(MAKE_DIRECTORY ${kernels})
-  # From sm_80 on, CUB reduces a warp in one instruction.
-  set(VYRE_BENCH_CHIP sm_90 CACHE STRING "The chip that the CUDA baselines are compiled for")
-  foreach(size 256 1024)
-    add_custom_command(OUTPUT ${kernels}/Bfs.${size}.ptx
-      COMMAND ${VYRE_NVCC} -std=c++17 -ptx -arch=${VYRE_BENCH_CHIP} -DVYRE_BLOCK_SIZE=${size}
-              ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Bfs.cu -o ${kernels}/Bfs.${size}.ptx
-      DEPENDS cuda/Bfs.cu cuda/Plan.h
-      VERBATIM)
-    target_sources(vyre-bench PRIVATE ${kernels}/Bfs.${size}.ptx)
+  # A newer GPU takes the last. From sm_80 on, CUB reduces a warp in one
+  # instruction. cuda/Baselines.cpp has the same list.
+  foreach(chip 75 80 90)
+    foreach(size 256 1024)
+      set(ptx ${kernels}/Bfs.${size}.sm_${chip}.ptx)
+      add_custom_command(OUTPUT ${ptx}
+        COMMAND ${VYRE_NVCC} -std=c++17 -ptx -arch=sm_${chip} -DVYRE_BLOCK_SIZE=${size}
+                ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Bfs.cu -o ${ptx}
+        DEPENDS cuda/Bfs.cu cuda/Plan.h
+        VERBATIM)
+      target_sources(vyre-bench PRIVATE ${ptx})
+    endforeach()
   endforeach()
   # The search that VyreGraph embeds, for ptxas to look at.
   add_custom_command(TARGET vyre-bench POST_BUILD

@@ -46,8 +46,9 @@ std::string nameOf(Baseline baseline) {
 }
 
 std::filesystem::path findPtx(const std::filesystem::path &folder,
-                              uint32_t blockSize) {
-  return folder / ("Bfs." + std::to_string(blockSize) + ".ptx");
+                              uint32_t blockSize, unsigned chip) {
+  const char *target = chip >= 90 ? "sm_90" : chip >= 80 ? "sm_80" : "sm_75";
+  return folder / ("Bfs." + std::to_string(blockSize) + "." + target + ".ptx");
 }
 
 rt::Status Baselines::call(Code code) const {
@@ -66,11 +67,10 @@ rt::Result<std::unique_ptr<Baselines>>
 Baselines::open(const rt::DeviceOptions &options,
                 const std::filesystem::path &folder, uint32_t blockSize,
                 const Workload &workload) {
-  VYRE_LET(ptx, readFile(findPtx(folder, blockSize)));
   std::unique_ptr<Baselines> baselines(new Baselines(workload, blockSize));
   VYRE_TRY(baselines->openDevice(options));
   Current current(baselines->driver, baselines->context);
-  VYRE_TRY(baselines->loadKernels(ptx));
+  VYRE_TRY(baselines->loadKernels(folder));
   VYRE_TRY(baselines->loadGraph());
   return baselines;
 }
@@ -100,7 +100,15 @@ rt::Status Baselines::openDevice(const rt::DeviceOptions &options) {
   return call(driver.primaryContextRetain(&context, device));
 }
 
-rt::Status Baselines::loadKernels(const std::string &ptx) {
+rt::Status Baselines::loadKernels(const std::filesystem::path &folder) {
+  int major = 0;
+  VYRE_TRY(
+      call(driver.deviceGetAttribute(&major, ComputeCapabilityMajor, device)));
+  VYRE_LET(ptx, readFile(findPtx(folder, blockSize, major * 10)));
+  // nvcc claims its own version of PTX, which a driver older than the toolkit
+  // refuses. The kernels need no more than that of CUDA 11.8.
+  if (size_t line = ptx.find("\n.version "); line != ptx.npos)
+    ptx.replace(line, ptx.find('\n', line + 1) - line, "\n.version 7.8");
   VYRE_TRY(call(driver.streamCreate(&stream, nonBlockingStream)));
   char log[4096] = {};
   JitOption options[] = {ErrorLogBuffer, ErrorLogBufferSize};

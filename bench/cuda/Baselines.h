@@ -18,7 +18,7 @@ std::string nameOf(Baseline baseline);
 /// CUB needs the size of a block at compile time, so each has its own PTX.
 constexpr uint32_t blockSizes[] = {256, 1024};
 std::filesystem::path findPtx(const std::filesystem::path &folder,
-                              uint32_t blockSize);
+                              uint32_t blockSize, unsigned chip);
 
 /// One graph and the kernels of Bfs.cu, on a GPU or on a simulator of their
 /// own. They call the driver table directly, so none of the runtime's cost is
@@ -50,7 +50,7 @@ private:
       : workload(workload), blockSize(blockSize) {}
   rt::Status call(rt::cuda::Code code) const;
   rt::Status openDevice(const rt::DeviceOptions &options);
-  rt::Status loadKernels(const std::string &ptx);
+  rt::Status loadKernels(const std::filesystem::path &folder);
   rt::Status loadGraph();
   template <typename T>
   rt::Status allocate(T *&pointer, size_t count, const void *content = nullptr);

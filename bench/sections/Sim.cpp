@@ -102,8 +102,8 @@ rt::Status compareRegisters(const Settings &settings, Report &report) {
     VYRE_TRY(addRegisters(table,
                           nameOf(Baseline::Cooperative) + ", blocks of " +
                               std::to_string(blockSize),
-                          findPtx(settings.kernels, blockSize), "cooperative",
-                          false));
+                          findPtx(settings.kernels, blockSize, 90),
+                          "cooperative", false));
   return {};
 }
 

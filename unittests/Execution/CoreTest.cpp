@@ -226,9 +226,11 @@ TEST(Core, BarriersWorkInLoops) {
 TEST(Core, TheCheckerCatchesAWeakenedGridBarrier) {
   auto launch = [](std::string_view strong, std::string_view weak) {
     rt::Artifact artifact = readArtifact("Core");
-    std::string &ptx = artifact.gpuImages.at(0).ptx;
-    for (size_t at = 0; (at = ptx.find(strong, at)) != ptx.npos; ++at)
-      ptx.replace(at, strong.size(), weak);
+    for (rt::GpuImage &image : artifact.gpuImages) {
+      std::string &ptx = image.ptx;
+      for (size_t at = 0; (at = ptx.find(strong, at)) != ptx.npos; ++at)
+        ptx.replace(at, strong.size(), weak);
+    }
     rt::Device device = unwrap(rt::Device::open(
         {.kind = rt::DeviceKind::Sim, .sim = {.check = true}}));
     return messageOf(unwrap(device.load(artifact))

@@ -19,7 +19,7 @@ for suite in Execution Primitives Runtime; do
 done
 # A suite that fails, here to open a file, fails the run.
 if "$run" sim tests --gtest_flagfile=absent >log 2>&1; then exit 1; fi
-grep -q '^== failed:.* RuntimeTests' log
+grep -q '^== failed: RuntimeTests' log
 
 # No library comes from this machine.
 tar -xzf 'another place/files.tar.gz'
@@ -27,4 +27,27 @@ for program in libexec/*; do
   bin/ld.so --library-path lib --list "$program" >log
   if grep '=> /' log; then exit 1; fi
 done
-[[ ! -x bin/vyre-bench ]] || "$run" sim bench --sim-scale=6 --rounds=1
+[[ ! -x bin/vyre-bench ]] || "$run" sim bench --scale=8 --sim-scale=6 --rounds=1
+
+# In the default run, what hangs or fails costs only its own result. Here the
+# first smoke test hangs, the second fails, and the benchmark hangs.
+mkdir -p troubled/bin
+cp "$run" troubled
+printf '#!/bin/sh\necho sim\n' >troubled/bin/vyre-run
+printf '#!/bin/sh\nexec sleep 600\n' >troubled/bin/vyre-bench
+printf '#!/bin/sh\necho "[       OK ] Last.Test"\n' >troubled/bin/OtherTests
+cat >troubled/bin/SmokeTests <<'END'
+#!/bin/sh
+case $* in
+*Smoke.Fails*) echo '[       OK ] Smoke.Passes' ;;
+*Smoke.Hangs*) printf '[ RUN      ] Smoke.Fails\n[  FAILED  ] Smoke.Fails\n' && exit 1 ;;
+*) echo '[ RUN      ] Smoke.Hangs' && kill -ALRM $$ ;;
+esac
+END
+chmod +x troubled/bin/*
+tar -czf troubled/files.tar.gz -C troubled bin
+if VYRE_STEP_SECONDS=1 troubled/run sim >log 2>&1; then exit 1; fi
+for line in 'Smoke.Hangs (out of time)' 'Smoke.Fails (status 1)' 'OK ] Smoke.Passes' \
+  'egraph --scale=10 (out of time)' 'OK ] Last.Test'; do
+  grep -qF "$line" log
+done

@@ -33,6 +33,10 @@ inline std::vector<rt::DeviceKind> testedDevices() {
       throw std::runtime_error("VYRE_TEST_DEVICES: no device is named " + name);
     kinds.push_back(*kind);
   }
+  // A GPU's context takes up to a second to make, and lasts while any device
+  // has it. So one device is never closed.
+  if (std::ranges::count(kinds, Cuda)) [[maybe_unused]]
+    static auto *keeper = new auto(rt::Device::open({Cuda}));
   return kinds;
 }
 
