@@ -4,7 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 # their executable, so that both can be carried to another machine.
 function(vyre_add_variant name primitive)
   set(file ${PROJECT_BINARY_DIR}/unittests/artifacts/${name}.vyre)
-  vyre_add_artifact(${file} OPTIONS --primitive ${primitive} --chip=sm_75 ${ARGN})
+  vyre_add_artifact(${file} OPTIONS --primitive ${primitive} ${ARGN})
   set(artifacts ${artifacts} ${file} PARENT_SCOPE)
 endfunction()
 
