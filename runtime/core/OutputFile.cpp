@@ -7,7 +7,9 @@
 
 #include <cstdio>
 #include <fcntl.h>
+#include <optional>
 #include <random>
+#include <strings.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -84,6 +86,31 @@ static int standardStreamOf(const struct stat &file) {
   return -1;
 }
 
+/// How a file of this name must start, if the name says that it is compressed.
+static std::string_view magicOf(const fs::path &path) {
+  constexpr std::pair<const char *, std::string_view> formats[] = {
+      {".gz", "\x1f\x8b"},
+      {".tgz", "\x1f\x8b"},
+      {".bz2", "BZh"},
+      {".lz4", "\x04\x22\x4d\x18"},
+      {".7z", "7z"},
+      {".zip", "PK"},
+      {".npz", "PK"},
+      {".xz", "\xfd\x37zXZ"},
+      {".zst", "\x28\xb5\x2f\xfd"},
+      {".zstd", "\x28\xb5\x2f\xfd"}};
+  for (auto [extension, magic] : formats)
+    if (!strcasecmp(path.extension().c_str(), extension))
+      return magic;
+  return {};
+}
+
+static auto notCompressed(const fs::path &path) {
+  return fail(ErrorKind::InvalidArgument, path.string(),
+              ": the output is not compressed; leave out '",
+              path.extension().string(), "', and compress the file afterwards");
+}
+
 struct OutputFile::Impl {
   ~Impl() {
     if (stream)
@@ -93,7 +120,11 @@ struct OutputFile::Impl {
   /// What `commit` replaces; empty when writing directly.
   fs::path target;
   std::FILE *stream = nullptr;
+  bool isStandardOutput = false;
   int firstError = 0;
+  /// How the content must start, and as many of its first bytes.
+  std::string_view magic;
+  std::string start;
 };
 
 OutputFile::OutputFile(std::unique_ptr<Impl> impl) : impl(std::move(impl)) {}
@@ -112,6 +143,7 @@ Result<OutputFile> OutputFile::create(const fs::path &path) {
   int standard = path == "-" ? STDOUT_FILENO
                  : exists    ? standardStreamOf(old)
                              : -1;
+  impl->isStandardOutput = standard == STDOUT_FILENO;
   int file = -1;
   if (standard >= 0) {
     file = fcntl(standard, F_DUPFD_CLOEXEC, 0);
@@ -119,6 +151,7 @@ Result<OutputFile> OutputFile::create(const fs::path &path) {
     file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || !access(path.c_str(), W_OK)) {
     impl->target = followLinks(path);
+    impl->magic = magicOf(path);
     file = openNameless(impl->target);
   }
   if (file < 0)
@@ -131,17 +164,28 @@ Result<OutputFile> OutputFile::create(const fs::path &path) {
   return OutputFile(std::move(impl));
 }
 
+bool OutputFile::isStandardOutput() const { return impl->isStandardOutput; }
+
 void OutputFile::write(std::string_view bytes) {
+  if (size_t missing = impl->magic.size() - impl->start.size())
+    impl->start += bytes.substr(0, missing);
   if (!impl->firstError && !bytes.empty() &&
       std::fwrite(bytes.data(), 1, bytes.size(), impl->stream) != bytes.size())
     impl->firstError = errno;
 }
 
-Status OutputFile::commit() {
+Status OutputFile::flush() {
   if (impl->firstError)
     return cannotWrite(impl->path, impl->firstError);
   if (std::fflush(impl->stream))
     return cannotWrite(impl->path);
+  return {};
+}
+
+Status OutputFile::commit() {
+  VYRE_TRY(flush());
+  if (impl->start != impl->magic)
+    return notCompressed(impl->path);
   if (impl->target.empty())
     return {};
 
@@ -159,10 +203,68 @@ Status OutputFile::commit() {
   return cannotWrite(impl->path, code);
 }
 
+Status commitAll(std::span<OutputFile> files) {
+  for (OutputFile &file : files)
+    VYRE_TRY(file.flush());
+  SignalsHeld held;
+  for (OutputFile &file : files)
+    VYRE_TRY(file.commit());
+  return {};
+}
+
 Status writeFile(const fs::path &path, std::string_view bytes) {
   VYRE_LET(file, OutputFile::create(path));
   file.write(bytes);
   return file.commit();
+}
+
+namespace {
+/// Tells files apart, whatever they are called.
+struct Identity {
+  dev_t device;
+  ino_t inode;
+  /// Empty, unless the file is yet to be made in the folder `inode`.
+  fs::path name;
+  bool isRegular;
+
+  bool operator==(const Identity &) const = default;
+};
+} // namespace
+
+/// Terminals and /dev/null have none, since sharing them loses nothing.
+static std::optional<Identity> identify(const fs::path &path, int standard) {
+  struct stat file;
+  if (!(path == "-" ? fstat(standard, &file) : stat(path.c_str(), &file))) {
+    if (S_ISCHR(file.st_mode))
+      return std::nullopt;
+    return Identity{file.st_dev, file.st_ino, {}, S_ISREG(file.st_mode)};
+  }
+  fs::path target = followLinks(path);
+  if (path.empty() || stat(folderOf(target).c_str(), &file))
+    return std::nullopt;
+  return Identity{file.st_dev, file.st_ino, target.filename(), false};
+}
+
+Status checkOutputs(std::span<const fs::path> outputs,
+                    std::span<const fs::path> inputs) {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!magicOf(outputs[i]).empty())
+      return notCompressed(outputs[i]);
+    std::optional<Identity> output = identify(outputs[i], STDOUT_FILENO);
+    if (!output)
+      continue;
+    for (const fs::path &input : inputs)
+      if (output->isRegular && output == identify(input, STDIN_FILENO))
+        return fail(ErrorKind::InvalidArgument, outputs[i].string(),
+                    ": the output would replace an input, '", input.string(),
+                    "'; name another file");
+    for (const fs::path &other : outputs.first(i))
+      if (output == identify(other, STDOUT_FILENO))
+        return fail(ErrorKind::InvalidArgument, outputs[i].string(),
+                    ": another output, '", other.string(),
+                    "', goes to the same file; give each its own");
+  }
+  return {};
 }
 
 } // namespace vyre::rt

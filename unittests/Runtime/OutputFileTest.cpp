@@ -52,6 +52,51 @@ TEST_F(Output, TakesADashForStandardOutput) {
   unwrap(status);
 }
 
+TEST_F(Output, KeepsCompressedNamesForCompressedContent) {
+  auto write = [&](const char *name, std::string_view content) {
+    OutputFile file = unwrap(OutputFile::create(folder / name));
+    for (char byte : content)
+      file.write({&byte, 1});
+    return file.commit();
+  };
+  for (const char *name : {"a.tsv.gz", "a.XZ", "a.zst", "a.bz2"})
+    for (const char *content : {"plain text", ""})
+      EXPECT_THAT(write(name, content),
+                  failsWith(ErrorKind::InvalidArgument, "is not compressed"));
+  EXPECT_THAT(fileNames(), ElementsAre());
+
+  unwrap(write("a.gz", "\x1f\x8b\x08"));
+  EXPECT_THAT(fileNames(), ElementsAre("a.gz"));
+}
+
+TEST_F(Output, IsNeitherAnInputNorAnotherOutput) {
+  auto check = [&](std::vector<fs::path> outputs) {
+    for (fs::path &path : outputs)
+      path = folder / path;
+    return checkOutputs(outputs, std::vector{folder / "in", fs::path()});
+  };
+  constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
+  write("", "in");
+  fs::create_symlink("in", folder / "soft");
+  fs::create_hard_link(folder / "in", folder / "hard");
+  fs::create_symlink("new", folder / "dangling");
+  fs::create_directory_symlink(".", folder / "here");
+  for (const char *name : {"in", "./in", "soft", "hard", "here/in"})
+    EXPECT_THAT(check({name}), failsWith(invalid, "would replace an input"));
+  for (const char *name : {"new", "dangling", "here/new"})
+    EXPECT_THAT(check({"new", name}), failsWith(invalid, "the same file"));
+  EXPECT_THAT(check({"new.gz"}), failsWith(invalid, "is not compressed"));
+  unwrap(check({"new", "other", "/dev/null", "/dev/null"}));
+}
+
+TEST_F(Output, AppearsOnlyIfAllAreWhole) {
+  std::vector<OutputFile> files;
+  for (const fs::path &path : {folder / "a", fs::path("/dev/full")})
+    files.emplace_back(unwrap(OutputFile::create(path))).write("rows");
+  EXPECT_THAT(commitAll(files), failsWith(ErrorKind::Io, "No space left"));
+  EXPECT_THAT(fileNames(), ElementsAre());
+}
+
 TEST_F(Output, ReportsFailures) {
   constexpr ErrorKind io = ErrorKind::Io;
   EXPECT_THAT(writeFile(folder / "no/a", ""),

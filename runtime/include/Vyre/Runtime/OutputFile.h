@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string_view>
 
 namespace vyre::rt {
@@ -22,9 +23,14 @@ public:
   OutputFile &operator=(OutputFile &&) noexcept;
   ~OutputFile();
 
-  /// Buffered. `commit` reports a failure.
+  /// By whatever name, such as "/dev/stdout".
+  bool isStandardOutput() const;
+
+  /// Buffered. `flush` and `commit` report a failure.
   void write(std::string_view bytes);
-  /// The last call.
+  Status flush();
+  /// The last call. It refuses a file that is named as compressed, such as
+  /// "a.gz", unless the caller has compressed it.
   Status commit();
 
 private:
@@ -33,8 +39,18 @@ private:
   std::unique_ptr<Impl> impl;
 };
 
+/// Commits none of `files` unless all are whole, so that a full disk leaves no
+/// new file beside an old one.
+Status commitAll(std::span<OutputFile> files);
+
 /// Writes `bytes` through an `OutputFile`.
 Status writeFile(const std::filesystem::path &path, std::string_view bytes);
+
+/// What a tool calls before its work. It refuses an output that is named as
+/// compressed, or that is an input or another output under any name. "-" is
+/// standard input or output, and an empty path is no file.
+Status checkOutputs(std::span<const std::filesystem::path> outputs,
+                    std::span<const std::filesystem::path> inputs);
 
 } // namespace vyre::rt
 
