@@ -3,14 +3,15 @@
 
 #include "Vyre/Pipelines/Compile.h"
 #include "Pipelines/Describe.h"
+#include "Pipelines/Filter.h"
 #include "Pipelines/NativeCode.h"
 #include "Transforms/Nesting.h"
 #include "Vyre/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -82,6 +83,25 @@ static LogicalResult mapPrograms(ModuleOp module, Target target,
   return success();
 }
 
+/// Upstream would use temporary files; `runFilter` says why that is worse.
+static LogicalResult assemble(rt::GpuImage &image, StringRef chip,
+                              MLIRContext *context) {
+  Location loc = UnknownLoc::get(context);
+  llvm::ErrorOr<std::string> ptxas = llvm::sys::findProgramByName("ptxas");
+  if (!ptxas)
+    return emitError(loc,
+                     "a cubin needs ptxas, from the CUDA Toolkit, on the path");
+  llvm::Expected<std::string> cubin =
+      runFilter({*ptxas, "-arch", chip, "/proc/self/fd/0", "-o",
+                 "/proc/self/fd/1", "--opt-level", "3"},
+                image.ptx);
+  if (!cubin)
+    return emitError(loc, "cannot assemble the PTX with ")
+           << *ptxas << ": " << llvm::toString(cubin.takeError());
+  image.cubin = std::move(*cubin);
+  return success();
+}
+
 static LogicalResult compileForGpus(ModuleOp checked,
                                     const CompileOptions &options,
                                     rt::Artifact &artifact) {
@@ -112,13 +132,11 @@ static LogicalResult compileForGpus(ModuleOp checked,
                            signature.gpu);
     }
     rt::GpuImage &image = artifact.gpuImages.emplace_back(*number);
-    if (failed(emitBinaries(*kernels, options.cubins,
+    if (failed(emitBinaries(*kernels, /*cubin=*/false,
                             [&](StringRef ptx) { image.ptx = ptx; })))
       return failure();
-    gpu::BinaryOp binary = *kernels->getOps<gpu::BinaryOp>().begin();
-    if (options.cubins)
-      image.cubin =
-          cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject().str();
+    if (options.cubins && failed(assemble(image, chip, checked.getContext())))
+      return failure();
   }
   return success();
 }

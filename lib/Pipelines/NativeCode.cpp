@@ -2,17 +2,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Pipelines/NativeCode.h"
+#include "Pipelines/Filter.h"
 
 #include "mlir/ExecutionEngine/OptUtils.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -69,40 +68,22 @@ static FailureOr<std::string> link(StringRef object, Location loc) {
     return emitError(loc, "CPU code needs ld.lld, at " VYRE_LINKER
                           " or on the path");
 
-  SmallString<128> folder;
-  if (std::error_code error =
-          llvm::sys::fs::createUniqueDirectory("vyre", folder))
-    return emitError(loc, "cannot make a temporary folder: ")
-           << error.message();
-  llvm::scope_exit clean(
-      [&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
-  std::string input = (folder + "/in.o").str(),
-              output = (folder + "/out.so").str(),
-              log = (folder + "/log").str();
-  if (llvm::Error error = llvm::writeToOutput(input, [&](raw_ostream &stream) {
-        stream << object;
-        return llvm::Error::success();
-      }))
-    return emitError(loc, llvm::toString(std::move(error)));
-
   // `-z defs` makes an import an error here, and not at load time.
-  std::string problem;
-  int status = llvm::sys::ExecuteAndWait(
-      *linker,
-      {*linker, "-shared", "-z", "defs", "--strip-all", input, "-o", output},
-      std::nullopt, {std::nullopt, std::nullopt, log}, 0, 0, &problem);
-  auto result = llvm::MemoryBuffer::getFile(status == 0 ? output : log);
-  std::string content = result ? (*result)->getBuffer().str() : "";
-  if (StringRef missing = StringRef(content).split("undefined symbol: ").second;
-      status != 0 && !missing.empty())
+  llvm::Expected<std::string> library =
+      vyre::detail::runFilter({*linker, "-shared", "-z", "defs", "--strip-all",
+                               "/proc/self/fd/0", "-o", "-"},
+                              object);
+  if (library)
+    return std::move(*library);
+  std::string problem = llvm::toString(library.takeError());
+  if (StringRef missing = StringRef(problem).split("undefined symbol: ").second;
+      !missing.empty())
     return emitError(loc, "the processor has no instruction for '")
            << missing.split('\n').first
            << "', and CPU code can call no library; choose a newer processor, "
               "or none";
-  if (status != 0 || !result)
-    return emitError(loc, "cannot link the CPU code with ")
-           << *linker << ": " << problem << StringRef(content).trim();
-  return content;
+  return emitError(loc, "cannot link the CPU code with ")
+         << *linker << ": " << problem;
 }
 
 FailureOr<rt::CpuImage> vyre::detail::buildCpuImage(ModuleOp module,

@@ -14,6 +14,9 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+#include <unistd.h>
 
 using namespace mlir;
 using namespace vyre;
@@ -120,13 +123,21 @@ public:
   LogicalResult run() {
     if (!request.remarks.empty() && failed(enableRemarks()))
       return failure();
+    std::filesystem::path input = request.input, path = getOutputPath();
+    rt::Result<rt::OutputFile> output =
+        rt::checkOutputs({&path, 1}, {&input, 1}).and_then([&] {
+          return rt::OutputFile::create(path);
+        });
+    if (!output)
+      return emitError(nowhere, output.error().message);
     OwningOpRef<ModuleOp> module = request.input.empty() ? build() : parse();
     if (!module || failed(buildPrimitives(*module)))
       return failure();
     FailureOr<std::string> bytes = translate(*module);
     if (failed(bytes))
       return failure();
-    rt::Status written = rt::writeFile(getOutputPath(), *bytes);
+    output->write(*bytes);
+    rt::Status written = output->commit();
     return written ? success() : emitError(nowhere, written.error().message);
   }
 
@@ -173,9 +184,8 @@ private:
       options.cpu = "none";
     if (request.emit == "ptx")
       options.cubins = false;
-    else if (!options.cubins && request.emit == "cubin")
-      return emitError(nowhere, "a cubin needs ptxas, from the CUDA Toolkit, "
-                                "on the path");
+    else if (request.emit == "cubin")
+      options.cubins = true;
     else if (!options.cubins)
       emitWarning(nowhere, "ptxas is not on the path, so the artifact has no "
                            "cubins; a GPU's driver will compile its PTX");
@@ -208,9 +218,16 @@ private:
   SourceMgrDiagnosticHandler handler;
 };
 
-} // namespace
+/// There is nothing to remove: the output has no name until it is whole.
+void reportInterrupt(int signal) {
+  constexpr std::string_view message = "vyre-compile: error: interrupted\n";
+  std::ignore = write(STDERR_FILENO, message.data(), message.size());
+  // A shell stops its script only if the signal itself ends the process.
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
-int main(int argc, char **argv) {
+int runCommand(int argc, char **argv) {
   Request request;
   CLI::App app("Compiles Vyre programs for GPUs and CPUs", "vyre-compile");
   declareOptions(app, request);
@@ -221,8 +238,23 @@ int main(int argc, char **argv) {
   }
   if (request.listPrimitives) {
     for (StringRef name : getStockPrimitives())
-      llvm::outs() << name << '\n';
+      std::cout << name.str() << '\n';
     return 0;
   }
   return succeeded(Driver(std::move(request)).run()) ? 0 : 1;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  if (std::signal(SIGINT, reportInterrupt) == SIG_IGN)
+    std::signal(SIGINT, SIG_IGN);
+  // A limit on the size of files is then an ordinary error. Ignoring the signal
+  // would pass on to ptxas, which would cut its cubin short and succeed.
+  std::signal(SIGXFSZ, [](int) {});
+  int status = runCommand(argc, argv);
+  if (std::cout.flush())
+    return status;
+  std::cerr << "vyre-compile: error: cannot write to standard output\n";
+  return 1;
 }

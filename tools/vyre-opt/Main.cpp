@@ -3,6 +3,7 @@
 
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Pipelines/Input.h"
+#include "Vyre/Runtime/OutputFile.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -40,6 +41,10 @@ int main(int argc, char **argv) {
         mlir::MlirOptMain(argc, argv, inputPath, outputPath, registry));
 
   InitLLVM handlers(argc, argv);
+  std::filesystem::path from = inputPath.getValue(), to = outputPath.getValue();
+  if (vyre::rt::Status usable = vyre::rt::checkOutputs({&to, 1}, {&from, 1});
+      !usable)
+    return refuse(usable.error().message);
   auto input = vyre::readInput(inputPath);
   if (!input)
     return refuse(toString(input.takeError()));
