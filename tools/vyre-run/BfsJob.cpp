@@ -47,8 +47,6 @@ Result<Input> readInput(const Flags &flags) {
   VYRE_LET(file, readWithProgress(flags));
   for (const GraphFileWarning &warning : file.warnings)
     tell("warning: " + warning.message);
-  if (flags.kinds && !flags.reading.kindColumn)
-    tell("warning: --kinds does nothing without --kind-column");
 
   Input input{std::move(file)};
   for (const std::string &id : flags.sources) {
@@ -230,6 +228,8 @@ void addFileFlags(CLI::App &job, GraphFileOptions &options) {
          "--no-header", [&options] { options.header = No; },
          "The first row is an edge")
       ->excludes(header);
+  job.add_flag("--names", options.names,
+               "Every id is a name, though it looks like a number or a slip");
   addNumber(job, "--kind-column", options.kindColumn, 1, UINT32_MAX,
             "The column of each edge's kinds, counted from 1");
 }
@@ -258,9 +258,10 @@ void addBfsJob(CLI::App &app) {
             "The most sources in one launch; 1 runs single searches");
   addNumber(job, "--max-depth", flags->maxDepth, 0, UINT32_MAX,
             "Go at most this many hops");
-  addNumber(job, "--kinds", flags->kinds, 0, UINT32_MAX,
-            "Follow only edges with one of these bits: 5, 0x5 or 0b101")
-      ->type_name("MASK");
+  CLI::Option *kinds =
+      addNumber(job, "--kinds", flags->kinds, 0, UINT32_MAX,
+                "Follow only edges with one of these bits: 5, 0x5 or 0b101")
+          ->type_name("MASK");
   job.add_option("--path-to", flags->pathTo,
                  "Print a shortest path to this node from each source")
       ->type_name("ID");
@@ -268,6 +269,7 @@ void addBfsJob(CLI::App &app) {
                  "Write source, node, depth and parent of each reached node")
       ->type_name("FILE.tsv");
   addFileFlags(job, flags->reading);
+  kinds->needs("--kind-column");
 }
 
 } // namespace vyre::run

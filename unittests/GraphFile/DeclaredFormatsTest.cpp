@@ -70,8 +70,6 @@ TEST_F(MatrixMarket, RefusesWithLineAndCause) {
             "g:4: more entries than the 1 that line 2 declares"},
            {"3 3 1\n0 1\n", "g:3: the id '0' is outside the declared range 1 "
                             "to 3; this format counts from 1"},
-           {"3 2 1\n1 3\n",
-            "g:3: the id '3' is outside the declared range 1 to 2"},
            {"3 3 1\n1 18446744073709551617\n",
             "g:3: the id '18446744073709551617' is outside the declared range "
             "1 to 3"},
@@ -88,15 +86,15 @@ TEST_F(MatrixMarket, RefusesWithLineAndCause) {
               HasSubstr("g:2: a symmetric matrix must be square"));
 }
 
-TEST_F(MatrixMarket, WarnsOfARectangle) {
+TEST_F(MatrixMarket, RefusesARectangle) {
   EXPECT_THAT(summary(general + "2 5 1\n2 5 1\n"),
-              StartsWith("2>5 | g:2: the matrix is 2 by 5"));
+              StartsWith("g:2: the matrix is 2 by 5"));
 }
 
 TEST_F(MatrixMarket, NeedsTheFormatWithoutABanner) {
   fileName = "g.mtx";
   EXPECT_THAT(summary("3 3 1\n1 2\n"),
-              HasSubstr("pass --format matrix-market"));
+              StartsWith("g.mtx: there is no %%MatrixMarket banner"));
   options.format = GraphFormat::MatrixMarket;
   EXPECT_EQ(summary("3 3 1\n1 2\n"), "1>2");
 }

@@ -55,6 +55,9 @@ TEST_F(EdgeList, ReadsIntegersAsPeopleSaveThem) {
                            ",src,dst\n0,1,2\n1,2,30\n",
                            "edge,node2,node1\n7,2,1\n8,30,2\n",
                            "to node from node w\n2 1 7\n30 2 7\n",
+                           "1,2,\n2,30,5\n",
+                           "1 2 # why\n2 30\n",
+                           "1,2,\"Dear Bo,\nhi, and bye\"\n2,30,x\n",
                            "1,2\n\"\",\"\"\n2,30\n"})
     EXPECT_EQ(summary(text), "1>2 2>30") << text;
 }
@@ -76,13 +79,20 @@ TEST_F(EdgeList, ReadsNamesAsPeopleSaveThem) {
              {"a,b\n\",\",\";\"\n", "a>b ,>;"},
              {"callee,caller\ng,f\n", "f>g"},
              {"start,end\nend,start\n", "start>end end>start"},
-             {"user,item\nann,1\nbo,ann\n", "user>item ann>1 bo>ann"},
+             {"cy,di\nann,1\nbo,ann\n", "cy>di ann>1 bo>ann"},
              {"x,y,weight\na,b,0.5\n", "a>b"},
+             {"a;b;0,5\nb;c;1,5\n", "a>b b>c"},
+             {"a,b,NA\nb,c,1\nc,d,2\n", "a>b b>c c>d"},
+             {"a b 1\nb c\nc d\n", "a>b b>c c>d"},
+             {"ann,1\nbo,2\n", "ann>1 bo>2"},
+             {"user1,user2\nuser3,user4\n", "user1>user2 user3>user4"},
+             {"# tags\na,#b\n\"#b\",c\n", "a>#b #b>c"},
+             {"\"(0, 0)\" \"(0, 1)\"\n", "(0, 0)>(0, 1)"},
              {"from,to,note\na,b,x;y\n", "a>b"}})
     EXPECT_EQ(summary(text), arcs) << text;
 }
 
-TEST_F(EdgeList, SaysWhatItSkippedOrDoubts) {
+TEST_F(EdgeList, SaysWhatItSkipped) {
   for (auto [text, start] : Cases{
            {"Report,,\n,,\nto,from\n2,1\n", "1>2 | g:1: skipped 'Report,,'"},
            {"from,to\nid,id\n1,2\n", "1>2 | g:2: skipped 'id,id'"},
@@ -90,24 +100,87 @@ TEST_F(EdgeList, SaysWhatItSkippedOrDoubts) {
             "1>2 2>3 | g:3: skipped 'Src,to' as a repeat"},
            {"Calls\na,b\n", "a>b | g:1: skipped 'Calls'"},
            {"Links from here to there\n1 2 7 8\n", "1>2 | g:1: skipped 'Links"},
-           {"My call graph\na b\nb c\n",
-            "My>call a>b b>c | g:1: 'My call graph' is read as an edge"},
+           {"node2,node1\nint,int\n2,1\n", "1>2 | g:2: skipped 'int,int'"},
            {",x,y\n0,5,6\n", "5>6 | g:1: the first column has no name"},
            {"\"from\" \"to\"\n\"1\" 5 6\n",
-            "5>6 | g:1: the first column has no name"},
-           {"3 2\n2 3 1\n1 3\n",
-            "1>3 2>3 3>2 | g:1: the rows differ in length"},
-           {"1,2\nNaN,3\n", "1>2 NaN>3 | g:2: the id 'NaN' is no integer"},
-           {"1,2\n#N/A,3\n", "1>2 #N/A>3 | g:2: the id '#N/A' is no integer"},
-           {"3;3.000\n",
-            "3>3.000 | g:1: the point in the id '3.000' may mark thousands"},
-           {"a -> b\n", "a>-> | g:1: '->' is read as a node"},
-           {"a,#b\n#b,c\n", "a>#b | g:1: the id '#b' starts like a comment"},
-           {"a,b,x;y\n", "a,b,x>y | g:1: columns are split at each semicolon; "
-                         "pass --separator comma"},
-           {"1,2,\"x\n3,4,y\"\n",
-            "1>2 | g:1: a quoted cell runs on to line 2"}})
+            "5>6 | g:1: the first column has no name"}})
     EXPECT_THAT(summary(text), StartsWith(start));
+}
+
+TEST_F(EdgeList, RefusesWhatItMightMisreadUntilAnOptionSettlesIt) {
+  const GraphFileOptions header{.header = Header::Yes},
+      noHeader{.header = Header::No}, names{.names = true},
+      edgeList{.format = GraphFormat::EdgeList};
+  struct Case {
+    const char *text, *message;
+    GraphFileOptions remedy;
+    const char *arcs;
+  };
+  for (const auto &[text, message, remedy, arcs] : std::initializer_list<Case>{
+           {"My call graph\na b\nb c\n",
+            "g:1: 'My call graph' may be a heading", header, "a>b b>c"},
+           {"person,friend\nann,bo\n", "g:1: 'person,friend' may be a heading",
+            header, "ann>bo"},
+           {"gene_a,gene_b\np53,mdm2\n", "g:1: 'gene_a,gene_b' may be", header,
+            "p53>mdm2"},
+           {"a,b,heavy\nb,c,1\n", "g:1: 'a,b,heavy' may be a heading", noHeader,
+            "a>b b>c"},
+           {"4 3\n1 2\n2 3\n3 4\n", "g:1: this row may be an edge, or give",
+            header, "1>2 2>3 3>4"},
+           {"3 3 3\n1 2 5\n2 3 5\n3 1 5\n", "g:1: this row may be", header,
+            "1>2 2>3 3>1"},
+           {"from,to\nann,bo\n1,2\n",
+            "g:2: 'ann,bo' may be part of the heading", names, "ann>bo 1>2"},
+           {"a,b\nc,d\n1,2\n",
+            "g:1: 'a,b' may be part of the heading",
+            {.header = Header::No, .names = true},
+            "a>b c>d 1>2"},
+           {"1,2\nNaN,3\n", "g:2: the id 'NaN' is no integer", names,
+            "1>2 NaN>3"},
+           {"1,2\n2,#N/A\n", "g:2: the id '#N/A' is no integer", names,
+            "1>2 2>#N/A"},
+           {"3;3.000\n", "g:1: the point in the id '3.000' may mark thousands",
+            names, "3>3.000"},
+           {"a -> b\n", "g:1: '->' stands where an id should", names, "a>->"},
+           {"(0, 0) (0, 1)\n",
+            "is cut off inside the brackets",
+            {.separator = ' ', .names = true},
+            "(0,>0)"},
+           {"a,b,x;y\n",
+            "pass --separator semicolon or --separator comma",
+            {.separator = ','},
+            "a>b"},
+           {"1,2,\"x\n3,4,y\"\n", "g:1: a quoted cell runs on to line 2",
+            edgeList, "1>2"},
+           {"1 2 3 4\n2 3\n3 1 2\n",
+            "g:1: '1 2 3 4' may be a row of an adjacency", edgeList,
+            "1>2 2>3 3>1"},
+           {"a b\nb c a\nc a\n", "g:2: 'b c a' may be a row of an adjacency",
+            edgeList, "a>b b>c c>a"},
+           {"a: b\n", "may be a row of an adjacency", edgeList, "a:>b"},
+           {"0,1,0\n0,0,1\n1,0,0\n",
+            "g:1: the file looks like an adjacency matrix", edgeList,
+            "0>1 0>0 1>0"},
+           {"% bip unweighted\n1 1\n", "g:1: '% bip' says", edgeList, "1>1"}}) {
+    options = {};
+    EXPECT_THAT(summary(text), HasSubstr(message));
+    options = remedy;
+    EXPECT_EQ(summary(text), arcs) << text;
+  }
+}
+
+TEST_F(EdgeList, IsUndirectedWhereItSaysSo) {
+  for (const char *text :
+       {"% sym unweighted\n1 2\n2 2\n", "# Undirected graph: g\n1 2\n2 2\n",
+        "Source,Target,Type\n1,2,Undirected\n2,2,Undirected\n"})
+    for (bool undirected : {false, true}) {
+      options.undirected = undirected;
+      EXPECT_EQ(summary(text), "1>2 2>1 2>2") << text;
+    }
+  options.undirected = false;
+  EXPECT_EQ(summary("% asym unweighted\n1 2\n"), "1>2");
+  options.kindColumn = 4;
+  EXPECT_EQ(summary("a,b,directed,1\nb,c,undirected,2\n"), "a>b/1 b>c/2 c>b/2");
 }
 
 TEST_F(EdgeList, RefusesWithLineAndCause) {
@@ -124,6 +197,14 @@ TEST_F(EdgeList, RefusesWithLineAndCause) {
             "g:2: the id '1.23457E+11' may have been rounded"},
            {"Calls,May\nsource,target\na,b\n",
             "g:2: 'source,target' looks like a header"},
+           {"a,#b\n#b,c\n", "g:2: this line may be a comment, or an edge"},
+           {"a b\nb,c\nc,d\n", "g:1: 'a b' may be part of the heading"},
+           {",target,weight\n0,5,1\n", "g:1: the first column has no name"},
+           {"time,a,b\n9,1,2\n", "g:1: the header 'time,a,b' does not say"},
+           {"id,src,next\n9,1,2\n", "g:1: the header 'id,src,next' does not"},
+           {",x,y\na,b,1\n", "g:1: the first column has no name"},
+           {",a,b\na,0,7\nb,7,0\n", "g:2: the file looks like an adjacency"},
+           {"nodedef>name\nn1,Ann\n", "g:1: the file looks like GDF"},
            {"digraph g {\na -> b\n}\n", "g:1: the file looks like DOT"},
            {"<!DOCTYPE html>\n", "g:1: the file looks like HTML"},
            {"{\n \"a\": 1\n}\n", "g:1: the file looks like JSON"}})

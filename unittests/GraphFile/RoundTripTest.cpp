@@ -176,6 +176,7 @@ TEST_P(RoundTrip, EdgeListsWhoseIdsWidenLate) {
         true);
 
   edges.insert(edges.begin(), {0, 0, 1});
+  options.names = true;
   checkEdgeList(
       [&](uint32_t node) {
         return std::to_string(node) + (isRare(node) ? "x" : "");

@@ -137,8 +137,6 @@ TEST_F(BfsTool, RunsOneOrManySources) {
   EXPECT_EQ(fromMain("--undirected"), query("main", 6, 4, 11));
   EXPECT_EQ(fromMain("--kind-column 3 --kinds 0b10"), query("main", 4, 3, 6));
   EXPECT_EQ(err, "");
-  EXPECT_EQ(fromMain("--kinds 2"), query("main", 5, 3, 7));
-  EXPECT_THAT(err, HasSubstr("warning: --kinds does nothing"));
 }
 
 TEST_F(BfsTool, PrintsWitnesses) {
@@ -229,7 +227,9 @@ TEST_F(BfsTool, ExplainsBadInputAndUsage) {
         {"--source main", 2, "GRAPH"},
         {"calls.csv --source main --batch-size 0", 2, "from 1 to"},
         {"calls.csv --source main --max-depth -1", 2, "found '-1'"},
-        {"calls.csv --source main --kinds 0x100000000", 2, "--kinds"},
+        {"calls.csv --source main --kind-column 3 --kinds 0x100000000", 2,
+         "--kinds"},
+        {"calls.csv --source main --kinds 2", 2, "requires --kind-column"},
         {"calls.csv --source main --format dot", 2, "--format"},
         {"calls.csv --source main --header --no-header", 2, "excludes"}}) {
     EXPECT_EQ(runLine(std::string(arguments) + " --output rows.tsv"), status)

@@ -17,7 +17,9 @@ add_library(VyreGraphFile STATIC
   Numbers.cpp
   Readers.cpp
   ReadGraph.cpp
+  Rows.cpp
   Sources.cpp
+  TableChecks.cpp
   TableLayout.cpp
   Text.cpp
   Worker.cpp)

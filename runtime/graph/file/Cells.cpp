@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Cells.h"
+#include "Numbers.h"
 #include "Text.h"
 
 #include <algorithm>
@@ -79,6 +80,19 @@ void splitCells(std::string_view row, char separator, size_t limit,
   }
   while (!cells.empty() && cells.back().text.empty() && !cells.back().malformed)
     cells.pop_back();
+}
+
+void splitIntegerPair(std::string_view row, char separator, size_t limit,
+                      std::vector<Cell> &cells) {
+  if (cells.size() != 1 || row.find(separator) != std::string_view::npos)
+    return;
+  std::vector<Cell> others;
+  for (char other : {' ', ',', ';'}) {
+    splitCells(row, other, limit, others);
+    if (others.size() > 1 && parsePlainInteger(others[0].text) &&
+        parsePlainInteger(others[1].text))
+      cells = others;
+  }
 }
 
 std::string_view separatorName(char separator) {

@@ -61,6 +61,11 @@ private:
 void splitCells(std::string_view row, char separator, size_t limit,
                 std::vector<Cell> &cells);
 
+/// Splits a `row` that is one cell so far, if another separator makes it a pair
+/// of integers, which is an edge whatever parts it.
+void splitIntegerPair(std::string_view row, char separator, size_t limit,
+                      std::vector<Cell> &cells);
+
 /// How messages and `--separator` call a separator.
 std::string_view separatorName(char separator);
 

@@ -12,8 +12,7 @@ namespace {
 
 /// What a file's header says about the lines below it.
 struct Declaration {
-  uint32_t sources = 0;
-  uint32_t targets = 0;
+  uint32_t nodes = 0;
   uint32_t entries = 0;
   bool undirected = false;
   char separator = ' ';
@@ -91,17 +90,16 @@ static bool scanPlainEntry(std::string_view line, const Declaration &declared,
       return false;
     ++at;
   }
-  auto scanId = [&](uint32_t count, uint32_t &id) {
+  auto scanId = [&](uint32_t &id) {
     while (isBlank(*at))
       ++at;
     uint64_t value = 0;
-    if (!scanDigits(at, value) || value - 1 >= count)
+    if (!scanDigits(at, value) || value - 1 >= declared.nodes)
       return false;
     id = static_cast<uint32_t>(value);
     return isBlank(*at) || *at == '\n';
   };
-  return scanId(declared.sources, edge.source) &&
-         scanId(declared.targets, edge.target);
+  return scanId(edge.source) && scanId(edge.target);
 }
 
 static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
@@ -113,9 +111,9 @@ static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
       (declared.tag && lowerCase(cells[0].text) != tag))
     return lines.error("expected '", tag, declared.tag ? " " : "",
                        "SOURCE TARGET', found ", quote(line));
-  VYRE_LET(source, parseDeclaredId(lines, cells[first].text, declared.sources));
+  VYRE_LET(source, parseDeclaredId(lines, cells[first].text, declared.nodes));
   VYRE_LET(target,
-           parseDeclaredId(lines, cells[first + 1].text, declared.targets));
+           parseDeclaredId(lines, cells[first + 1].text, declared.nodes));
   return Edge{source, target};
 }
 
@@ -161,7 +159,7 @@ static Result<GraphFile> readDeclared(LineReader &lines,
                                       const Declaration &declared,
                                       const GraphFileOptions &options) {
   VYRE_LET(edges, readEntries(lines, declared, options.kindColumn.value_or(0)));
-  uint32_t nodes = std::max(declared.sources, declared.targets);
+  uint32_t nodes = declared.nodes;
   // Rows for all declared nodes must not dwarf what the file holds.
   SharedIds ids;
   if (nodes > (1 << 20) + 8 * edges.list.size()) {
@@ -226,10 +224,12 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
     return lines.error("a symmetric matrix must be square, but this one is ",
                        rows, " by ", columns);
   if (rows != columns)
-    lines.warnAt(lines.lineNumber(), "the matrix is ", rows, " by ", columns,
-                 "; a row and a column of the same number are one node");
-  declared.sources = rows;
-  declared.targets = columns;
+    return lines.error("the matrix is ", rows, " by ", columns,
+                       ", so its rows and columns may be different nodes; if "
+                       "row 1 is column 1 and so on, declare it ",
+                       std::max(rows, columns), " by ",
+                       std::max(rows, columns));
+  declared.nodes = rows;
   declared.entries = entries;
   return readDeclared(lines, declared, options);
 }
@@ -257,8 +257,7 @@ Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
   VYRE_LET(entries, parseSize(lines, cells[3].text, "edges", Csr::maxArcs));
   char tag = listsEdges(lowerCase(cells[1].text)) ? 'e' : 'a';
   return readDeclared(lines,
-                      {.sources = nodes,
-                       .targets = nodes,
+                      {.nodes = nodes,
                        .entries = entries,
                        .undirected = isPace || tag == 'e',
                        .separator = separator,

@@ -63,7 +63,7 @@ void EdgeCollector::widenToText() {
   form = Form::Text;
   // Both tables number by first appearance, so the edges stay as they are.
   PagedArray<uint64_t> values = integers.takeKeys();
-  anyWithoutPoint = !values.empty();
+  anyWithoutPoint = ends[0].hasInteger = ends[1].hasInteger = !values.empty();
   values.drain([&](size_t i) {
     std::string text =
         Integer{values[i], anyNegative && values[i] >> 63}.toString();
@@ -105,14 +105,17 @@ void EdgeCollector::tabulate(Batch &batch) {
   for (size_t first = 0; first < batch.names.size(); first += step) {
     size_t count = std::min(step, batch.names.size() - first);
     std::string_view ids[step];
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       ids[i] = batch.names[first + i];
+      bool &hasInteger = ends[i % 2].hasInteger;
+      hasInteger = hasInteger || (!isLetter(ids[i][0]) && parseNumeral(ids[i]));
+    }
     size_t known = names.keys().size(), firstEdge = edges.list.size();
     appendEdges<std::string_view>(names, {ids, count});
     for (size_t i = 0; known < names.keys().size(); ++i) {
       Edge edge = edges.list[firstEdge + i / 2];
       if ((i % 2 ? edge.target : edge.source) == known) {
-        classifyName(ids[i], batch.lines[(first + i) / 2]);
+        classifyName(ids[i], batch.lines[(first + i) / 2], i % 2);
         ++known;
       }
     }
@@ -122,18 +125,21 @@ void EdgeCollector::tabulate(Batch &batch) {
   batch.lines.clear();
 }
 
-void EdgeCollector::classifyName(std::string_view id, uint64_t line) {
+void EdgeCollector::classifyName(std::string_view id, uint64_t line,
+                                 size_t end) {
   auto note = [&](std::optional<Sighting> &first, bool applies) {
     if (applies && !first)
       first = {line, quote(id)};
   };
   std::optional<Numeral> numeral = parseNumeral(id);
-  wordCount += !numeral;
-  note(firstWord, !numeral);
+  ends[end].wordCount += !numeral;
+  note(ends[end].firstWord, !numeral);
   note(firstRounded, numeral && numeral->rounded);
   note(firstGrouped, numeral && numeral->grouped);
   anyWithoutPoint |= id.find('.') == std::string_view::npos;
-  note(firstArrow, id == "->" || id == "--" || id == "-->" || id == "=>");
+  note(firstArrow,
+       id.size() <= 3 && isOneOf(id, {"->", "-->", "=>", "<-", "<->", "--", "-",
+                                      ">", "\u2192"}));
   note(firstBinary, std::ranges::any_of(id, isBinary));
   note(firstLikeComment, id.starts_with('#') || id.starts_with('%'));
 }
@@ -169,33 +175,42 @@ static void warnOfTwins(LineReader &lines, const NodeIds &ids) {
   }
 }
 
-/// Decides whether ids are names or integers, and warns if that may surprise.
-bool EdgeCollector::areNames() {
+/// Refuses ids that are more likely slips than names.
+Status EdgeCollector::checkIds() const {
   if (firstArrow)
-    lines.warnAt(
-        firstArrow->line, firstArrow->id,
-        " is read as a node; an edge is two ids with a separator between them");
-  else if (firstWord && wordCount <= names.keys().size() - wordCount)
-    lines.warnAt(firstWord->line, "the id ", firstWord->id,
-                 " is no integer, unlike most; all ids are read as names");
-  if (firstLikeComment)
-    lines.warnAt(firstLikeComment->line, "the id ", firstLikeComment->id,
-                 " starts like a comment; a row that starts with such an id "
-                 "is skipped unless the id is in quotes");
-  if (firstWord)
-    return true;
-  if (!firstGrouped || !anyWithoutPoint)
-    return false;
-  lines.warnAt(firstGrouped->line, "the point in the id ", firstGrouped->id,
-               " may mark thousands; all ids are read as names");
-  return true;
+    return lines.errorAt(firstArrow->line, firstArrow->id,
+                         " stands where an id should; write an edge as two ids "
+                         "with a separator between them, or pass --names if it "
+                         "is a node");
+  size_t words = ends[0].wordCount + ends[1].wordCount;
+  for (const auto &[hasInteger, wordCount, word] : ends)
+    if (hasInteger && word && words * 2 <= names.keys().size())
+      return lines.errorAt(word->line, "the id ", word->id,
+                           " is no integer, unlike most; correct or remove the "
+                           "row, or pass --names to read all ids as names");
+  if (words == 0 && firstGrouped && anyWithoutPoint)
+    return lines.errorAt(firstGrouped->line, "the point in the id ",
+                         firstGrouped->id,
+                         " may mark thousands; write plain digits, or pass "
+                         "--names to read all ids as names");
+  return {};
 }
 
 Result<SharedIds> EdgeCollector::numberText() {
   if (firstBinary)
     return lines.errorAt(firstBinary->line, "the id ", firstBinary->id,
                          " holds a control character; the file must be text");
-  if (areNames())
+  if (firstLikeComment && lines.firstTightComment)
+    return lines.errorAt(lines.firstTightComment,
+                         "this line may be a comment, or an edge from an id "
+                         "like ",
+                         firstLikeComment->id, " of line ",
+                         firstLikeComment->line,
+                         "; quote the id, or put a space after a comment's "
+                         "mark");
+  if (!hasNames)
+    VYRE_TRY(checkIds());
+  if (hasNames || ends[0].firstWord || ends[1].firstWord)
     return nameIds(std::move(names));
   if (firstRounded)
     return lines.errorAt(firstRounded->line, "the id ", firstRounded->id,
@@ -212,6 +227,8 @@ Result<SharedIds> EdgeCollector::numberText() {
 }
 
 Result<EdgeCollector::Numbered> EdgeCollector::finish() {
+  if (hasNames)
+    widenToText();
   flush();
   filling = {};
   working = {};

@@ -16,7 +16,9 @@ namespace vyre::rt::detail {
 class EdgeCollector {
 public:
   /// Edges come from the current line of `lines`, which takes the warnings.
-  explicit EdgeCollector(LineReader &lines) : lines(lines) {}
+  /// `hasNames` is `GraphFileOptions::names`.
+  EdgeCollector(LineReader &lines, bool hasNames)
+      : lines(lines), hasNames(hasNames) {}
 
   /// Adds an edge between two ids that are written as plain digits.
   void add(uint64_t source, uint64_t target) {
@@ -64,11 +66,12 @@ private:
   void tabulate(Batch &batch);
   template <typename Key>
   void appendEdges(IdTable<Key> &table, std::span<const Key> ids);
-  void classifyName(std::string_view id, uint64_t line);
-  bool areNames();
+  void classifyName(std::string_view id, uint64_t line, size_t end);
+  Status checkIds() const;
   Result<SharedIds> numberText();
 
   LineReader &lines;
+  bool hasNames;
   Form form = Form::Small;
   /// 64 bits tell ids apart only while one of these is false.
   bool anyNegative = false;
@@ -83,10 +86,14 @@ private:
   IdTable<uint64_t> integers;
   IdTable<std::string_view> names;
   bool tooManyNodes = false;
-  /// How many of `names` are no integers.
-  size_t wordCount = 0;
+  /// What the sources hold, and the targets. A word is an id that is no
+  /// integer, and counts where it first occurs.
+  struct {
+    bool hasInteger = false;
+    size_t wordCount = 0;
+    std::optional<Sighting> firstWord;
+  } ends[2];
   bool anyWithoutPoint = false;
-  std::optional<Sighting> firstWord;
   std::optional<Sighting> firstRounded;
   std::optional<Sighting> firstGrouped;
   std::optional<Sighting> firstBinary;

@@ -11,9 +11,11 @@ namespace {
 
 class EdgeListReader {
 public:
-  EdgeListReader(LineReader &lines, TableLayout layout, unsigned kindColumn)
-      : lines(lines), layout(std::move(layout)), kindColumn(kindColumn),
-        edges(lines) {}
+  EdgeListReader(LineReader &lines, const TableLayout &layout,
+                 const GraphFileOptions &options)
+      : lines(lines), layout(layout), options(options),
+        kindColumn(options.kindColumn.value_or(0)),
+        edges(lines, options.names) {}
 
   Result<EdgeCollector::Numbered> read();
 
@@ -21,18 +23,19 @@ private:
   bool readPlainRow(std::string_view line);
   bool readPlainNames(std::string_view line);
   Status readRow(std::string_view line);
-  Result<std::string_view> joinQuotedLines(std::string_view line);
   void splitRow(std::string_view row);
+  Status addEdge(size_t from, size_t to);
+  bool needsReverse() const;
   tl::unexpected<Error> explainMissingId(std::string_view row) const;
 
   LineReader &lines;
-  TableLayout layout;
+  const TableLayout &layout;
+  const GraphFileOptions &options;
   /// Counted from 1; 0 for none.
   unsigned kindColumn;
   EdgeCollector edges;
   std::vector<Cell> cells;
   std::string sourceStorage, targetStorage;
-  bool warnedOfLongCell = false;
   bool warnedOfHeader = false;
 };
 
@@ -95,38 +98,13 @@ bool EdgeListReader::readPlainNames(std::string_view line) {
   return true;
 }
 
-/// The row that starts with `line`, which ends inside quotes.
-Result<std::string_view>
-EdgeListReader::joinQuotedLines(std::string_view line) {
-  uint64_t first = lines.lineNumber();
-  VYRE_LET(row, lines.joinQuotedLines(line, layout.separator));
-  bool swallowsRows = false;
-  for (std::string_view rest = row.substr(row.find('\n')); !rest.empty();) {
-    std::string_view more = takeLine(rest);
-    swallowsRows |= more.find(layout.separator) < more.find('"');
-  }
-  if (swallowsRows && !std::exchange(warnedOfLongCell, true))
-    lines.warnAt(first, "a quoted cell runs on to line ", lines.lineNumber(),
-                 ", so these lines are one row");
-  return row;
-}
-
 void EdgeListReader::splitRow(std::string_view row) {
-  size_t needed = std::max(
-      {layout.sourceColumn + 1, layout.targetColumn + 1, size_t{kindColumn}});
+  size_t needed =
+      std::max({layout.columns.source + 1, layout.columns.target + 1,
+                size_t{kindColumn}, layout.directionColumn.value_or(0) + 1});
   splitCells(row, layout.separator, needed, cells);
-  // A pair of integers is an edge whatever parts it.
-  if (cells.size() == 1) {
-    std::vector<Cell> others;
-    for (char separator : {' ', ',', ';'}) {
-      splitCells(row, separator, needed, others);
-      if (others.size() > 1 && parsePlainInteger(others[0].text) &&
-          parsePlainInteger(others[1].text) &&
-          row.find(layout.separator) == std::string_view::npos)
-        cells = others;
-    }
-  }
-  // So is "1,2 # why", though a name may hold a '#'.
+  splitIntegerPair(row, layout.separator, needed, cells);
+  // A comment may follow an integer, as in "1,2 # why"; a name may hold a '#'.
   if (!cells.empty() && layout.separator != ' ') {
     std::string_view &last = cells.back().text;
     if (size_t at = last.find('#'); at != std::string_view::npos && at > 0 &&
@@ -138,11 +116,30 @@ void EdgeListReader::splitRow(std::string_view row) {
 
 tl::unexpected<Error>
 EdgeListReader::explainMissingId(std::string_view row) const {
-  return lines.error("expected a source in column ", layout.sourceColumn + 1,
-                     " and a target in column ", layout.targetColumn + 1,
+  return lines.error("expected a source in column ", layout.columns.source + 1,
+                     " and a target in column ", layout.columns.target + 1,
                      ", found ", quote(row), "; columns are split at each ",
                      separatorName(layout.separator),
                      " (see --separator, --header and --format)");
+}
+
+/// Adds an edge between the ids in two columns of `cells`.
+Status EdgeListReader::addEdge(size_t from, size_t to) {
+  if (kindColumn) {
+    VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
+    edges.addKinds(kinds);
+  }
+  edges.add(cells[from].unescaped(sourceStorage),
+            cells[to].unescaped(targetStorage));
+  return {};
+}
+
+/// Whether `cells` call their edge undirected, and nothing else will mirror it.
+bool EdgeListReader::needsReverse() const {
+  size_t column = layout.directionColumn.value_or(SIZE_MAX);
+  return column < cells.size() && !options.undirected &&
+         lowerCase(cells[column].text) == "undirected" &&
+         cells[layout.columns.source].text != cells[layout.columns.target].text;
 }
 
 Status EdgeListReader::readRow(std::string_view line) {
@@ -155,11 +152,15 @@ Status EdgeListReader::readRow(std::string_view line) {
     return {};
   }
   if (CellScanner::endsInQuotes(line, layout.separator)) {
-    VYRE_LET(row, joinQuotedLines(line));
+    VYRE_LET(row, lines.joinQuotedLines(line, layout.separator));
+    if (!options.format)
+      VYRE_TRY(lines.refuseHiddenRows(
+          row, layout.separator,
+          ", or pass --format edge-list if the cell is meant so"));
     line = row;
   }
   splitRow(line);
-  for (size_t column : {layout.sourceColumn, layout.targetColumn}) {
+  for (size_t column : {layout.columns.source, layout.columns.target}) {
     if (column < cells.size() && cells[column].malformed)
       return lines.error("expected the quote in column ", column + 1,
                          " to close at the end of its cell, found ",
@@ -167,18 +168,15 @@ Status EdgeListReader::readRow(std::string_view line) {
     if (column >= cells.size() || cells[column].text.empty())
       return explainMissingId(line);
   }
-  if (kindColumn) {
-    VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
-    edges.addKinds(kinds);
-  }
-  edges.add(cells[layout.sourceColumn].unescaped(sourceStorage),
-            cells[layout.targetColumn].unescaped(targetStorage));
-  return {};
+  auto [source, target] = layout.columns;
+  VYRE_TRY(addEdge(source, target));
+  return needsReverse() ? addEdge(target, source) : Status();
 }
 
 Result<EdgeCollector::Numbered> EdgeListReader::read() {
-  bool mayBePlain = layout.sourceColumn == 0 && layout.targetColumn == 1 &&
-                    (kindColumn == 0 || kindColumn == 3);
+  bool mayBePlain = layout.columns.source == 0 && layout.columns.target == 1 &&
+                    (kindColumn == 0 || kindColumn == 3) &&
+                    !layout.directionColumn;
   for (std::string_view line; lines.next(line);) {
     if (mayBePlain &&
         (readPlainRow(line) || (!kindColumn && readPlainNames(line))))
@@ -193,17 +191,22 @@ Result<GraphFile> readEdgeList(LineReader &lines,
                                const GraphFileOptions &options) {
   VYRE_LET(layout, readTableLayout(lines, options));
   unsigned kindColumn = options.kindColumn.value_or(0);
-  if (kindColumn == layout.sourceColumn + 1 ||
-      kindColumn == layout.targetColumn + 1)
+  if (kindColumn == layout.columns.source + 1 ||
+      kindColumn == layout.columns.target + 1)
     return lines.errorAt(0, "--kind-column ", kindColumn,
                          " names a column of ids; sources are in column ",
-                         layout.sourceColumn + 1, " and targets in column ",
-                         layout.targetColumn + 1);
-  bool hasHeader = !layout.header.empty();
-  VYRE_LET(graph, EdgeListReader(lines, std::move(layout), kindColumn).read());
+                         layout.columns.source + 1, " and targets in column ",
+                         layout.columns.target + 1);
+  VYRE_LET(graph, EdgeListReader(lines, layout, options).read());
   if (graph.edges.list.empty())
-    return lines.errorAt(0, "the file holds no edges",
-                         hasHeader ? ", only a header (see --no-header)" : "");
+    return lines.errorAt(
+        0, "the file holds no edges",
+        layout.header.empty() ? "" : ", only a header (see --no-header)");
+  if (layout.declaredEdges == graph.edges.list.size() - 1)
+    return lines.errorAt(layout.firstLine,
+                         "this row may be an edge, or give the numbers of "
+                         "nodes and edges below it; pass --header to skip it, "
+                         "or --no-header to read it");
   uint32_t nodes = graph.ids->size();
   return assemble(lines, std::move(graph.edges), std::move(graph.ids), nodes,
                   options.undirected);

@@ -71,7 +71,28 @@ Result<std::string_view> LineReader::joinQuotedLines(std::string_view line,
   return std::string_view(joined);
 }
 
+Status LineReader::refuseHiddenRows(std::string_view row, char separator,
+                                    std::string_view advice) const {
+  uint64_t first = number - std::ranges::count(row, '\n');
+  ptrdiff_t separators = std::ranges::count(takeLine(row), separator);
+  while (!row.empty()) {
+    std::string_view line = takeLine(row);
+    size_t end = line.find(separator);
+    if (end < line.find('"') &&
+        (std::ranges::count(line, separator) == separators ||
+         (end > 0 && std::ranges::all_of(line.substr(0, end), isDigit))))
+      return errorAt(first, "a quoted cell runs on to line ", number,
+                     " and takes in what looks like a row, ", quote(line),
+                     "; close the quote on its own line", advice);
+  }
+  return {};
+}
+
 void LineReader::skip(std::string_view line) {
+  if (std::string_view text = trim(line);
+      !firstTightComment && text.size() > 1 &&
+      (text[0] == '#' || text[0] == '%') && !isBlank(text[1]))
+    firstTightComment = number;
   if (lastSkipped + 1 != number)
     skippedBytes = 0;
   lastSkipped = number;

@@ -55,6 +55,11 @@ public:
   Result<std::string_view> joinQuotedLines(std::string_view line,
                                            char separator);
 
+  /// Refuses the `row` that `joinQuotedLines` just gave if its lines look like
+  /// rows of their own, which two stray quotes would hide.
+  Status refuseHiddenRows(std::string_view row, char separator,
+                          std::string_view advice = "") const;
+
   /// Makes the line that `next` just gave the next one again.
   void putBack(std::string_view line) {
     start -= line.size() + 1;
@@ -88,6 +93,8 @@ public:
   }
 
   std::vector<GraphFileWarning> warnings;
+  /// The first skipped line that starts like "#word", or 0. It may be a row.
+  uint64_t firstTightComment = 0;
 
 private:
   LineReader(ByteStream bytes, std::string name);

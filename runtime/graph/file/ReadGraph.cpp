@@ -84,6 +84,8 @@ static Status refuseForeignFormat(LineReader &lines) {
       {"creator \"", "GML"},
       {"*vertices ", "Pajek"},
       {"*network ", "Pajek"},
+      {"nodedef>", "GDF"},
+      {"edgedef>", "GDF"},
       {"version https://git-lfs", "a Git LFS pointer"}};
   constexpr size_t size = 64;
   std::string start = lowerCase(trim(lines.peek(size).substr(0, size)));
@@ -93,6 +95,29 @@ static Status refuseForeignFormat(LineReader &lines) {
           lines.lineNumber() + 1, "the file looks like ", format,
           ", which is not read; pass --format edge-list if it is an edge list");
   return {};
+}
+
+namespace {
+enum class Claim { None, Undirected, Bipartite };
+} // namespace
+
+/// What the first line says of an edge list, as KONECT and SNAP write it.
+static Claim findClaim(LineReader &lines) {
+  std::string_view text = lines.peek(1);
+  std::string line = lowerCase(trim(takeLine(text)));
+  if (line.starts_with("# undirected graph"))
+    return Claim::Undirected;
+  if (!line.starts_with('%'))
+    return Claim::None;
+  std::ranges::replace_if(
+      line, [](char c) { return c == ',' || c == ';'; }, ' ');
+  std::vector<Cell> words;
+  splitCells(std::string_view(line).substr(1), ' ', 3, words);
+  if (words.empty() || words.size() > 2)
+    return Claim::None;
+  return words[0].text == "sym"   ? Claim::Undirected
+         : words[0].text == "bip" ? Claim::Bipartite
+                                  : Claim::None;
 }
 
 static Result<GraphFormat> chooseFormat(LineReader &lines,
@@ -105,9 +130,15 @@ static Result<GraphFormat> chooseFormat(LineReader &lines,
   if (extension == ".graph" || extension == ".metis")
     return GraphFormat::Metis;
   if (extension == ".mtx")
-    lines.warnAt(0, "there is no %%MatrixMarket banner, so the file is read as "
-                    "an edge list; pass --format matrix-market if its first "
-                    "row gives sizes");
+    return lines.errorAt(0, "there is no %%MatrixMarket banner to say whether "
+                            "the matrix is symmetric; pass --format "
+                            "matrix-market if its first row gives sizes, or "
+                            "--format edge-list, and perhaps --undirected");
+  // These hold rows that would pass for edges.
+  if (isOneOf(extension, {".adjlist", ".sif", ".tgf"}))
+    return lines.errorAt(0, "the format of ", extension,
+                         " files is not read; pass --format edge-list if this "
+                         "is an edge list");
   return GraphFormat::EdgeList;
 }
 
@@ -141,9 +172,18 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
                             const GraphFileOptions &options) try {
   VYRE_TRY(checkOptions(options));
   VYRE_LET(lines, LineReader::open(path, options.progress));
+  Claim claim = findClaim(lines);
   VYRE_LET(format,
            options.format ? *options.format : chooseFormat(lines, path));
-  Result<GraphFile> graph = readAs(format, lines, options);
+  if (format != GraphFormat::EdgeList)
+    claim = Claim::None;
+  if (claim == Claim::Bipartite && !options.format)
+    return lines.errorAt(1, "'% bip' says that each column counts its own "
+                            "nodes; give the two kinds different ids, and pass "
+                            "--format edge-list");
+  GraphFileOptions settled = options;
+  settled.undirected |= claim == Claim::Undirected;
+  Result<GraphFile> graph = readAs(format, lines, settled);
   VYRE_TRY(lines.status());
   if (graph) {
     graph->format = format;

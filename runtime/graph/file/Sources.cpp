@@ -3,7 +3,7 @@
 
 #include "Cells.h"
 #include "LineReader.h"
-#include "TableLayout.h"
+#include "Rows.h"
 #include "Text.h"
 
 namespace vyre::rt {

@@ -2,11 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TableLayout.h"
-#include "Cells.h"
-#include "Numbers.h"
+#include "TableChecks.h"
 #include "Text.h"
 
-#include <span>
+#include <set>
 
 namespace vyre::rt::detail {
 namespace {
@@ -16,39 +15,10 @@ constexpr size_t sampleRows = 200;
 /// How far down a header may be.
 constexpr size_t maxTitleRows = 16;
 
-struct Row {
-  /// The number of its first line.
-  uint64_t line;
-  std::string_view text;
-  std::vector<Cell> cells;
-
-  std::string_view operator[](size_t column) const {
-    return column < cells.size() ? cells[column].text : std::string_view();
-  }
-  bool hasTwoIds() const { return !(*this)[0].empty() && !(*this)[1].empty(); }
-  bool hasNumericId() const {
-    return isNumber((*this)[0]) || isNumber((*this)[1]);
-  }
-};
-
-using Rows = std::span<const Row>;
-
 /// The first rows, as one separator splits them.
 struct Sample {
   char separator;
   std::vector<Row> rows;
-};
-
-struct Columns {
-  size_t source = 0;
-  size_t target = 1;
-};
-
-/// The rows above the data.
-struct Heading {
-  size_t rows = 0;
-  /// Which of them names the columns.
-  std::optional<size_t> header;
 };
 
 } // namespace
@@ -73,67 +43,11 @@ static Sample splitSample(std::string_view text, uint64_t line,
 }
 
 //===----------------------------------------------------------------------===//
-// Column names
-//===----------------------------------------------------------------------===//
-
-/// What is left of a heading without case, punctuation and the words that go
-/// with any id: "from" of "FromNodeId".
-static std::string stemOf(std::string_view heading) {
-  std::string stem = lowerCase(heading.substr(0, 64));
-  std::erase_if(stem, [](char c) {
-    return std::string_view(" _-.:").find(c) != std::string_view::npos;
-  });
-  for (std::string_view word : {"node", "vertex", "name", "id"})
-    if (size_t at = stem.find(word); at != std::string::npos)
-      stem.erase(at, word.size());
-  return stem;
-}
-
-bool isIdHeading(std::string_view text) {
-  std::string stem = stemOf(text);
-  // "nodes" and "ids" leave only their plural.
-  if (stem.empty() || stem == "s")
-    return std::ranges::count_if(text, isLetter) > 1;
-  return isOneOf(stem, {"source", "sources", "src", "from", "start", "seed",
-                        "seeds", "root", "roots"});
-}
-
-/// The columns that a row calls source and target. Some words count only in a
-/// row that `isHeader` anyway, since nodes are often named so.
-static std::optional<Columns> namedColumns(const Row &row, bool isHeader) {
-  std::optional<size_t> source, target;
-  for (bool weak : {false, true}) {
-    if (weak && !isHeader)
-      break;
-    for (size_t column = 0; column < row.cells.size(); ++column) {
-      std::string stem = stemOf(row[column]);
-      if (!source &&
-          (weak ? isOneOf(stem, {"start", "origin", "u", "1"})
-                : isOneOf(stem, {"source", "src", "from", "caller"})))
-        source = column;
-      if (!target && (weak ? isOneOf(stem, {"end", "sink", "v", "2"})
-                           : isOneOf(stem, {"target", "tgt", "dst", "dest",
-                                            "destination", "to", "callee"})))
-        target = column;
-    }
-  }
-  // A header "0,1,2" only counts its columns.
-  if (!source || !target || isNumber(row[*source]))
-    return std::nullopt;
-  return Columns{*source, *target};
-}
-
-//===----------------------------------------------------------------------===//
 // The separator
 //===----------------------------------------------------------------------===//
 
-/// Whether a cell looks cut out of something larger, as "f(a" does.
 static bool isFragment(const Cell &cell) {
-  ptrdiff_t depth = 0;
-  for (char c : cell.text)
-    depth +=
-        (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
-  return cell.malformed || depth != 0;
+  return cell.malformed || isUnbalanced(cell.text);
 }
 
 /// How much the rows look like edges; higher is better.
@@ -153,17 +67,21 @@ static double scoreOf(const Sample &sample) {
   return sample.rows.empty() ? 0 : total / sample.rows.size();
 }
 
-static bool isRectangular(Rows rows) {
-  return std::ranges::all_of(rows, [&](const Row &row) {
-    return row.cells.size() == rows.front().cells.size();
-  });
-}
-
 static bool startsWithHeader(const Sample &sample) {
   return !sample.rows.empty() && namedColumns(sample.rows.front(), false);
 }
 
-static Sample chooseSeparator(LineReader &lines, std::string_view text) {
+/// Whether `sample` has `mark` only in numbers, as in "a;b;0,5".
+static bool isDecimalMark(const Sample &sample, char mark) {
+  return std::ranges::all_of(sample.rows, [&](const Row &row) {
+    return std::ranges::all_of(row.cells, [&](const Cell &cell) {
+      return cell.text.find(mark) == cell.text.npos || isNumber(cell.text);
+    });
+  });
+}
+
+static Result<Sample> chooseSeparator(const LineReader &lines,
+                                      std::string_view text) {
   std::optional<Sample> best;
   char rival = 0;
   double bestScore = 0;
@@ -177,7 +95,8 @@ static Sample chooseSeparator(LineReader &lines, std::string_view text) {
       bestScore = score;
       rival = 0;
     } else if (best && score == bestScore && separator != ' ' &&
-               best->separator != '\t' && isRectangular(sample.rows)) {
+               best->separator != '\t' && isRectangular(sample.rows) &&
+               !isDecimalMark(*best, separator)) {
       rival = separator;
     }
   }
@@ -188,9 +107,12 @@ static Sample chooseSeparator(LineReader &lines, std::string_view text) {
                        at == std::string_view::npos ? ' ' : text[at]);
   }
   if (rival)
-    lines.warnAt(best->rows.front().line, "columns are split at each ",
-                 separatorName(best->separator), "; pass --separator ",
-                 separatorName(rival), " if that is what parts them");
+    return lines.errorAt(best->rows.front().line, "both a ",
+                         separatorName(best->separator), " and a ",
+                         separatorName(rival), " may part the columns of ",
+                         quote(best->rows.front().text), "; pass --separator ",
+                         separatorName(best->separator), " or --separator ",
+                         separatorName(rival));
   return std::move(*best);
 }
 
@@ -240,19 +162,19 @@ static bool headsNumbers(const Row &row, Rows below) {
     return false;
   for (size_t column = 0; column < row.cells.size(); ++column)
     if (!row[column].empty() && countNumbers(below, column) == below.size() &&
-        !isNumber(row[column]))
+        !isNumber(row[column]) && !isMissingValue(row[column]))
       return true;
   return false;
 }
 
 /// The leading rows that cannot be edges like those below them.
-static size_t countRowsAboveData(Rows rows) {
+static size_t countRowsAboveData(Rows rows, bool areNames) {
   size_t limit = std::min(rows.size(), maxTitleRows + 1);
   size_t words = 0;
   while (words < limit && !rows[words].hasNumericId())
     ++words;
   if (Rows below = rows.subspan(words);
-      words < limit && countNumbers(below, 0) * 2 > below.size() &&
+      !areNames && words < limit && countNumbers(below, 0) * 2 > below.size() &&
       countNumbers(below, 1) * 2 > below.size())
     return words;
 
@@ -266,11 +188,12 @@ static size_t countRowsAboveData(Rows rows) {
 }
 
 static Result<Heading> findHeading(const LineReader &lines, Rows rows,
-                                   GraphFileOptions::Header choice) {
+                                   const GraphFileOptions &options) {
   using Header = GraphFileOptions::Header;
+  Header choice = options.header;
   if (choice == Header::No)
     return Heading();
-  size_t above = countRowsAboveData(rows);
+  size_t above = countRowsAboveData(rows, options.names);
   for (size_t at = 0; at < std::min(rows.size(), maxTitleRows + 1); ++at) {
     if (!namedColumns(rows[at], false))
       continue;
@@ -283,9 +206,10 @@ static Result<Heading> findHeading(const LineReader &lines, Rows rows,
                          "like edges; pass --header to skip them and it, or "
                          "--no-header to read them all as edges");
   }
-  for (size_t at = above; at-- > 0;)
-    if (rows[at].cells.size() > 1)
-      return Heading{above, at};
+  for (bool mayBeUnits : {false, true})
+    for (size_t at = above; at-- > 0;)
+      if (rows[at].cells.size() > 1 && (mayBeUnits || !holdsUnits(rows[at])))
+        return Heading{above, at};
   if (rows.empty())
     return Heading();
   if (choice == Header::Yes && (above == 0 || !rows[above].hasNumericId()))
@@ -293,7 +217,27 @@ static Result<Heading> findHeading(const LineReader &lines, Rows rows,
   return Heading{above, std::nullopt};
 }
 
-static Columns columnsOf(LineReader &lines, const Row &header, Rows below) {
+/// Whether each row starts with an integer of its own.
+static bool areNumbered(Rows rows) {
+  std::set<std::string_view> seen;
+  return std::ranges::all_of(rows, [&](const Row &row) {
+    return parsePlainInteger(row[0]) && seen.insert(row[0]).second;
+  });
+}
+
+/// Whether `header` says that its first two columns are not source and target.
+static bool deniesDefaultColumns(const Row &header) {
+  std::string first = stemOf(header[0]), second = stemOf(header[1]);
+  auto holdsValues = [](std::string_view stem) {
+    return isOneOf(stem, {"weight", "count", "cost", "distance", "time",
+                          "timestamp", "date", "kind"});
+  };
+  return holdsValues(first) || holdsValues(second) || isTargetStem(first) ||
+         isSourceStem(second);
+}
+
+static Result<Columns> columnsOf(LineReader &lines, const Row &header,
+                                 Rows below) {
   std::optional<Columns> named = namedColumns(header, true);
   Columns columns = named.value_or(Columns());
   // Data frames write row numbers under an empty heading, or under none.
@@ -301,31 +245,29 @@ static Columns columnsOf(LineReader &lines, const Row &header, Rows below) {
   bool underNone = !below.empty() && below[0].text.starts_with("\"1\"") &&
                    below[0].cells.size() == header.cells.size() + 1 &&
                    !header[0].empty();
+  if (!named && !underEmpty && deniesDefaultColumns(header))
+    return lines.errorAt(header.line, "the header ", quote(header.text),
+                         " does not say which columns hold the ids; name them "
+                         "'source' and 'target'");
   if (!underEmpty && !underNone)
     return columns;
+  // The unnamed column may instead hold the sources.
+  if (underEmpty && (!areNumbered(below) || isTargetStem(stemOf(header[1]))))
+    return lines.errorAt(header.line,
+                         "the first column has no name, and may hold ids or "
+                         "row numbers; name the columns 'source' and 'target'");
   lines.warnAt(header.line,
                "the first column has no name, and is skipped as row numbers");
-  return {columns.source + 1, columns.target + 1};
+  return Columns{columns.source + 1, columns.target + 1};
 }
 
-/// Warns of rows that differ in length as those of an adjacency list do, or as
-/// a title or a line of sizes does from the edges below.
-static void warnIfRagged(LineReader &lines, Rows rows) {
-  auto isIntegers = [](const Row &row) {
-    return std::ranges::all_of(row.cells, [](const Cell &cell) {
-      return parsePlainInteger(cell.text).has_value();
-    });
-  };
-  if (isRectangular(rows))
-    return;
-  if (rows.size() > 2 && isRectangular(rows.subspan(1)))
-    lines.warnAt(rows[0].line, quote(rows[0].text),
-                 " is read as an edge, though the rows below have ",
-                 rows[1].cells.size(), " columns; pass --header to skip it");
-  else if (std::ranges::all_of(rows, isIntegers))
-    lines.warnAt(rows[0].line,
-                 "the rows differ in length, and each is read as one edge; "
-                 "pass --format if this is no edge list");
+static std::optional<size_t> findDirectionColumn(Rows data, Columns ids) {
+  for (const Row &row : data)
+    for (size_t column = 0; column < row.cells.size(); ++column)
+      if (column != ids.source && column != ids.target &&
+          isOneOf(lowerCase(row[column]), {"directed", "undirected"}))
+        return column;
+  return std::nullopt;
 }
 
 Result<TableLayout> readTableLayout(LineReader &lines,
@@ -334,33 +276,43 @@ Result<TableLayout> readTableLayout(LineReader &lines,
   if (options.separator)
     separator = options.separator;
   std::string_view text = lines.peek(sampleBytes);
-  Sample sample = separator ? splitSample(text, lines.lineNumber(), *separator)
-                            : chooseSeparator(lines, text);
+  VYRE_LET(sample, separator ? splitSample(text, lines.lineNumber(), *separator)
+                             : chooseSeparator(lines, text));
+  for (Row &row : sample.rows)
+    splitIntegerPair(row.text, sample.separator, maxColumns, row.cells);
   if (sample.separator == ' ')
     mendHeadings(sample.rows);
   Rows rows = sample.rows;
-  VYRE_LET(heading, findHeading(lines, rows, options.header));
+  VYRE_LET(heading, findHeading(lines, rows, options));
+  if (!options.format && !options.kindColumn)
+    VYRE_TRY(checkIsEdgeList(lines, rows, heading, sample.separator));
+  VYRE_TRY(checkHeading(lines, rows, heading, sample.separator, options));
 
   TableLayout layout{sample.separator};
+  Rows data = rows.subspan(heading.rows);
   for (size_t at = 0; at < heading.rows; ++at) {
     if (at != heading.header) {
       lines.warnAt(rows[at].line, "skipped ", quote(rows[at].text),
                    " as part of the heading");
       continue;
     }
-    Columns columns = columnsOf(lines, rows[at], rows.subspan(heading.rows));
-    layout.sourceColumn = columns.source;
-    layout.targetColumn = columns.target;
-    bool isAboveNumbers = heading.rows < rows.size() &&
-                          rows[heading.rows].hasNumericId() &&
-                          !rows[at].hasNumericId();
+    VYRE_LET(columns, columnsOf(lines, rows[at], data));
+    layout.columns = columns;
+    bool isAboveNumbers =
+        !data.empty() && data[0].hasNumericId() && !rows[at].hasNumericId();
     if (isAboveNumbers || namedColumns(rows[at], false))
       layout.header = trim(rows[at].text);
   }
-  if (heading.rows == 0) {
-    warnIfRagged(lines, rows);
-    return layout;
+  if (!options.names)
+    VYRE_TRY(checkIdsAreWhole(lines, data, layout.columns));
+  layout.directionColumn = findDirectionColumn(data, layout.columns);
+  if (!data.empty() && options.header == GraphFileOptions::Header::Auto &&
+      !heading.header) {
+    layout.declaredEdges = findDeclaredEdges(data);
+    layout.firstLine = data[0].line;
   }
+  if (heading.rows == 0)
+    return layout;
   const Row &last = rows[heading.rows - 1];
   uint64_t lastLine = last.line + std::ranges::count(last.text, '\n');
   for (std::string_view line;

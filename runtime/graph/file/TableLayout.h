@@ -5,25 +5,26 @@
 #define VYRE_RUNTIME_GRAPH_FILE_TABLELAYOUT_H
 
 #include "LineReader.h"
+#include "Rows.h"
 
 namespace vyre::rt::detail {
 
 struct TableLayout {
   char separator = ' ';
-  /// Counted from 0.
-  size_t sourceColumn = 0;
-  size_t targetColumn = 1;
+  Columns columns;
   /// The header row, if no edge can look like it. Joined files repeat it.
   std::string header;
+  /// The column that calls each edge "directed" or "undirected".
+  std::optional<size_t> directionColumn;
+  /// What the first row, at `firstLine`, declares if it is a line of sizes.
+  std::optional<uint64_t> declaredEdges;
+  uint64_t firstLine = 0;
 };
 
 /// Works the layout out from the first rows, and moves `lines` past the title
 /// and the header.
 Result<TableLayout> readTableLayout(LineReader &lines,
                                     const GraphFileOptions &options);
-
-/// Whether `text` is a usual heading of a column of ids, such as "Source ID".
-bool isIdHeading(std::string_view text);
 
 } // namespace vyre::rt::detail
 

@@ -56,6 +56,12 @@ bool holdsNoData(std::string_view line) {
   return true;
 }
 
+bool isMissingValue(std::string_view cell) {
+  return startsWithErrorCell(cell) ||
+         isOneOf(lowerCase(cell), {"na", "n/a", "nan", "null", "none", "nil",
+                                   "unknown", "inf", "\\n", "-", "?", "."});
+}
+
 bool isOneOf(std::string_view word,
              std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();

@@ -38,6 +38,9 @@ bool isComment(std::string_view line);
 /// Whether a line is blank, only separators, or a comment.
 bool holdsNoData(std::string_view line);
 
+/// Whether `cell` is how a table says that it has no value, such as "NA".
+bool isMissingValue(std::string_view cell);
+
 bool isOneOf(std::string_view word,
              std::initializer_list<std::string_view> words);
 

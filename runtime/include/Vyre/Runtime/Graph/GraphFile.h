@@ -36,7 +36,8 @@ Result<char> parseSeparator(std::string_view name);
 struct GraphFileOptions {
   enum class Header { Auto, Yes, No };
 
-  /// `--format`. Unset, the content and the file's name decide.
+  /// `--format`. Unset, the content and the file's name decide, and an edge
+  /// list that looks like something else is refused.
   std::optional<GraphFormat> format;
   /// `--undirected`: store both directions of each edge, and a self-loop once.
   /// It changes nothing for a file that is undirected already.
@@ -51,9 +52,12 @@ struct GraphFileOptions {
   /// Called on the reading thread, often, with the bytes read so far and the
   /// file's size, both before decompression. `total` is 0 for a pipe.
   std::function<void(uint64_t done, uint64_t total)> progress;
+  /// `--names`: every id of an edge list is a name, though it looks like a
+  /// number, a missing value or a slip.
+  bool names = false;
 };
 
-/// Something in a file that was read, but perhaps not as its author meant.
+/// What the reader did that changes no edge, such as skipping a title.
 struct GraphFileWarning {
   /// Counted from 1; 0 if it concerns the whole file.
   uint64_t line;
