@@ -64,7 +64,8 @@ static void checkGraph(const LabelledFile &file) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   std::ofstream(path).write(reinterpret_cast<const char *>(data), size);
-  ReadOptions options{[](std::string_view) {}};
+  ReadOptions options{.warn = [](std::string_view) {},
+                      .skipsInvalid = size % 2 == 1};
   if (Result<Problem> problem = readProblem(path, options); succeeded(problem))
     checkProblem(*problem);
   if (auto file = readLabelledGraph(path, options); succeeded(file))

@@ -52,7 +52,7 @@ static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
     return add(costs, op, cost);
   };
   return readPairs(path, "an op and its cost",
-                   {"op", "operator", "name", "cost", "weight"}, take);
+                   {{"op", "operator", "name"}, {"cost", "weight"}}, take);
 }
 
 Result<OpCosts> readOpCosts(const std::filesystem::path &path) try {

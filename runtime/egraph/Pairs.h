@@ -15,13 +15,18 @@ using PairTaker = std::function<Status(std::string_view, std::string_view)>;
 /// them first.
 enum class Blanks { Ignored, MayCount };
 
+/// What a header may call each of the two columns, the surest word first.
+struct Headings {
+  std::vector<std::string_view> first, second;
+};
+
 /// Gives `take` each line's two cells. A name may hold a separator, so a line
-/// is split in each usual way until one is taken. Blank lines, comments and a
-/// header of `headings`, with the titles above it, are skipped. `wanted` says
-/// what a line holds.
+/// is split in each usual way until one is taken. Blank lines and comments are
+/// skipped, and so is a header with the titles above it; its columns may stand
+/// in any order, among others. `wanted` says what a line holds.
 Status readPairs(const std::filesystem::path &path, std::string_view wanted,
-                 std::initializer_list<std::string_view> headings,
-                 const PairTaker &take, Blanks blanks = Blanks::Ignored);
+                 const Headings &headings, const PairTaker &take,
+                 Blanks blanks = Blanks::Ignored);
 
 } // namespace vyre::rt::detail
 

@@ -192,6 +192,11 @@ private:
       else
         finish(std::move(node), place);
     } while (!open.empty());
+    // Source code quotes its patterns, and such an op would never match.
+    if (size_t place = side.places.back();
+        text.substr(place).starts_with("\"("))
+      return errorAt(place, "quotes make this one op, not a term; remove them, "
+                            "or put brackets around it if it is an op");
     return side;
   }
 

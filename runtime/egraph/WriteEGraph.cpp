@@ -7,13 +7,13 @@
 #include "graph/file/Text.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <nlohmann/json.hpp>
 
 namespace vyre::rt::egraph {
 using namespace detail;
 namespace {
 
-/// An infinite number becomes null.
 std::string toJson(const nlohmann::json &value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -56,8 +56,10 @@ public:
             ": {\"op\": ", toJson(opOf(row)), ", \"children\": ");
       writeList(*snapshot.childrenOf(row),
                 [&](ClassId id) { return file.nodeNames[firstRows[id]]; });
+      // egraph-serialize can read neither null nor a number past this one.
+      double cost = std::min(snapshot.costOf(row), DBL_MAX);
       write(", \"eclass\": ", toJson(file.classNames[snapshot.classes[row]]),
-            ", \"cost\": ", toJson(snapshot.costOf(row)),
+            ", \"cost\": ", toJson(cost),
             snapshot.isSubsumed(row) ? ", \"subsumed\": true}" : "}");
     }
     write("\n  },\n  \"root_eclasses\": ");

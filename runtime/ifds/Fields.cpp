@@ -57,7 +57,7 @@ bool RowReader::isHeading() {
   if (isNumber(fields[0]) || numbers * 3 > fields.size() ||
       headings.size() == maxHeadings)
     return false;
-  Heading heading{std::string(line)};
+  Heading heading{std::string(line), lines.lineNumber()};
   for (std::string_view field : fields)
     heading.words.push_back(lowerCase(field));
   if (options.warn && !heading.names("proc") && !heading.names("node"))
@@ -65,6 +65,13 @@ bool RowReader::isHeading() {
         lines.error("skipped the heading ", quote(line)).value().message);
   headings.push_back(std::move(heading));
   return true;
+}
+
+tl::unexpected<Error> RowReader::refuse(const Heading &heading,
+                                        std::string_view expected) const {
+  return lines.errorAt(heading.number, "expected ", expected, ", found ",
+                       quote(heading.line),
+                       "; if this is a heading, start it with #");
 }
 
 bool RowReader::next() {

@@ -20,6 +20,7 @@ void splitFields(std::string_view row, Fields &fields);
 /// A row of words before the data.
 struct Heading {
   std::string line;
+  uint64_t number = 0;
   /// Its fields, in lower case.
   std::vector<std::string> words;
 
@@ -36,6 +37,10 @@ public:
 
   /// False at the end; then check `lines.status()`.
   bool next();
+
+  /// Refuses a `heading` that may as well be a row with a slip in it.
+  tl::unexpected<Error> refuse(const Heading &heading,
+                               std::string_view expected) const;
 
   rt::detail::LineReader lines;
   std::string_view line;

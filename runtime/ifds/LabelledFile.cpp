@@ -129,6 +129,13 @@ bool startsWithTarget(const std::vector<std::string> &header) {
          isOneOf(header[0], {"dst", "dest", "destination", "target", "to"});
 }
 
+/// Whether only its ids keep `words` from being a row.
+bool endsLikeRow(const std::vector<std::string> &words) {
+  return words.size() == 3
+             ? isOneOf(words[2], {"a", "src"})
+             : words.size() == 4 && isOneOf(words[2], {"call_i", "ret_i"});
+}
+
 } // namespace
 
 Result<LabelledFile> readLabelledGraph(const std::filesystem::path &path,
@@ -138,6 +145,9 @@ Result<LabelledFile> readLabelledGraph(const std::filesystem::path &path,
   while (reader.next())
     VYRE_TRY(addRow(reader, rows));
   VYRE_TRY(reader.lines.status());
+  for (const Heading &heading : reader.headings)
+    if (endsLikeRow(heading.words))
+      return reader.refuse(heading, "two integer ids before the label");
   if (rows.ends.empty() && rows.seeds.empty())
     return reader.lines.errorAt(
         0, "the file holds no edges; expected rows such as '1 2 a'");

@@ -3,6 +3,7 @@
 
 #include "graph/file/Cells.h"
 #include "graph/file/Numbers.h"
+#include "graph/file/Rows.h"
 #include "graph/file/Text.h"
 #include "ifds/Fields.h"
 
@@ -97,7 +98,6 @@ namespace {
 /// hold any text, so its rows are split as CSV.
 struct Table {
   char separator;
-  size_t width;
   std::vector<size_t> places;
 };
 } // namespace
@@ -108,7 +108,7 @@ static std::optional<Table> findTable(std::string_view header,
   auto headingOf = [](const Cell &cell) { return lowerCase(cell.text); };
   for (char separator : allSeparators) {
     splitCells(header, separator, maxColumns, cells);
-    Table table{separator, cells.size()};
+    Table table{separator};
     for (std::string_view column : columns)
       table.places.push_back(std::ranges::find(cells, column, headingOf) -
                              cells.begin());
@@ -122,27 +122,41 @@ static std::optional<Table> findTable(std::string_view header,
 static Result<Fields> pick(RowReader &reader, const Table &table) {
   if (CellScanner::endsInQuotes(reader.line, table.separator)) {
     VYRE_LET(row, reader.lines.joinQuotedLines(reader.line, table.separator));
+    VYRE_TRY(reader.lines.refuseHiddenRows(row, table.separator));
     reader.line = row;
   }
   std::vector<Cell> cells;
   splitCells(reader.line, table.separator, maxColumns, cells);
+  // A node that was added by hand need not follow the table.
+  if (cells.size() == 1)
+    return fieldsOf(reader.line);
   Fields picked;
   for (size_t place : table.places)
     if (place < cells.size())
       if (Fields fields = fieldsOf(cells[place].text); fields.size() == 1)
         picked.push_back(fields[0]);
-  if (picked.size() == table.places.size() || cells.size() == table.width)
-    return picked;
-
-  // A row that was added by hand may have other separators, or only the node.
-  Fields fields = fieldsOf(reader.line);
-  if (fields.size() <= std::ranges::max(table.places) ||
-      (cells.size() == 1 && fields.size() == table.places.size()))
-    return fields;
-  picked.clear();
-  for (size_t place : table.places)
-    picked.push_back(fields[place]);
   return picked;
+}
+
+/// Whether `heading`, which no header follows, may be a node that is written in
+/// names or with a slip. `row` is the first of the data.
+static bool mayBeNode(const Heading &heading, const Fields &columns,
+                      std::string_view row) {
+  const std::vector<std::string> &words = heading.words;
+  if (words.size() != columns.size())
+    return false;
+  if (words.size() == 1)
+    return !isIdHeading(words[0]) &&
+           !isOneOf(words[0], {"target", "targets", "sink", "sinks"});
+  auto isAbout = [](std::string_view word, std::string_view column) {
+    return word.starts_with(column);
+  };
+  // Spaces alone part the words of a title.
+  auto hasSeparator = [](std::string_view line) {
+    return line.find_first_of("\t,;|") != line.npos;
+  };
+  return !std::ranges::equal(words, columns, isAbout) &&
+         (hasSeparator(heading.line) || !hasSeparator(row));
 }
 
 static Result<std::vector<uint32_t>>
@@ -153,6 +167,10 @@ readColumns(const std::filesystem::path &path, const auto &input,
   bool hasRow = reader.next();
   Heading header = findHeader(reader.headings, columns);
   std::optional<Table> table = findTable(header.line, columns);
+  for (const Heading &heading : reader.headings)
+    if (hasRow && header.words.empty() &&
+        mayBeNode(heading, columns, reader.line))
+      return reader.refuse(heading, "a node in numbers");
   for (; hasRow; hasRow = reader.next()) {
     VYRE_LET(fields, table ? pick(reader, *table)
                            : pick(reader.fields, header, columns));

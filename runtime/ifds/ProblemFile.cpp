@@ -47,19 +47,26 @@ private:
                  const std::function<Status()> &readMore = {});
   Status readTable(std::string_view shape,
                    std::initializer_list<Column *> fields) {
-    return json.array([&] { return readRow(shape, fields); });
+    return json.array([&] {
+      rowPlaces->push_back(json.offset());
+      return readRow(shape, fields);
+    });
   }
   Status readCalls(TableOfCalls &calls, Pairs &pairs);
   Status readSeeds();
   Status readStrings(std::vector<std::string> &names);
   Status readNames();
-  Status warnOfKey(std::string_view key, std::string_view known);
+  Status skipUnknown(std::string_view key, std::string_view known);
   Status makeLayout();
+  Status checkRanges();
 
   JsonReader &json;
   const ReadOptions &options;
   /// Where each key's value starts.
   std::map<std::string, uint32_t> places;
+  /// Where each row of each table starts, and of the table that is being read.
+  std::map<std::string, Column> rowPlacesOf;
+  Column *rowPlaces = nullptr;
   Problem problem;
   Column procs;
   Sizes blocks, facts;
@@ -67,6 +74,9 @@ private:
   std::vector<std::pair<Node, uint32_t>> seeds;
   unsigned unknownKeys = 0;
 };
+
+constexpr const char *skipAdvice =
+    "; correct the row, or pass --skip-invalid to leave such rows out";
 
 Status ProblemReader::readSize(Column &sizes) {
   VYRE_LET(size, json.natural(UINT32_MAX));
@@ -84,9 +94,12 @@ Status ProblemReader::readField(Column &column) {
   VYRE_LET(value, json.number());
   if (std::trunc(value) != value)
     return json.expected("a whole number");
+  bool fits = value >= 0 && value <= UINT32_MAX;
+  if (!fits && !options.skipsInvalid)
+    return json.error(value < 0 ? "a negative field" : "a field past 32 bits",
+                      " is out of range", skipAdvice);
   // No proc, block, fact or site is this large, so the row will be skipped.
-  column.push_back(value < 0 || value > UINT32_MAX ? UINT32_MAX
-                                                   : uint32_t(value));
+  column.push_back(fits ? uint32_t(value) : UINT32_MAX);
   return {};
 }
 
@@ -112,11 +125,13 @@ Status ProblemReader::readCalls(TableOfCalls &calls, Pairs &pairs) {
     if (json.type() == JsonReader::Type::Null)
       return skipValue();
     size_t before = pairs.from.size();
-    VYRE_TRY(readTable("[from, to]", {&pairs.from, &pairs.to}));
+    VYRE_TRY(json.array(
+        [&] { return readRow("[from, to]", {&pairs.from, &pairs.to}); }));
     calls.pairs.back() = pairs.from.size() - before;
     return {};
   };
   return json.array([&] {
+    rowPlaces->push_back(json.offset());
     calls.pairs.push_back(noList);
     return readRow("[src_proc, src_block, dst_proc, dst_block, site], perhaps "
                    "with a list of pairs",
@@ -157,25 +172,33 @@ Status ProblemReader::readNames() {
     if (key == "procs")
       return readStrings(names.procs = {});
     if (key != "blocks" && key != "facts")
-      return warnOfKey(given, "procs, blocks and facts");
+      return skipUnknown(given, "procs, blocks and facts");
     auto &lists = (key == "blocks" ? names.blocks : names.facts) = {};
     return json.array([&] { return readStrings(lists.emplace_back()); });
   });
 }
 
-/// A misspelt table would otherwise just be missing from the answer.
-Status ProblemReader::warnOfKey(std::string_view key, std::string_view known) {
+/// A misspelt table would just be missing from the answer, so only a value that
+/// can hold no rows passes for a remark.
+Status ProblemReader::skipUnknown(std::string_view key,
+                                  std::string_view known) {
+  if (key.starts_with('_'))
+    return skipValue();
+  if (json.type() == JsonReader::Type::Array ||
+      json.type() == JsonReader::Type::Object)
+    return json.error("unknown key ", quote(key), "; the keys are ", known,
+                      ", and one that starts with '_' is ignored");
   constexpr unsigned maxWarnings = 8;
   if (options.warn && ++unknownKeys <= maxWarnings)
-    options.warn(
-        json.error("ignored the key ", quote(key), "; the keys are ", known)
-            .value()
-            .message);
+    options.warn(json.error("skipped the key ", quote(key), " as a remark")
+                     .value()
+                     .message);
   return skipValue();
 }
 
 Status ProblemReader::readMember(const std::string &key) {
   auto &[intra, kill, gen, flow, inter, call, ret, pair] = problem.tables;
+  rowPlaces = &rowPlacesOf[key];
   if (key == "procs")
     return readSize(procs);
   if (key == "blocks" || key == "facts")
@@ -205,8 +228,9 @@ Status ProblemReader::readMember(const std::string &key) {
   if (key == "names")
     return readNames();
   places.erase(key);
-  return warnOfKey(key, "procs, blocks, facts, intra, kill, gen, flow, inter, "
-                        "call, return, names and seeds");
+  return skipUnknown(key,
+                     "procs, blocks, facts, intra, kill, gen, flow, inter, "
+                     "call, return, names and seeds");
 }
 
 Status ProblemReader::makeLayout() {
@@ -231,6 +255,64 @@ Status ProblemReader::makeLayout() {
   return {};
 }
 
+Status ProblemReader::checkRanges() {
+  const Tables<Column> &tables = problem.tables;
+  auto checkRows = [&](const char *key, auto checkRow) -> Status {
+    const Column &starts = rowPlacesOf[key];
+    for (size_t row = 0; row < starts.size(); ++row)
+      if (Status status = checkRow(row); !status)
+        return json.errorAt(starts[row], key, ": ", status.error().message,
+                            skipAdvice);
+    return {};
+  };
+  auto checkEdge = [&](Node from, Node to) -> Status {
+    VYRE_TRY(problem.layout.numberOf(from));
+    VYRE_TRY(problem.layout.numberOf(to));
+    return {};
+  };
+  auto checkCrossing = [&](const Tables<Column>::Inter &edges, size_t row,
+                           uint32_t from, uint32_t to) {
+    return checkEdge({edges.srcProc[row], edges.srcBlock[row], from},
+                     {edges.dstProc[row], edges.dstBlock[row], to});
+  };
+  auto checkRules = [&](const char *key, const Tables<Column>::Rules &rules) {
+    return checkRows(key, [&](size_t row) {
+      Node node{rules.proc[row], rules.block[row], rules.fact[row]};
+      return checkEdge(node, node);
+    });
+  };
+  size_t pair = 0;
+  auto checkCalls = [&](const char *key, const TableOfCalls &calls) {
+    return checkRows(key, [&](size_t row) -> Status {
+      if (calls.site[row] > maxSite)
+        return fail(ErrorKind::BadInput, "site ", calls.site[row],
+                    " is out of range: the last is ", maxSite);
+      uint32_t count = calls.pairs[row] == noList ? 0 : calls.pairs[row];
+      for (size_t end = pair + count; pair < end; ++pair)
+        VYRE_TRY(checkCrossing(calls, row, tables.pair.from[pair],
+                               tables.pair.to[pair]));
+      return checkCrossing(calls, row, 0, 0);
+    });
+  };
+
+  VYRE_TRY(checkRows("intra", [&](size_t row) {
+    const auto &[proc, src, dst] = tables.intra;
+    return checkEdge({proc[row], src[row], 0}, {proc[row], dst[row], 0});
+  }));
+  VYRE_TRY(checkRules("kill", tables.kill));
+  VYRE_TRY(checkRules("gen", tables.gen));
+  VYRE_TRY(checkRows("flow", [&](size_t row) {
+    const auto &[proc, block, from, to] = tables.flow;
+    return checkEdge({proc[row], block[row], from[row]},
+                     {proc[row], block[row], to[row]});
+  }));
+  VYRE_TRY(checkRows("inter", [&](size_t row) {
+    return checkCrossing(tables.inter, row, 0, 0);
+  }));
+  VYRE_TRY(checkCalls("call", tables.call));
+  return checkCalls("return", tables.ret);
+}
+
 Result<Problem> ProblemReader::read() {
   VYRE_TRY(json.object([&](std::string_view given) -> Status {
     std::string key = lowerCase(trim(given));
@@ -249,6 +331,8 @@ Result<Problem> ProblemReader::read() {
   Pairs &pairs = problem.tables.pair;
   std::ranges::copy(returnPairs.from, std::back_inserter(pairs.from));
   std::ranges::copy(returnPairs.to, std::back_inserter(pairs.to));
+  if (!options.skipsInvalid)
+    VYRE_TRY(checkRanges());
   return std::move(problem);
 }
 

@@ -59,7 +59,7 @@ Result<Array> parseArray(std::string_view text, ScalarType type) {
 }
 
 std::string formatElement(const Array &array, size_t index) {
-  return withType(array.type, [&]<typename T>(T) {
+  return withTypeOf(array, [&]<typename T>(T) {
     char text[32];
     return std::string(
         text, std::to_chars(text, std::end(text), array.at<T>(index)).ptr);

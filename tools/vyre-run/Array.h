@@ -22,6 +22,8 @@ struct Array {
 
   rt::ScalarType type = rt::ScalarType::I32;
   std::string bytes;
+  /// How integers print; the device makes no difference.
+  bool isSigned = false;
 };
 
 /// Calls `body` with a zero of the C++ type, unsigned for an integer.
@@ -44,10 +46,21 @@ auto withType(rt::ScalarType type, Body &&body) {
   return body(0.0);
 }
 
+/// As `withType`, with a signed type for the integers of a signed `array`.
+template <typename Body>
+auto withTypeOf(const Array &array, Body &&body) {
+  return withType(array.type, [&]<typename T>(T zero) {
+    if constexpr (std::integral<T>)
+      if (array.isSigned)
+        return body(std::make_signed_t<T>{0});
+    return body(zero);
+  });
+}
+
 /// Reads literals between commas, such as "1,-2,0xff" or "0.5,inf", or none.
 rt::Result<Array> parseArray(std::string_view text, rt::ScalarType type);
 
-/// Integers are unsigned; a float has the fewest digits that read back exactly.
+/// A float has the fewest digits that read back exactly.
 std::string formatElement(const Array &array, size_t index);
 
 } // namespace vyre::run

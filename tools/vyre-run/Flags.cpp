@@ -11,7 +11,6 @@ using namespace rt;
 using detail::parseWhole;
 
 static std::optional<uint64_t> parseInteger(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   text.remove_prefix(text.starts_with('+'));
   if (text.starts_with("0x") || text.starts_with("0X"))
     return parseWhole<uint64_t>(text.substr(2), 16);

@@ -36,23 +36,32 @@ static Status runJob(const CommonFlags &flags,
   return {};
 }
 
+Result<std::vector<OutputFile>> openOutputs(Session &session,
+                                            const FileNames &outputs,
+                                            const FileNames &inputs) {
+  if (std::ranges::count(inputs, std::filesystem::path("-")) > 1)
+    return fail(ErrorKind::InvalidArgument,
+                "two inputs are '-', but standard input can be read only "
+                "once; put one of them in a file");
+  VYRE_TRY(checkOutputs(outputs, inputs));
+  std::vector<OutputFile> files;
+  for (const std::filesystem::path &path : outputs) {
+    VYRE_LET(file, OutputFile::create(path));
+    session.isStdoutTaken |= file.isStandardOutput();
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
 Result<std::optional<OutputFile>>
 openOutput(Session &session, const std::optional<std::string> &path,
            std::initializer_list<std::optional<std::string>> inputs) {
-  if (!path)
-    return std::nullopt;
-  session.isStdoutTaken |= *path == "-";
-  for (std::string_view ending : {".gz", ".bz2", ".xz", ".zst"})
-    if (path->ends_with(ending))
-      tell("warning: " + *path + ": the output is not compressed");
-  std::error_code ignored;
+  FileNames named;
   for (const std::optional<std::string> &input : inputs)
-    if (input && std::filesystem::is_regular_file(*path, ignored) &&
-        std::filesystem::equivalent(*path, *input, ignored))
-      return fail(ErrorKind::InvalidArgument, *path,
-                  ": the output would replace an input; name another file");
-  VYRE_LET(file, OutputFile::create(*path));
-  return std::optional(std::move(file));
+    named.emplace_back(input.value_or(""));
+  VYRE_LET(files,
+           openOutputs(session, path ? FileNames{*path} : FileNames(), named));
+  return path ? std::optional(std::move(files[0])) : std::nullopt;
 }
 
 CLI::App &addJob(CLI::App &parent, const std::string &name,

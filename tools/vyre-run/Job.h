@@ -20,8 +20,15 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
                  const std::string &description,
                  std::function<rt::Status(Session &)> body);
 
-/// An output file, if one was named, unless it is one of the `inputs`.
-/// Call this first, so that a bad path is refused before the long work.
+using FileNames = std::vector<std::filesystem::path>;
+
+/// Opens a job's `outputs`, unless one would replace another or one of the
+/// `inputs`. Call this first, so that a bad path is refused before the work.
+rt::Result<std::vector<rt::OutputFile>> openOutputs(Session &session,
+                                                    const FileNames &outputs,
+                                                    const FileNames &inputs);
+
+/// The same for an output and inputs that may not have been named.
 rt::Result<std::optional<rt::OutputFile>>
 openOutput(Session &session, const std::optional<std::string> &path,
            std::initializer_list<std::optional<std::string>> inputs);

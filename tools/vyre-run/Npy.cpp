@@ -22,7 +22,7 @@ constexpr ErrorKind bad = ErrorKind::BadInput;
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t maxHeaderBytes = 65535;
 
-/// A type's first entry is the one that is written.
+/// A type's first entry is the one that is written, or if signed its second.
 constexpr std::pair<std::string_view, ScalarType> typeCodes[] = {
     {"u1", ScalarType::I8},  {"i1", ScalarType::I8},  {"b1", ScalarType::I8},
     {"u2", ScalarType::I16}, {"i2", ScalarType::I16}, {"u4", ScalarType::I32},
@@ -192,9 +192,10 @@ Result<Array> readNpy(const std::filesystem::path &path) {
 }
 
 void writeNpy(OutputFile &file, ScalarType type,
-              std::span<const std::byte> elements) {
+              std::span<const std::byte> elements, bool isSigned) {
   const auto *entry = std::ranges::find_if(
       typeCodes, [&](const auto &code) { return code.second == type; });
+  entry += isSigned && entry->first.starts_with('u');
   std::ostringstream text;
   text << "{'descr': '" << (sizeOf(type) == 1 ? '|' : '<') << entry->first
        << "', 'fortran_order': False, 'shape': ("

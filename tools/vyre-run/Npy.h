@@ -13,9 +13,9 @@ namespace vyre::run {
 rt::Result<Array> parseNpy(std::istream &input);
 rt::Result<Array> readNpy(const std::filesystem::path &path);
 
-/// Writes one dimension, and integers as unsigned.
+/// Writes one dimension.
 void writeNpy(rt::OutputFile &file, rt::ScalarType type,
-              std::span<const std::byte> elements);
+              std::span<const std::byte> elements, bool isSigned = false);
 
 } // namespace vyre::run
 

@@ -4,6 +4,8 @@
 #include "Job.h"
 #include "Npy.h"
 
+#include <cmath>
+
 namespace vyre::run {
 using namespace rt;
 namespace {
@@ -22,6 +24,7 @@ struct Flags {
   LaunchOptions launch;
   std::vector<std::string> prints;
   std::vector<Assignment> saves;
+  bool isSigned = false;
 };
 
 /// An argument as it is before each run.
@@ -104,14 +107,23 @@ Result<Argument> makeArgument(const Device &device, const Input &input) {
 }
 
 Result<Array> download(std::span<const Argument> arguments,
-                       const std::string &name) {
+                       const std::string &name, bool isSigned) {
   const auto &buffer = std::get<AnyBuffer>(
       std::ranges::find(arguments, name, &Argument::name)->value);
   Array array{buffer.type(),
-              std::string(buffer.size() * sizeOf(buffer.type()), '\0')};
+              std::string(buffer.size() * sizeOf(buffer.type()), '\0'),
+              isSigned};
   VYRE_TRY(
       buffer.downloadBytes(std::as_writable_bytes(std::span(array.bytes))));
   return array;
+}
+
+/// JSON has no number for some floats. Python's `float` and JavaScript's
+/// `Number` read these strings.
+Json toJson(double number) {
+  if (std::isfinite(number))
+    return number;
+  return std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
 }
 
 void print(Session &session, const std::string &name, const Array &array) {
@@ -123,11 +135,13 @@ void print(Session &session, const std::string &name, const Array &array) {
     return;
   }
   Json &list = session.json["buffers"][name] = Json::array();
-  withType(array.type, [&]<typename T>(T) {
+  withTypeOf(array, [&]<typename T>(T) {
     for (size_t i = 0; i < array.size(); ++i)
       // Widening an f32 directly would print digits that it does not have.
       if constexpr (std::same_as<T, float>)
-        list.push_back(std::stod(formatElement(array, i)));
+        list.push_back(toJson(std::stod(formatElement(array, i))));
+      else if constexpr (std::same_as<T, double>)
+        list.push_back(toJson(array.at<T>(i)));
       else
         list.push_back(array.at<T>(i));
   });
@@ -143,12 +157,15 @@ Status runProgram(Session &session, const Flags &flags) {
   // What can be refused is refused before the run.
   for (const std::string &name : flags.prints)
     VYRE_TRY(requireBuffer(*program, name, "--print"));
-  std::vector<OutputFile> files;
+  FileNames outputs, inputs = {flags.file};
   for (const Assignment &save : flags.saves) {
     VYRE_TRY(requireBuffer(*program, save.name, "--save"));
-    VYRE_LET(file, openOutput(session, save.value, {}));
-    files.push_back(std::move(*file));
+    outputs.emplace_back(save.value);
   }
+  for (const Assignment &given : flags.arguments)
+    if (given.value.starts_with('@'))
+      inputs.emplace_back(given.value.substr(1));
+  VYRE_LET(files, openOutputs(session, outputs, inputs));
 
   std::vector<Argument> arguments;
   std::vector<std::pair<AnyBuffer, Input>> written;
@@ -186,16 +203,15 @@ Status runProgram(Session &session, const Flags &flags) {
   if (flags.prints.empty() && flags.saves.empty())
     session.summary << "ran '" << program->name << "'\n";
   for (const std::string &name : flags.prints) {
-    VYRE_LET(array, download(arguments, name));
+    VYRE_LET(array, download(arguments, name, flags.isSigned));
     print(session, name, array);
   }
   for (size_t i = 0; i < files.size(); ++i) {
-    VYRE_LET(array, download(arguments, flags.saves[i].name));
-    writeNpy(files[i], array.type, std::as_bytes(std::span(array.bytes)));
+    VYRE_LET(array, download(arguments, flags.saves[i].name, flags.isSigned));
+    writeNpy(files[i], array.type, std::as_bytes(std::span(array.bytes)),
+             array.isSigned);
   }
-  for (OutputFile &file : files)
-    VYRE_TRY(file.commit());
-  return {};
+  return commitAll(files);
 }
 
 CLI::Option *addAssignments(CLI::App &job, const std::string &flag,
@@ -255,6 +271,8 @@ void addProgramJob(CLI::App &app) {
       ->allow_extra_args(false);
   addAssignments(job, "--save", flags->saves, "Write a buffer after the run")
       ->type_name("NAME=FILE.npy");
+  job.add_flag("--signed", flags->isSigned,
+               "Print and save integers as signed, not as unsigned");
 }
 
 } // namespace vyre::run

@@ -4,6 +4,7 @@
 #include "Fixture.h"
 #include "Support/Answers.h"
 #include "Vyre/Runtime/EGraph/EGraphFile.h"
+#include "Vyre/Runtime/EGraph/Saturation.h"
 
 using namespace vyre::test;
 using testing::ElementsAre;
@@ -46,6 +47,8 @@ TEST_F(EGraphFiles, AreReadAsWritten) {
   unwrap(writeEGraph(output, file));
   unwrap(output.commit());
   expectTheSample(unwrap(readEGraph(folder / "out.json")));
+  EXPECT_THAT(contentOf(folder / "out.json"),
+              HasSubstr(R"("cost": 1.7976931348623157e+308,)"));
 
   file.nodeNames.pop_back();
   EXPECT_THAT(messageOf(writeEGraph(output, file)), HasSubstr("a name for"));
@@ -78,6 +81,11 @@ TEST_F(EGraphFiles, AreRefusedWithPlaceAndCause) {
            {node(plain + R"(, "children": ["c"])"),
             "f:2:6: the node 'n' has the child 'c', which names no node; it is "
             "a class"},
+           {node(plain + R"(, "childs": ["n"])"),
+            "f:2:43: the key 'childs' looks like a slip for 'children'"},
+           {node(plain + R"(, "Cost": 2)"), "a slip for 'cost'"},
+           {R"({"nodes": {}, "roots": ["c"]})", "a slip for 'root_eclasses'"},
+           {node(plain + R"(, "cost": 2, "cost_model": 1)"), "no error"},
            {node(twice), "f:3:6: the node 'n' is defined twice"}})
     EXPECT_THAT(messageOf(parseEGraph(text, "f")), HasSubstr(message)) << text;
 }
@@ -107,11 +115,14 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
        {"a\tb c\n#d\t1,5\n", "\xEF\xBB\xBF# unions\r\na\tb c\t\r\n\r\n#d 1,5",
         "Left,Right\na,b c\n#d,\"1,5\"\n,\n",
         "sep=;\nUnions, sorted\n\nof today\nleft;right\na;b c\n#d;1,5\n",
+        "id,why,left,right\n1,,a,b c\n# 2,,a,a\n3,\"x\ny\",#d,\"1,5\"\n",
         "a ; b c # why\n#d;1,5;;\n"})
     EXPECT_EQ(unwrap(read(text)), (Pairs{{0, 1}, {2, 3}})) << text;
   EXPECT_EQ(unwrap(read("")), Pairs());
   EXPECT_THAT(messageOf(read("a\ta\na\tonly a root\n")),
               HasSubstr("u:2: the e-graph has no class 'only a root'"));
+  EXPECT_THAT(messageOf(read("left,right,why\na,,a\n")),
+              HasSubstr("u:2: expected two class ids in the header's columns"));
   EXPECT_THAT(messageOf(read("x\ty\n")), HasSubstr("u:1: the e-graph has no"));
   EXPECT_THAT(messageOf(read("a\ta\ta\n")),
               HasSubstr("u:1: expected two class ids"));
@@ -122,6 +133,14 @@ TEST_F(EGraphFiles, HoldUnionsAsPeopleSaveThem) {
   file.classNames[3] = " a";
   EXPECT_EQ(unwrap(read("\" a\",\"b c \"\n\"a \",b c\n")),
             (Pairs{{3, 1}, {0, 1}}));
+}
+
+TEST_F(EGraphFiles, HoldCostsUnderAnyHeader) {
+  for (const char *text :
+       {"cost,op\n5,7\n", "Cost per op\nName;Note;Cost\n7;dear, slow;5\n",
+        ",op,cost\n0,7,5\n", "op\t\tcost\n7\t5\n"})
+    EXPECT_EQ(unwrap(readOpCosts(write(text, "c"))), (OpCosts{{"7", 5}}))
+        << text;
 }
 
 TEST(RealEGraphs, GiveTheExpectedCountsAndCosts) {

@@ -17,13 +17,15 @@ const std::string sizes = R"({"procs": 2, "blocks": [2, 3], "facts": 4,)";
 
 TEST(ProblemFile, ReadsListsInAnyOrderOfKeys) {
   std::vector<std::string> warnings;
-  Problem problem = unwrap(readProblem(
-      TextFile("\xEF\xBB\xBF" + sizes + R"(
-        "return": [[1, 2, 0, 1, 9, [[3, 2]]]], "kills": [], "gen": null,
+  Problem problem = unwrap(
+      readProblem(TextFile("\xEF\xBB\xBF" + sizes + R"(
+        "return": [[1, 2, 0, 1, 9, [[3, 2]]]], "about": "x", "_b": [], "gen": null,
         "Call": [[0, 0, 1, 0, 9.0], [0, 0, 1, 0, -1, []], [0, 0, 1, 0, 9, [[1, 0]]]],
         "names": {"procs": ["main"], "facts": [["", "x"]]}})")
-          .path(),
-      {[&](std::string_view text) { warnings.emplace_back(text); }}));
+                      .path(),
+                  {[&](std::string_view text) { warnings.emplace_back(text); },
+                   {},
+                   /*skipsInvalid=*/true}));
   EXPECT_THAT(problem.tables.call.pairs, ElementsAre(noList, 0, 1));
   EXPECT_THAT(problem.tables.call.site, ElementsAre(9, ~0u, 9));
   EXPECT_THAT(problem.tables.pair.from, ElementsAre(1, 3));
@@ -31,7 +33,7 @@ TEST(ProblemFile, ReadsListsInAnyOrderOfKeys) {
   EXPECT_THAT(problem.names.of({0, 1, 1}), ElementsAre("main", "1", "x"));
   EXPECT_THAT(problem.names.of({1, 0, 0}), ElementsAre("1", "0", "0"));
   EXPECT_THAT(warnings,
-              ElementsAre(HasSubstr(":2:57: ignored the key 'kills'")));
+              ElementsAre(HasSubstr(":2:57: skipped the key 'about'")));
 }
 
 TEST(ProblemFile, NamesThePlaceAndTheCause) {
@@ -54,10 +56,37 @@ TEST(ProblemFile, NamesThePlaceAndTheCause) {
            {sizes + R"("call": [[0, 0, 0, 0, 0, [], 1]]})", "found 7 elements"},
            {sizes + "\n\"seeds\": [[0, 2, 0]]}",
             ":2:11: seed [0, 2, 0]: block 2 is out of range: proc 0 has 2"},
+           {sizes + R"("gens": [[0, 0, 1]]})", ":1:51: unknown key 'gens'"},
+           {sizes + R"("names": {"proc": ["f"]}})", "unknown key 'proc'"},
            {sizes + R"("gen": [], "gen": []})", "'gen' comes twice"},
            {sizes + R"("gen": [[0, 1, 2],]})", "malformed JSON"}})
     EXPECT_THAT(messageOf(readProblem(TextFile(text).path())),
                 HasSubstr(message));
+}
+
+TEST(ProblemFile, RefusesEachFieldOutOfRange) {
+  using nlohmann::json;
+  const json valid = json::parse(sizes + R"(
+    "intra": [[1, 2, 2]], "kill": [[1, 2, 3]], "gen": [[1, 2, 3]],
+    "flow": [[1, 2, 3, 3]], "inter": [[1, 2, 1, 2]],
+    "call": [[1, 2, 1, 2, 2147483647], [1, 2, 1, 2, 2147483647, [[3, 3]]]],
+    "return": [[1, 2, 1, 2, 2147483647, [[3, 3], [3, 3]]]]})");
+  unwrap(readProblem(TextFile(valid.dump()).path()));
+  const json fields = valid.flatten();
+  for (const auto &field : fields.items()) {
+    if (std::ranges::count(field.key(), '/') < 3)
+      continue;
+    for (int64_t value : {field.value().get<int64_t>() + 1, int64_t{-1}}) {
+      json text = valid;
+      text[json::json_pointer(field.key())] = value;
+      TextFile file(text.dump());
+      EXPECT_THAT(
+          messageOf(readProblem(file.path())),
+          testing::ContainsRegex(":1:[0-9]+: .*out of range.*--skip-invalid"))
+          << field.key();
+      unwrap(readProblem(file.path(), {.skipsInvalid = true}));
+    }
+  }
 }
 
 TEST(LabelledFile, ReadsAFileHoweverItWasSaved) {
@@ -82,6 +111,7 @@ TEST(LabelledFile, NamesThePlaceAndTheCause) {
            {"", "holds no edges"},
            {"1 2 a\n1 2", ":2: expected two ids and a label"},
            {"1 2 a\nx 2 a", ":2: expected an id"},
+           {"l 2 a\n1 2 a", ":1: expected two integer ids before the label"},
            {"1 99999999999999999999 a", ":1: expected an id"},
            {"1 2 call_7", ":1: expected the label a, call_i, ret_i or src"},
            {"1 2 call_i", ":1: expected a site"},
@@ -105,8 +135,8 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
         ",proc,block,fact\n0,1,2,3\n1,0,0,1\n",
         "why;proc;block;fact\nline 1;1;2;3\n;0;0;1 # main\n",
         "proc\tblock\tfact\tproc_name\n1\t2\t3\tf\n0,0,1\n",
-        "proc\tblock\tfact\tnote\n1\t\t2\t\t3\tx\n\t0\t0\t1\ty\n",
-        "proc,block,fact,note\n1;2;3;x\n0 0 1 hello, world\n",
+        "Seeds of main\n1,2,3\n0,0,1\n",
+        "procedure,block_id,fact_id\n1,2,3\n0,0,1\n",
         "proc,block,fact,name\n(id),(id),(id),(text)\n1,2,3,f\n0,0,1,g\n",
         "Seeds\nproc,block,fact\n1,2,3\nSeeds\nproc,block,fact\n0,0,1\n",
         "Fact,Proc,Block\nid,id,id\n3,1,2\n1,0,0\n",
@@ -119,11 +149,22 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
               HasSubstr(":2: a quote opens here and is not closed"));
   EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,,1,1\n")),
               HasSubstr(":2: expected a node"));
+  for (const char *text :
+       {"main,entry,1\n0,0,1\n", "block_id,proc_id,fact_id\n0,1,1\n"})
+    EXPECT_THAT(messageOf(read(text)), HasSubstr(":1: expected a node"));
+  EXPECT_THAT(messageOf(read("proc,block,fact,note\n0 0 1 1\n")),
+              HasSubstr(":2: expected a node"));
+  EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,0,0,\"f\n0,0,1,g\"\n")),
+              HasSubstr(":2: a quoted cell runs on to line 3"));
   EXPECT_THAT(messageOf(read("PK\3\4")), HasSubstr(":1: expected text"));
   EXPECT_THAT(messageOf(read("main,entry,x")), HasSubstr("found only words"));
 
   LabelledFile file{.ids = {-4, 7}};
   EXPECT_EQ(unwrap(findNode(file, "7")), 1u);
+  EXPECT_THAT(unwrap(readNodes(TextFile("Seeds\n7\n").path(), file)),
+              ElementsAre(1));
+  EXPECT_THAT(messageOf(readNodes(TextFile("n4\n7\n").path(), file)),
+              HasSubstr(":1: expected a node in numbers, found 'n4'"));
   EXPECT_THAT(messageOf(findNode(file, "5")), HasSubstr("has no node 5"));
   EXPECT_THAT(messageOf(readNodes(
                   TextFile("Seed node\nid,count\n-4,7\n").path(), file)),

@@ -24,7 +24,8 @@ std::filesystem::path TextFile::path() const {
 }
 
 Problem parseProblem(const json &problem) {
-  return unwrap(readProblem(TextFile(problem.dump()).path()));
+  return unwrap(
+      readProblem(TextFile(problem.dump()).path(), {.skipsInvalid = true}));
 }
 
 /// The solver's workgroup memory lets the simulator hold fewer workgroups than

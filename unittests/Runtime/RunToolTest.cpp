@@ -79,6 +79,11 @@ TEST_F(RunTool, PrintsBuffersAndRepeatsFromTheStart) {
       run(add + "--arg sums=zeros:1 --arg terms=-1 --repeat 2 --print sums"),
       0);
   EXPECT_EQ(out, "sums = 4294967294\n");
+  EXPECT_EQ(run(add + "--arg sums=0 --arg terms=-1 --print sums --signed "
+                      "--save sums=s.npy"),
+            0);
+  EXPECT_EQ(out, "sums = -2\n");
+  EXPECT_THAT(contentOf(folder / "s.npy"), HasSubstr("'<i4'"));
   EXPECT_EQ(run(add + "--arg sums= --arg terms=zeros:0 --print sums"), 0);
   EXPECT_EQ(out, "sums =\n");
 }
@@ -123,9 +128,10 @@ TEST_F(RunTool, ChecksOnTheSimulator) {
 TEST_F(RunTool, SavesAndReadsNpy) {
   ASSERT_EQ(run(small + "--save sums=s.npy --save sums=/dev/stdout"), 0) << err;
   EXPECT_EQ(out, contentOf(folder / "s.npy"));
-  ASSERT_EQ(run(small + "--save sums=- --save sums=s.gz --json"), 0) << err;
-  EXPECT_EQ(out, contentOf(folder / "s.gz"));
-  EXPECT_THAT(err, HasSubstr("warning: s.gz: the output is not compressed"));
+  ASSERT_EQ(run(small + "--save sums=/dev/stdout --json"), 0) << err;
+  EXPECT_EQ(out, contentOf(folder / "s.npy"));
+  EXPECT_EQ(run(add + "--arg sums=@s.npy --save sums=s.npy"), 1);
+  EXPECT_THAT(err, HasSubstr("s.npy: the output would replace an input"));
   EXPECT_EQ(run(add + "--arg sums=@s.npy --arg terms=@s.npy --print sums"), 0);
   EXPECT_EQ(out, "sums = 63, 126\n");
   EXPECT_EQ(run(program + "--entry scalars --arg bits=@s.npy"), 1);
@@ -159,6 +165,11 @@ TEST_F(RunTool, GivesStatus1AndNoFileForBadInput) {
       {program + "--entry fault --arg site=1,2", "expected one i32"},
       {small + "--print factor", "no buffer named 'factor'"},
       {small + "--save sums=s.npy --save terms=no/t.npy", "cannot write"},
+      {small + "--save sums=t.vyre", "would replace an input"},
+      {small + "--save sums=s.npy --save terms=./s.npy", "the same file"},
+      {small + "--save sums=- --save terms=/dev/stdout", "the same file"},
+      {small + "--save sums=s.npy --save terms=/dev/full", "No space left"},
+      {small + "--save sums=s.npz", "s.npz: the output is not compressed"},
       {small + "--print sums >&-", "cannot write to standard output"},
       {program + "--entry fault --arg site=3", "trap: queue \\x1b[31m"}};
   for (const auto &[arguments, message] : cases) {

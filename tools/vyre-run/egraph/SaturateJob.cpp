@@ -60,6 +60,22 @@ Result<EGraphFile> readInput(const std::string &path) {
   return std::move(file);
 }
 
+/// The op that a misspelt name was meant for would cost 1.
+Status checkCosts(const OpCosts &costs, const EGraphFile &file,
+                  std::span<const Rule> rules) {
+  std::unordered_set<std::string_view> ops;
+  for (const Rule &rule : rules)
+    for (const Term *side : {&rule.left(), &rule.right()})
+      for (const Term::Node &node : side->nodes())
+        if (!node.isVariable())
+          ops.insert(node.name);
+  for (const auto &[op, cost] : costs)
+    if (!ops.contains(op) && !file.snapshot.registry.find(op))
+      return fail(ErrorKind::BadInput, "no rule or node has the op '",
+                  oneLine(op), "'; correct its name, or remove its cost");
+  return {};
+}
+
 /// Nodes and classes that are new get no names.
 void replaceEGraph(EGraphFile &file, Saturated result) {
   file.keep(result.inputRows);
@@ -138,6 +154,7 @@ Status runSaturate(Session &session, const Flags &flags) {
     return flags.input ? readInput(*flags.input)
                        : parseTerms(flags.terms, costs);
   }));
+  VYRE_TRY(about(checkCosts(costs, file, rules), flags.costs.value_or("")));
 
   SaturationOptions options{flags.limits, costs};
   if (isatty(STDERR_FILENO))
@@ -162,10 +179,6 @@ Status runSaturate(Session &session, const Flags &flags) {
   std::string subject = flags.input.value_or(flags.rules);
   VYRE_TRY(about(session.run(run), subject));
 
-  for (const auto &[op, cost] : costs)
-    if (!result.snapshot.registry.find(op))
-      tell("warning: " + *flags.costs + ": no rule or node has the op '" + op +
-           "'");
   SaturationReport report = result.report;
   replaceEGraph(file, std::move(result));
   if (output) {

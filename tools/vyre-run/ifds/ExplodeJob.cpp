@@ -14,35 +14,43 @@ namespace {
 struct Flags {
   std::string file;
   std::optional<fs::path> output;
+  bool skipsInvalid = false;
 };
+
+/// The last two are the labels, which only a problem with calls has.
+FileNames filesIn(const fs::path &folder) {
+  return {folder / "row_ptr.npy", folder / "col_idx.npy",
+          folder / "edge_kinds.npy", folder / "edge_sites.npy"};
+}
 
 /// No file gets its name before all are whole.
 Status save(const Supergraph &graph, const fs::path &folder) {
   VYRE_LET(host, graph.download());
-  if (std::error_code error; fs::create_directories(folder, error), error)
+  std::error_code error;
+  if (fs::create_directories(folder, error); error)
     return fail(ErrorKind::Io, "cannot make the folder '", folder.string(),
                 "': ", error.message());
+  FileNames paths = filesIn(folder);
   std::vector<OutputFile> files;
-  auto write = [&]<typename T>(const char *name,
-                               const std::vector<T> &values) -> Status {
-    VYRE_LET(file, OutputFile::create(folder / name));
+  auto writeNext = [&]<typename T>(const std::vector<T> &values) -> Status {
+    VYRE_LET(file, OutputFile::create(paths[files.size()]));
     writeNpy(file, sizeof(T) == 1 ? ScalarType::I8 : ScalarType::I32,
              std::as_bytes(std::span(values)));
     files.push_back(std::move(file));
     return {};
   };
-  VYRE_TRY(write("row_ptr.npy", host.csr.offsets));
-  VYRE_TRY(write("col_idx.npy", host.csr.targets));
+  VYRE_TRY(writeNext(host.csr.offsets));
+  VYRE_TRY(writeNext(host.csr.targets));
   if (!host.kinds.empty()) {
-    VYRE_TRY(write("edge_kinds.npy", host.kinds));
-    VYRE_TRY(write("edge_sites.npy", host.sites));
-  } else if (std::error_code ignored;
-             fs::exists(folder / "edge_kinds.npy", ignored)) {
-    tell("warning: this problem has no calls, so the edge_*.npy in '" +
-         folder.string() + "' belong to another");
+    VYRE_TRY(writeNext(host.kinds));
+    VYRE_TRY(writeNext(host.sites));
   }
-  for (OutputFile &file : files)
-    VYRE_TRY(file.commit());
+  VYRE_TRY(commitAll(files));
+  for (const fs::path &stale : std::span(paths).subspan(files.size()))
+    if (fs::remove(stale, error); error)
+      return fail(ErrorKind::Io, stale.string(),
+                  ": cannot remove these labels of an earlier graph: ",
+                  error.message());
   return {};
 }
 
@@ -50,9 +58,16 @@ Status runExplode(Session &session, const Flags &flags) {
   if (fs::path(flags.file).extension() == ".vfg")
     return fail(ErrorKind::BadInput, flags.file,
                 ": a labelled graph is exploded already; use 'ifds solve'");
+  if (flags.output == "-")
+    return fail(ErrorKind::InvalidArgument,
+                "--output: the arrays cannot go to standard output; name a "
+                "folder");
+  if (flags.output)
+    VYRE_TRY(checkOutputs(filesIn(*flags.output), FileNames{flags.file}));
   VYRE_LET(problem, session.load([&] {
     Progress progress;
-    return readProblem(flags.file, tellingOptions(progress));
+    return readProblem(flags.file,
+                       tellingOptions(progress, flags.skipsInvalid));
   }));
   Primitives primitives(session.device);
   VYRE_LET(tables, session.prepare(
@@ -70,7 +85,6 @@ Status runExplode(Session &session, const Flags &flags) {
   };
   VYRE_TRY(about(session.run(step), flags.file));
 
-  warnOfSkipped(flags.file, graph->skipped());
   session.json = {{"nodes", graph->nodeCount()},
                   {"edges", graph->edgeCount()},
                   {"skipped", graph->skipped()}};
@@ -94,6 +108,7 @@ void addExplodeJob(CLI::App &ifds) {
                  "Write row_ptr.npy and col_idx.npy, and with calls "
                  "edge_kinds.npy and edge_sites.npy")
       ->type_name("DIR");
+  addSkipFlag(job, flags->skipsInvalid);
 }
 
 } // namespace vyre::run

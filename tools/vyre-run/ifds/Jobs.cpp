@@ -5,16 +5,15 @@
 
 namespace vyre::run {
 
-rt::ifds::ReadOptions tellingOptions(Progress &progress) {
+rt::ifds::ReadOptions tellingOptions(Progress &progress, bool skipsInvalid) {
   return {[](std::string_view text) { tell("warning: " + std::string(text)); },
-          std::bind_front(&Progress::update, &progress)};
+          std::bind_front(&Progress::update, &progress), skipsInvalid};
 }
 
-void warnOfSkipped(const std::string &file, uint32_t skipped) {
-  if (skipped != 0)
-    tell("warning: " + file + ": skipped " + std::to_string(skipped) +
-         (skipped == 1 ? " rule or edge" : " rules or edges") +
-         " with a field out of range");
+void addSkipFlag(CLI::App &job, bool &skipsInvalid) {
+  job.add_flag("--skip-invalid", skipsInvalid,
+               "Leave out and count the rules and edges with a field out of "
+               "range, which are otherwise errors");
 }
 
 void addIfdsJobs(CLI::App &app) {

@@ -11,9 +11,9 @@
 namespace vyre::run {
 
 /// Tells standard error of warnings, and of how far a long read has come.
-rt::ifds::ReadOptions tellingOptions(Progress &progress);
+rt::ifds::ReadOptions tellingOptions(Progress &progress, bool skipsInvalid);
 
-void warnOfSkipped(const std::string &file, uint32_t skipped);
+void addSkipFlag(CLI::App &job, bool &skipsInvalid);
 
 void addExplodeJob(CLI::App &ifds);
 void addSolveJob(CLI::App &ifds);

@@ -16,6 +16,7 @@ struct Flags {
   std::string file, format, paths = "matched";
   std::vector<std::string> sources;
   std::optional<std::string> sourcesFile, targetsFile, pathTo, output;
+  bool skipsInvalid = false;
 };
 
 /// The two kinds of input differ in how they are read, and name their nodes.
@@ -84,7 +85,7 @@ private:
 template <typename Input>
 Status SolveJob<Input>::read() {
   Progress progress;
-  ReadOptions options = tellingOptions(progress);
+  ReadOptions options = tellingOptions(progress, flags.skipsInvalid);
   VYRE_LET(data, Input::read(flags.file, options));
   input.data = std::move(data);
   for (const std::string &id : flags.sources) {
@@ -100,8 +101,11 @@ Status SolveJob<Input>::read() {
   }
   if (seeds.empty())
     seeds = input.data.seeds;
-  if (seeds.empty())
-    tell("warning: " + flags.file + " has no seeds; name some with --sources");
+  // A problem has no seeds only if it says so.
+  if (seeds.empty() && std::same_as<Input, LabelledInput>)
+    return fail(ErrorKind::BadInput, flags.file,
+                ": the file has no seeds, so nothing could be reached; name "
+                "some with --source or --sources");
   if (flags.targetsFile) {
     VYRE_LET(nodes, readNodes(*flags.targetsFile, input.data, options));
     if (nodes.empty())
@@ -199,7 +203,6 @@ Status SolveJob<Input>::run() {
   VYRE_LET(graph,
            about(session.prepare([&] { return input.upload(session.device); }),
                  flags.file));
-  warnOfSkipped(flags.file, graph.skipped());
   VYRE_LET(solver,
            about(session.prepare([&] { return Solver::prepare(graph); }),
                  flags.file));
@@ -215,7 +218,10 @@ Status SolveJob<Input>::run() {
                   {"reached", reached},
                   {"skipped", graph.skipped()}};
   session.summary << "nodes " << graph.nodeCount() << ", edges "
-                  << graph.edgeCount() << ", reached " << reached << '\n';
+                  << graph.edgeCount() << ", reached " << reached;
+  if (flags.skipsInvalid)
+    session.summary << ", skipped " << graph.skipped();
+  session.summary << '\n';
   if (pathTo || flags.targetsFile)
     VYRE_TRY(reportWitnesses(solver));
   if (!output)
@@ -264,6 +270,7 @@ void addSolveJob(CLI::App &ifds) {
       ->type_name("FILE");
   job.add_option("--output", flags->output, "Write the reached nodes")
       ->type_name("FILE.tsv");
+  addSkipFlag(job, flags->skipsInvalid);
 }
 
 } // namespace vyre::run

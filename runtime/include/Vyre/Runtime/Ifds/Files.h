@@ -17,10 +17,13 @@
 namespace vyre::rt::ifds {
 
 struct ReadOptions {
-  /// Gets what was read, but perhaps not as its author meant, with the place.
+  /// Gets each title or remark that was skipped, with its place.
   std::function<void(std::string_view message)> warn;
   /// As in `GraphFileOptions`.
   std::function<void(uint64_t done, uint64_t total)> progress;
+  /// `--skip-invalid`: a rule or edge with a field out of range is no error. It
+  /// stays in the tables, for exploding to skip and count.
+  bool skipsInvalid = false;
 };
 
 /// Whether a file is a labelled graph rather than JSON, by its name or else by
