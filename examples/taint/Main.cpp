@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translate.h"
+#include "Vyre/Runtime/OutputFile.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
@@ -16,12 +17,13 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using vyre::taint::Problem;
+namespace rt = vyre::rt;
 
 static cl::OptionCategory category("Options");
 static cl::opt<std::string> input(cl::Positional, cl::Required,
@@ -41,6 +43,10 @@ static cl::opt<std::string>
     targets("targets", cl::value_desc("FILE"),
             cl::desc("Where the nodes of the sinks' arguments go"),
             cl::cat(category));
+static cl::opt<bool> allowsMissing(
+    "allow-missing",
+    cl::desc("Accept sources and sinks that the module does not have"),
+    cl::cat(category));
 
 static raw_ostream &tell() { return errs() << "vyre-taint: "; }
 
@@ -87,30 +93,40 @@ static json::Value toJson(const Problem &problem) {
            {"facts", ofEach([](auto &proc, size_t) { return proc.facts; })}}}};
 }
 
-static bool write(StringRef path, function_ref<void(raw_ostream &)> print) {
-  Error error = writeToOutput(path, [&](raw_ostream &stream) {
-    print(stream);
-    return Error::success();
-  });
-  if (!error)
-    return true;
-  tell() << "error: cannot write " << toString(std::move(error)) << '\n';
-  return false;
+/// Those of the problem and, if they are wanted, of the targets.
+static rt::Result<std::vector<rt::OutputFile>> openOutputs() {
+  std::filesystem::path from = input.getValue();
+  std::vector<std::filesystem::path> paths = {output.getValue()};
+  if (!targets.empty())
+    paths.emplace_back(targets.getValue());
+  VYRE_TRY(rt::checkOutputs(paths, {&from, 1}));
+  std::vector<rt::OutputFile> files;
+  for (const std::filesystem::path &path : paths) {
+    VYRE_LET(file, rt::OutputFile::create(path));
+    files.push_back(std::move(file));
+  }
+  return files;
 }
 
-/// A misspelt name would otherwise look like a program without findings.
-static StringSet<> lookUp(ArrayRef<std::string> names, const Module &module) {
+/// A misspelt name would look like a program without findings, so it fails.
+static std::optional<StringSet<>> lookUp(const cl::list<std::string> &names,
+                                         const Module &module) {
   StringSet<> found;
   for (const std::string &name : names) {
-    // glibc's headers rename scanf and its kin.
-    std::array spellings{name, "__isoc99_" + name, "__isoc23_" + name};
+    // glibc's headers rename scanf and its kin, and what they fortify.
+    std::array spellings{name, "__isoc99_" + name, "__isoc23_" + name,
+                         "__" + name + "_chk"};
     found.insert_range(spellings);
     auto hasName = [&](const Function &function) {
       return is_contained(spellings, function.getName()) ||
              function.getName().starts_with("llvm." + name + ".p");
     };
-    if (none_of(module, hasName))
-      tell() << "warning: " << input << " has no function '" << name << "'\n";
+    if (allowsMissing || any_of(module, hasName))
+      continue;
+    tell() << "error: --" << names.ArgStr << ": " << input
+           << " has no function '" << name
+           << "'; correct the name, or pass --allow-missing\n";
+    return std::nullopt;
   }
   return found;
 }
@@ -123,14 +139,9 @@ int main(int argc, char **argv) {
           argc, argv, "Writes the IFDS taint problem of LLVM IR.\n", &errs()))
     return 2;
 
-  auto isSame = [](const std::string &first, const std::string &second) {
-    return first != "-" &&
-           (first == second || sys::fs::equivalent(first, second));
-  };
-  if (isSame(output, input) ||
-      (!targets.empty() &&
-       (isSame(targets, input) || isSame(targets, output)))) {
-    tell() << "error: the input and the outputs must be different files\n";
+  rt::Result<std::vector<rt::OutputFile>> files = openOutputs();
+  if (!files) {
+    tell() << "error: " << files.error().message << '\n';
     return 1;
   }
 
@@ -153,8 +164,10 @@ int main(int argc, char **argv) {
   }
   if (ir->debug_compile_units().empty())
     tell() << "warning: " << input << " has no lines; compile it with -g\n";
-  StringSet<> sourceNames = lookUp(sources, *ir),
-              sinkNames = lookUp(sinks, *ir);
+  std::optional<StringSet<>> sourceNames = lookUp(sources, *ir),
+                             sinkNames = lookUp(sinks, *ir);
+  if (!sourceNames || !sinkNames)
+    return 1;
 
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   context.loadDialect<mlir::DLTIDialect>();
@@ -165,14 +178,13 @@ int main(int argc, char **argv) {
   if (!module)
     return 1;
 
-  Problem problem = vyre::taint::translate(*module, sourceNames, sinkNames);
-  auto printTargets = [&](raw_ostream &stream) {
+  Problem problem = vyre::taint::translate(*module, *sourceNames, *sinkNames);
+  files->front().write(formatv("{0}\n", toJson(problem)).str());
+  if (!targets.empty())
     for (auto [proc, block, fact] : problem.targets)
-      stream << proc << ',' << block << ',' << fact << '\n';
-  };
-  auto printProblem = [&](raw_ostream &stream) {
-    stream << toJson(problem) << '\n';
-  };
-  return !(write(output, printProblem) &&
-           (targets.empty() || write(targets, printTargets)));
+      files->back().write(formatv("{0},{1},{2}\n", proc, block, fact).str());
+  rt::Status written = rt::commitAll(*files);
+  if (!written)
+    tell() << "error: " << written.error().message << '\n';
+  return !written;
 }

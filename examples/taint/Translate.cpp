@@ -30,7 +30,7 @@ constexpr unsigned entryBlock = 0, exitBlock = 1;
 struct Program {
   const llvm::StringSet<> &sources, &sinks;
   /// The number and the parameters of each function that has a body.
-  llvm::StringMap<std::pair<unsigned, unsigned>> bodies;
+  llvm::StringMap<std::pair<unsigned, ValueRange>> bodies;
   Problem problem;
 };
 
@@ -42,11 +42,24 @@ std::string lineOf(Operation *op) {
   return place.getFilename().str() + ':' + std::to_string(place.getLine());
 }
 
-/// The local that `value` points into, if that is plain to see.
+/// Whether a struct is returned through this parameter.
+bool holdsResult(Value value) {
+  auto parameter = dyn_cast<BlockArgument>(value);
+  if (!parameter || !parameter.getOwner()->isEntryBlock())
+    return false;
+  auto function = cast<LLVM::LLVMFuncOp>(parameter.getOwner()->getParentOp());
+  return function.getArgAttr(parameter.getArgNumber(),
+                             LLVM::LLVMDialect::getStructRetAttrName()) !=
+         nullptr;
+}
+
+/// The local or the returned struct that `value` points into, if that is plain
+/// to see.
 Value localOf(Value value) {
   while (auto element = value.getDefiningOp<LLVM::GEPOp>())
     value = element.getBase();
-  return value.getDefiningOp<LLVM::AllocaOp>() ? value : Value();
+  return value.getDefiningOp<LLVM::AllocaOp>() || holdsResult(value) ? value
+                                                                     : Value();
 }
 
 /// Constants, and addresses as such.
@@ -218,7 +231,8 @@ void FunctionTranslator::visitCall(Operation &op, StringRef callee,
   auto [target, parameters] = body->second;
   unsigned site = problem.calls.size();
   Problem::Crossing call{{proc, block, target, entryBlock, site}};
-  for (auto [i, argument] : llvm::enumerate(arguments.take_front(parameters)))
+  for (auto [i, argument] :
+       llvm::enumerate(arguments.take_front(parameters.size())))
     for (unsigned from : taintOf(argument))
       call.pairs.push_back({from, firstParameter + unsigned(i)});
   problem.calls.push_back(call);
@@ -228,6 +242,11 @@ void FunctionTranslator::visitCall(Operation &op, StringRef callee,
   for (Value result : op.getResults())
     if (!result.use_empty())
       back.pairs.push_back({resultFact, factOf(result)});
+  for (auto [i, parameter, argument] :
+       llvm::enumerate(parameters.take_front(arguments.size()),
+                       arguments.take_front(parameters.size())))
+    if (Value local = localOf(argument); local && holdsResult(parameter))
+      back.pairs.push_back({firstParameter + unsigned(i), factOf(local)});
   problem.returns.push_back(back);
 }
 
@@ -350,7 +369,7 @@ Problem vyre::taint::translate(ModuleOp module,
     if (function.isExternal())
       continue;
     program.bodies[function.getName()] = {functions.size(),
-                                          function.getNumArguments()};
+                                          function.getArguments()};
     functions.push_back(function);
   }
   for (LLVM::LLVMFuncOp function : functions)
