@@ -44,9 +44,9 @@ if(NOT VYRE_INSTALL)
 endif()
 
 install(DIRECTORY runtime/include/ TYPE INCLUDE COMPONENT Runtime)
-install(FILES LICENSE README.md TYPE DOC COMPONENT Runtime)
-# Only the examples that are projects of their own build outside this one.
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT Runtime)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench COMPONENT Runtime)
+# Only the examples that are projects of their own build outside this one.
 install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime
   REGEX "/(docs|examples|taint)/CMakeLists.txt$" EXCLUDE)
 if(VYRE_BUILD_COMPILER)
