@@ -75,7 +75,7 @@ Value KernelLowering::makeBuffer(OpBuilder &b, Type type, Value address,
 }
 
 Value KernelLowering::getField(OpBuilder &b, Value buffer, int64_t field) {
-  Location loc = b.getInsertionPoint()->getLoc();
+  Location loc = buffer.getLoc();
   auto fields = UnrealizedConversionCastOp::create(
       b, loc, getDescriptorType(cast<BufferType>(buffer.getType())), buffer);
   return LLVM::ExtractValueOp::create(b, loc, fields.getResult(0), field);

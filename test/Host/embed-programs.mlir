@@ -16,16 +16,6 @@ func.func @inner() {
 // An inliner may have taken all its calls.
 func.func @outer_of_none(%data: !vyre.buffer<i32, read>) { return }
 
-// A public helper whose only caller is unused.
-func.func private @outer_unused() {
-  call @outer_id() : () -> i32
-  return
-}
-func.func @outer_id() -> i32 {
-  %id = vyre.global_id
-  return %id : i32
-}
-
 // An unknown op with one region might be a symbol table.
 // CHECK-LABEL: func.func private @named
 // CHECK: "other.region"

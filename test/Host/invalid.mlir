@@ -200,7 +200,7 @@ vyre.program @p(%in: !vyre.buffer<i32, read>, %out: !vyre.buffer<i32, write>) {}
 func.func @f() {
   %fixed = memref.get_global @fixed : memref<4xi32>
   %view = memref.cast %fixed : memref<4xi32> to memref<?xi32>
-  // expected-warning @below {{may write argument 'out', which is a constant global; pass a copy}}
+  // expected-error @below {{may write argument 'out', which is a constant global; pass a copy}}
   vyre.launch @p(out = %view : memref<?xi32>, in = %fixed : memref<4xi32>)
   return
 }
@@ -211,8 +211,49 @@ func.func @f() {
 memref.global constant @fixed : memref<4xi32> = dense<0>
 func.func @f(%kept: !vyre.handle<i32>) {
   %fixed = memref.get_global @fixed : memref<4xi32>
-  // expected-warning @below {{may write its memref, which is a constant global}}
+  // expected-error @below {{may write its memref, which is a constant global}}
   vyre.device.download %kept to %fixed : !vyre.handle<i32>, memref<4xi32>
+  return
+}
+
+// -----
+
+// It gets there through a result, a branch, a select and an argument.
+vyre.program @p(%out: !vyre.buffer<i32, write>) {}
+// expected-note @below {{the global is here}}
+memref.global constant @fixed : memref<4xi32> = dense<0>
+func.func private @get() -> memref<4xi32> {
+  %fixed = memref.get_global @fixed : memref<4xi32>
+  return %fixed : memref<4xi32>
+}
+func.func private @fill(%out: memref<4xi32>) {
+  // expected-error @below {{may write argument 'out', which is a constant global}}
+  vyre.launch @p(out = %out : memref<4xi32>)
+  return
+}
+func.func @f(%first: i1, %own: memref<4xi32>) {
+  %fixed = call @get() : () -> memref<4xi32>
+  %either = scf.if %first -> memref<4xi32> {
+    scf.yield %fixed : memref<4xi32>
+  } else {
+    scf.yield %own : memref<4xi32>
+  }
+  %chosen = arith.select %first, %own, %either : memref<4xi32>
+  call @fill(%chosen) : (memref<4xi32>) -> ()
+  return
+}
+
+// -----
+
+// An unused caller does not make a public function a helper.
+// expected-error @below {{is host code, but holds or calls code for a device}}
+func.func @exported() -> i32 {
+  // expected-note @below {{that is here}}
+  %id = vyre.global_id
+  return %id : i32
+}
+func.func private @unused() {
+  call @exported() : () -> i32
   return
 }
 

@@ -5,5 +5,14 @@
 // CHECK: vyre.atomic.rmw add {{.*}} release device
 // CHECK: scf.while
 // CHECK: vyre.atomic.load {{.*}} acquire device
+// CHECK-NOT: vyre.pause
 // CHECK: vyre.barrier workgroup
 vyre.program @wait() { vyre.barrier grid }
+
+// CHECK-LABEL: @wait_for_tasks
+// CHECK: scf.while (%[[PAUSE:.*]] = %{{.*}})
+// CHECK: vyre.atomic.load {{.*}} acquire device
+// CHECK: vyre.pause %[[PAUSE]]
+// CHECK: %[[LONGER:.*]] = arith.muli %[[PAUSE]]
+// CHECK: arith.minui %[[LONGER]]
+vyre.program @wait_for_tasks() { vyre.barrier grid {vyre.long_wait} }

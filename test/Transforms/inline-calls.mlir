@@ -53,8 +53,11 @@ func.func @blocks() {
 ^next:
   return
 }
-vyre.program @p() {
-  // expected-error @below {{has several blocks; use the ops of scf}}
+// CHECK-LABEL: vyre.program @several_blocks
+// CHECK-NEXT: scf.execute_region
+// CHECK-NEXT: cf.br
+// CHECK: scf.yield
+vyre.program @several_blocks() {
   func.call @blocks() : () -> ()
 }
 

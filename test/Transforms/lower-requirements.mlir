@@ -3,10 +3,12 @@
 // CHECK-LABEL: @by_host(
 // CHECK-NEXT: %[[FITS:.*]] = arith.cmpi ule, %m, %n
 // CHECK-NEXT: vyre.require %[[FITS]]
+// CHECK-NEXT: arith.constant 1
 // CHECK-NEXT: scf.for
 // CHECK-NOT: vyre.require
 vyre.program @by_host(%m: i32, %n: i32) {
-  scf.for %i = %m to %n step %m : i32 {
+  %one = arith.constant 1 : i32
+  scf.for %i = %m to %n step %one : i32 {
     %fits = arith.cmpi ule, %m, %n : i32
     vyre.require %fits, "too many"
   }
@@ -32,4 +34,34 @@ vyre.program @never() {
   %most = arith.constant -1 : i32
   // expected-error @below {{4294967295 is too many}}
   vyre.require %no, "{} is too many"(%most : i32)
+}
+
+// -----
+
+// CHECK-LABEL: @any_step(
+// CHECK: scf.if %[[BAD:.*]] {
+// CHECK-NEXT: vyre.trap "the step of 'scf.for' is not positive"
+// CHECK: %[[BEGIN:.*]] = arith.select %[[BAD]], %n, %m
+// CHECK-NEXT: scf.for %{{.*}} = %[[BEGIN]] to %n step %step
+vyre.program @any_step(%m: i32, %n: i32, %step: i32) {
+  scf.for %i = %m to %n step %step : i32 {}
+}
+
+// -----
+
+// CHECK-LABEL: @positive_steps(
+// CHECK-NOT: vyre.trap
+vyre.program @positive_steps(%m: i32, %n: i32) {
+  %size = vyre.global_size
+  scf.for unsigned %i = %m to %n step %size : i32 {}
+  %large = arith.constant 3000000000 : i32
+  scf.for unsigned %i = %m to %n step %large : i32 {}
+}
+
+// -----
+
+vyre.program @counts_down(%m: i32, %n: i32) {
+  %down = arith.constant -2 : i32
+  // expected-error @below {{expected a positive step, found -2}}
+  scf.for %i = %m to %n step %down : i32 {}
 }

@@ -77,3 +77,36 @@ vyre.program @circular_grid() {
   // expected-error @below {{needs a size that the runtime can compute before the launch}}
   vyre.default_grid %n
 }
+
+// -----
+
+!rw = !vyre.buffer<i32, read_write>
+vyre.program @carries_scratch(%first: !rw, %n: i32) level(work) {
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !rw : i32 {
+    // expected-error @below {{gives the same memory in each round, but what an earlier round got is still in use}}
+    %new = vyre.scratch "new" %n : i32 -> !rw
+    // expected-note @below {{it is used here}}
+    %x = vyre.load %old[%i] : !rw
+    vyre.store %x, %new[%i] : !rw
+    scf.yield %new : !rw
+  }
+}
+
+// -----
+
+// The last round's buffer is done with by the time that the next one is made.
+!rw = !vyre.buffer<i32, read_write>
+vyre.program @hands_scratch_on(%first: !rw, %n: i32, %renews: i32) level(work) {
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !rw : i32 {
+    %x = vyre.load %old[%i] : !rw
+    %now = arith.cmpi eq, %i, %renews : i32
+    %next = scf.if %now -> !rw {
+      %new = vyre.scratch "new" %n : i32 -> !rw
+      scf.yield %new : !rw
+    } else {
+      scf.yield %old : !rw
+    }
+    vyre.store %x, %next[%i] : !rw
+    scf.yield %next : !rw
+  }
+}
