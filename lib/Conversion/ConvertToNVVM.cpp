@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Conversion/KernelLowering.h"
+#include "Vyre/Runtime/Abi.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -86,7 +87,27 @@ private:
     return function;
   }
 
-  SmallVector<Value> enter(OpBuilder &, LLVM::LLVMFuncOp, TypeRange) override {
+  /// The body runs unless a launch that this one was queued behind has faulted.
+  SmallVector<Value> enter(OpBuilder &b, LLVM::LLVMFuncOp, TypeRange) override {
+    Location loc = function.getLoc();
+    Type word = b.getI32Type();
+    Value status = function.getArguments().take_back(2).front();
+    auto addressOf = [&](int32_t index) {
+      return LLVM::GEPOp::create(b, loc, status.getType(), word, status,
+                                 ArrayRef<LLVM::GEPArg>{index});
+    };
+    Value site =
+        LLVM::LoadOp::create(b, loc, word, addressOf(rt::abi::SkipWord));
+    Value runs =
+        LLVM::ICmpOp::create(b, loc, LLVM::ICmpPredicate::eq, site,
+                             LLVM::ConstantOp::create(b, loc, word, 0));
+    auto branch = scf::IfOp::create(b, loc, runs, /*withElseRegion=*/true);
+    b.setInsertionPointToStart(branch.elseBlock());
+    auto store = LLVM::StoreOp::create(b, loc, site,
+                                       addressOf(rt::abi::FaultSiteWord), 4);
+    store.setOrdering(LLVM::AtomicOrdering::monotonic);
+    store.setSyncscope(getSyncScope(Scope::Device));
+    b.setInsertionPointToStart(branch.thenBlock());
     return SmallVector<Value>(function.getArguments());
   }
 

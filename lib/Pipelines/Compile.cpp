@@ -75,6 +75,7 @@ static LogicalResult mapPrograms(ModuleOp module, Target target,
       return failure();
     if (target == Target::Gpu) {
       signature.gpu = std::move(*kernel);
+      signature.gpu.skippable = true;
       signature.gpu.places = describeRegions(program);
     } else {
       signature.cpu = std::move(*kernel);

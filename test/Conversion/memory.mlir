@@ -74,8 +74,7 @@ vyre.program @grid_barrier(%in: !r, %b: !rw, %out: !w, %i: i32) {
 }
 
 // CHECK-LABEL: .entry vyre_spin_wait(
-// CHECK: [[LOOP:\$L__BB[0-9_]+]]:
-// CHECK: ld.acquire.gpu.global.b32
+// CHECK: [[LOOP:\$L__BB[0-9_]+]]:{{([^$]|[[:space:]])*}}ld.acquire.gpu.global.b32
 // CHECK: bra{{.*}}[[LOOP]];
 vyre.program @spin_wait(%flag: !r, %i: i32) {
   scf.while : () -> () {

@@ -75,6 +75,13 @@ TEST(Saturation, WaitsAtMostThriceAnIterationAndAllocatesOnlyToGrow) {
     EXPECT_LE(counters[i].hostWaits - counters[i - 1].hostWaits, 3u) << i;
     EXPECT_EQ(counters[i].allocations, counters[1].allocations) << i;
   }
+
+  // This one runs out of rows in the course of an iteration.
+  counters.clear();
+  unwrap(saturate(primitives, sumOf(5).snapshot(), reorder, options));
+  ASSERT_GT(counters.back().allocations, counters.front().allocations);
+  for (size_t i = 1; i < counters.size(); ++i)
+    EXPECT_LE(counters[i].hostWaits - counters[i - 1].hostWaits, 3u) << i;
 }
 
 TEST(Saturation, MatchesOnlyWhatIsNew) {

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Target.h"
+#include "Vyre/Runtime/CommandQueue.h"
 
 using namespace vyre;
 using namespace vyre::test;
@@ -42,6 +43,30 @@ TEST(Faults, AnAccessOutOfBoundsTouchesNothing) {
         "access",
         {{"in", in}, {"out", out}, {"from", 2}, {"to", 1}, {"counted", 1}});
     EXPECT_EQ(read(whole), (Words{1, 0, 14, 1}));
+  });
+}
+
+TEST(Faults, SkipTheLaunchesQueuedBehindWithoutAWait) {
+  forEachTarget("Faults", [](const Target &target) {
+    auto in = target.upload(Words{5}), out = target.zeros(1);
+    auto waits = [&] {
+      return target.device.counters().value_or(rt::sim::Counters()).hostWaits;
+    };
+    uint64_t before = waits();
+    rt::CommandQueue queue(target.device);
+    queue.launch(target.module, "positive", {{"values", in}});
+    queue.launch(target.module, "positive", {{"values", out}});
+    for (uint32_t from : {0, 1, 0})
+      queue.launch(target.module, "access",
+                   {{"in", in},
+                    {"out", out},
+                    {"from", from},
+                    {"to", 0},
+                    {"counted", 0}});
+    EXPECT_TRUE(target.isSplit || waits() == before);
+    EXPECT_THAT(messageOf(queue.wait()),
+                HasSubstr("program 'positive': trap: a value is zero"));
+    EXPECT_EQ(read(out), Words{0});
   });
 }
 

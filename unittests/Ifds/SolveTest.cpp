@@ -153,6 +153,17 @@ TEST(Solve, WaitsAtMostThriceAndAllocatesOnlyAtFirst) {
     }
 }
 
+TEST(Solve, WaitsThriceFromTheTablesToTheCount) {
+  Device device = unwrap(Device::open({DeviceKind::Sim}));
+  Problem problem = parseProblem(R"({"procs": 2, "blocks": 2, "facts": 1,
+    "call": [[0, 0, 1, 0, 5]], "return": [[1, 0, 0, 1, 5]]})"_json);
+  Solver solver =
+      unwrap(Solver::prepare(explodeOn({"", Primitives(device)}, problem)));
+  unwrap(solver.solve(problem.seeds));
+  EXPECT_EQ(unwrap(solver.countReached()), 3u);
+  EXPECT_EQ(device.counters()->hostWaits, 3u);
+}
+
 TEST(Solve, ReachesNothingFromNoSeeds) {
   Targets targets;
   targets.forEachDevice(matchesReference(parseGraph(twoCalls), {}));
