@@ -75,6 +75,8 @@ public:
   virtual sim::Simulator *simulator() { return nullptr; }
 
   DeviceInfo info;
+  /// All that the device has, free or not.
+  uint64_t memoryBytes = 0;
   std::mutex launchMutex;
   /// Guarded by `launchMutex`. A subclass's destructor releases it.
   ScratchMemory scratch{*this};

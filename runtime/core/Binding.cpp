@@ -140,21 +140,45 @@ Status Binding::bindArguments(const Signature &program,
   return {};
 }
 
-Result<uint64_t> Binding::bindScratch(const Kernel &kernel, const Shape &shape,
-                                      Backend &device) {
-  evaluate.gridSize = volume(shape.grid);
+Result<uint32_t> Binding::evaluateLength(const Scratch &scratch) {
+  VYRE_LET(length, about(evaluate(scratch.length), "length of scratch buffer '",
+                         scratch.name, "'"));
+  if (length > UINT32_MAX)
+    return fail(invalid, "scratch buffer '", scratch.name, "' would have ",
+                length, " elements; the limit is ", UINT32_MAX);
+  return length;
+}
+
+Status Binding::provideScratch(const Kernel &kernel, const Shape &shape,
+                               uint64_t workers, uint64_t poolBytes,
+                               Backend &device) {
   evaluate.workgroupSize = volume(shape.workgroup);
   pieces.clear();
+  uint64_t pooled = 0;
   for (const Scratch &scratch : kernel.scratch) {
-    VYRE_LET(length, about(evaluate(scratch.length),
-                           "length of scratch buffer '", scratch.name, "'"));
-    if (length > UINT32_MAX)
-      return fail(invalid, "scratch buffer '", scratch.name, "' would have ",
-                  length, " elements; the limit is ", UINT32_MAX);
+    evaluate.gridSize = scratch.isPool ? workers : volume(shape.grid);
+    VYRE_LET(length, evaluateLength(scratch));
     pieces.push_back({length * sizeOf(scratch.type), scratch.zeroed});
+    pooled += scratch.isPool ? pieces.back().size : 0;
   }
+  if (pooled > poolBytes)
+    return fail(ErrorKind::OutOfMemory, "the pools are too large");
   pieces.push_back({abi::StatusWords * sizeof(uint32_t), true});
-  VYRE_TRY(about(device.scratch.provide(pieces), "scratch memory"));
+  return about(device.scratch.provide(pieces), "scratch memory");
+}
+
+Result<uint64_t> Binding::bindScratch(const Kernel &kernel, const Shape &shape,
+                                      Backend &device) {
+  // Fewer tasks run at once until their pools fit, and leave most of the memory
+  // to others. A single task may take what it needs.
+  uint64_t workers = std::ranges::any_of(kernel.scratch, &Scratch::isPool)
+                         ? volume(shape.grid)
+                         : 1;
+  while (workers > 1 && !provideScratch(kernel, shape, workers,
+                                        device.memoryBytes / 4, device))
+    workers = workers * 7 / 8;
+  if (workers == 1)
+    VYRE_TRY(provideScratch(kernel, shape, 1, UINT64_MAX, device));
 
   for (size_t i = 0; i < kernel.scratch.size(); ++i) {
     const Scratch &scratch = kernel.scratch[i];

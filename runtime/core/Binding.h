@@ -33,6 +33,7 @@ public:
   /// returns.
   Result<uint64_t> bindScratch(const Kernel &kernel, const Shape &shape,
                                Backend &device);
+  Result<uint32_t> evaluateLength(const Scratch &scratch);
 
   std::vector<uint64_t> slots;
   std::vector<BoundBuffer> buffers;
@@ -45,6 +46,9 @@ private:
   Status bindBuffer(const Parameter &parameter, const Argument &argument,
                     const Backend &device);
   Status checkRequirement(const Requirement &requirement);
+  /// With pools for `workers` workgroups, which may take `poolBytes` in all.
+  Status provideScratch(const Kernel &kernel, const Shape &shape,
+                        uint64_t workers, uint64_t poolBytes, Backend &device);
 
   std::vector<const Argument *> ordered;
   std::vector<Piece> pieces;

@@ -9,7 +9,7 @@ target_link_libraries(VyreArtifact
   PUBLIC VyreRuntimeHeaders
   PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# cuda/ and cpu/ add their devices to this.
+# cuda/ and cpu/ add their devices to this, and check/ the checker of items.
 add_library(VyreRuntime
   Binding.cpp Buffer.cpp CommandQueue.cpp Device.cpp Evaluator.cpp Module.cpp
   Report.cpp ScratchMemory.cpp Shape.cpp Work.cpp)

@@ -1,6 +1,7 @@
 //===- Module.cpp - Loading and launching programs ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "check/SerialCheck.h"
 #include "core/Report.h"
 #include "core/Support.h"
 #include "core/Work.h"
@@ -21,7 +22,9 @@ struct detail::LoadedModule {
   std::shared_ptr<Backend> backend;
   std::unique_ptr<Code> code;
   std::vector<Signature> programs;
-  /// Guarded by `Backend::launchMutex`.
+  /// Guarded by `Backend::launchMutex`, as is `binding`. Null unless the device
+  /// checks.
+  std::unique_ptr<check::SerialCheck> serial;
   Binding binding;
 };
 
@@ -38,6 +41,9 @@ Result<Staged> LoadedModule::start(const Signature &program,
   size_t number = &program - programs.data();
   VYRE_LET(kernel, code->kernelOf(program));
   VYRE_TRY(binding.bindArguments(program, arguments, *backend));
+  bool checksItems = serial && !program.serial.empty();
+  if (checksItems)
+    serial->keepArguments(binding, *backend->simulator());
   VYRE_LET(shape,
            code->chooseShape(number, {program, options, binding.evaluate}));
   VYRE_LET(statusAddress, binding.bindScratch(*kernel, shape, *backend));
@@ -49,6 +55,13 @@ Result<Staged> LoadedModule::start(const Signature &program,
   bool faulted = outcome[abi::FaultSiteWord] != 0;
   if (staged && faulted)
     return fail(ErrorKind::Fault, describeFault(*kernel, outcome));
+  if (staged && checksItems) {
+    // The simulator has finished, though a fault is reported only by `wait`.
+    backend->simulator()->peek(statusAddress,
+                               std::as_writable_bytes(std::span(outcome)));
+    if (outcome[abi::FaultSiteWord] == 0)
+      VYRE_TRY(serial->run(program));
+  }
   if (staged || staged.error().kind != ErrorKind::Check)
     return staged;
   // Either one may have caused the other.
@@ -63,12 +76,18 @@ Result<Module> Device::load(const Artifact &artifact) const {
   return catchOutOfMemory([&]() -> Result<Module> {
     VYRE_TRY(artifact.verify());
     VYRE_LET(code, backend->load(artifact));
-    return Module(std::make_shared<LoadedModule>(
-        LoadedModule{backend, std::move(code), artifact.programs}));
+    sim::Simulator *simulator = backend->simulator();
+    VYRE_LET(serial, simulator && simulator->options().check
+                         ? check::SerialCheck::load(artifact)
+                         : nullptr);
+    return Module(std::make_shared<LoadedModule>(LoadedModule{
+        backend, std::move(code), artifact.programs, std::move(serial)}));
   });
 }
 
 std::span<const Signature> Module::programs() const { return loaded->programs; }
+
+bool Module::checksItems() const { return loaded->serial != nullptr; }
 
 Result<const Signature *> Module::find(std::string_view program) const {
   auto found = std::ranges::find(loaded->programs, program, &Signature::name);

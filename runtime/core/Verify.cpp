@@ -87,6 +87,8 @@ Status verifyProgram(const Signature &program) {
     VYRE_TRY(about(verifyExpression(axis, program, Known::Workgroup),
                    "default grid"));
   VYRE_TRY(verifyKernel(program.gpu, program));
+  for (const Kernel &kernel : program.serial)
+    VYRE_TRY(verifyKernel(kernel, program));
   return program.cpu ? verifyKernel(*program.cpu, program) : Status();
 }
 

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <unistd.h>
 
 namespace vyre::rt::cpu {
 using namespace detail;
@@ -194,6 +195,7 @@ Result<std::shared_ptr<Backend>> openCpu(const DeviceOptions &options) {
                 cpu::maxThreads, " threads, not ", options.threads);
   auto device = std::make_shared<cpu::CpuDevice>();
   device->info = describeCpu();
+  device->memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (options.threads)
     device->info.processors = options.threads;
   VYRE_TRY(device->pool.reserve(device->info.processors));

@@ -66,6 +66,7 @@ Status GpuDevice::open(int ordinal, std::optional<Stream> adopted) {
   return inContext([&]() -> Status {
     size_t free = 0, total = 0;
     VYRE_TRY(check(driver.memoryGetInfo(&free, &total), "cuMemGetInfo"));
+    memoryBytes = total;
     blocks.maxSpareBytes = total / 16;
     if (adopted)
       return {};

@@ -397,6 +397,8 @@ Simulator::~Simulator() {
 
 int Simulator::ordinal() const { return impl->ordinal; }
 
+const Options &Simulator::options() const { return impl->device->options; }
+
 Counters Simulator::counters() const {
   std::lock_guard lock(impl->device->mutex);
   return impl->device->counters;
@@ -418,6 +420,12 @@ cuda::Address Simulator::addStandIn(uint64_t bytes) {
 void Simulator::removeStandIn(cuda::Address address) {
   std::lock_guard lock(impl->device->mutex);
   impl->device->memory.free(address);
+}
+
+void Simulator::peek(cuda::Address address, std::span<std::byte> to) const {
+  std::lock_guard lock(impl->device->mutex);
+  if (auto *from = impl->device->memory.forReading(address, to.size()))
+    std::copy_n(from, to.size(), to.data());
 }
 
 const cuda::Driver &Simulator::driver() {

@@ -8,6 +8,7 @@
 #include "Vyre/Runtime/Signature.h"
 
 #include <memory>
+#include <span>
 
 namespace vyre::rt::sim {
 
@@ -88,6 +89,7 @@ public:
   /// Its number for `Driver::deviceGet`.
   int ordinal() const;
 
+  const Options &options() const;
   Counters counters() const;
   /// Why the calling thread's last launch failed. Unlike hardware, the launch
   /// call itself returns the error, and the device stays usable.
@@ -98,6 +100,8 @@ public:
   /// history. Neither call is counted, and the memory is outside the capacity.
   cuda::Address addStandIn(uint64_t bytes);
   void removeStandIn(cuda::Address address);
+  /// Copies memory that one allocation holds, and is not counted either.
+  void peek(cuda::Address address, std::span<std::byte> to) const;
 
 private:
   struct Impl;

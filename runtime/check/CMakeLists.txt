@@ -1,0 +1,1 @@
+target_sources(VyreRuntime PRIVATE ItemOrder.cpp RaceFinder.cpp SerialCheck.cpp)
