@@ -267,4 +267,22 @@ TEST(Work, EachTaskHasItsOwnScratch) {
   });
 }
 
+TEST(Work, RunsAsManyTasksAtOnceAsMemoryAllows) {
+  auto countSlices = [](uint64_t gibibytes) {
+    rt::DeviceOptions options{rt::DeviceKind::Sim};
+    options.sim.multiprocessors = 132;
+    options.sim.memoryBytes = gibibytes << 30;
+    rt::Device device = unwrap(rt::Device::open(options));
+    rt::Module module = unwrap(device.load(readArtifact("Work")));
+    auto reused = unwrap(device.zeros<uint32_t>(1));
+    // Each task takes 16 MiB.
+    unwrap(module.launch("reused_slices",
+                         {{"reused", reused}, {"tasks", 132}, {"n", 1 << 22}},
+                         shapeOf(132, 32)));
+    return 132 - read(reused)[0];
+  };
+  EXPECT_EQ(countSlices(80), 132U);
+  EXPECT_THAT(countSlices(1), testing::AllOf(testing::Ge(14U), testing::Le(16U)));
+}
+
 } // namespace

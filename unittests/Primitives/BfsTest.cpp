@@ -239,6 +239,28 @@ TEST(Bfs, NeedsOneLaunchOneWaitAndNoAllocationWhenRepeated) {
   }
 }
 
+TEST(Bfs, CrossesOneGridBarrierForEachLevelThatItPushes) {
+  // Node 0 starts so many chains that no level is small, nor worth pulling.
+  auto countBarriers = [](uint32_t levels) {
+    constexpr uint32_t chains = 2100;
+    Csr csr{{0}};
+    for (uint32_t node = 1; node <= chains * levels; ++node) {
+      csr.targets.push_back(node);
+      if (node >= chains)
+        csr.offsets.push_back(node);
+    }
+    csr.offsets.resize(chains * levels + 2, chains * levels);
+    Device device = unwrap(Device::open({DeviceKind::Sim}));
+    DeviceGraph graph = unwrap(DeviceGraph::upload(Primitives(device), csr));
+    BfsResult result = unwrap(graph.prepareBfs(/*withParents=*/true));
+    uint64_t before = device.counters()->gridBarriers;
+    unwrap(graph.bfs(0, result));
+    EXPECT_EQ(download(result.depths()).back(), levels);
+    return device.counters()->gridBarriers - before;
+  };
+  EXPECT_EQ(countBarriers(50) - countBarriers(40), 10U);
+}
+
 TEST(BfsBatch, ReusesAResultForFewerQueries) {
   Targets().forEachDevice([](const Target &target) {
     DeviceGraph graph = target.upload(Csr{{0, 1, 2, 2}, {1, 2}});

@@ -247,3 +247,17 @@ vyre.program @tasks(%distinct: !w, %begin: i32, %end: i32, %n: i32) level(work) 
     vyre.store %count, %distinct[%at] : !w
   }
 }
+
+// Counts the tasks whose slice still has the mark of an earlier one.
+vyre.program @reused_slices(%reused: !rw, %tasks: i32, %n: i32) level(work) {
+  %c0 = arith.constant 0 : i32
+  %mark = arith.constant 12345 : i32
+  vyre.tasks %t = %c0 to %tasks {
+    %own = vyre.scratch "own" %n uninitialized : i32 -> !rw
+    %old = vyre.load %own[%c0] : !rw
+    %isMarked = arith.cmpi eq, %old, %mark : i32
+    %count = arith.extui %isMarked : i1 to i32
+    vyre.reduce add %count into %reused[%c0] : !rw
+    vyre.store %mark, %own[%c0] : !rw
+  }
+}
