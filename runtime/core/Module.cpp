@@ -72,14 +72,16 @@ Result<Staged> LoadedModule::start(const Signature &program,
                       : "");
 }
 
+static bool isChecking(Backend &backend) {
+  return backend.simulator() && backend.simulator()->options().check;
+}
+
 Result<Module> Device::load(const Artifact &artifact) const {
   return catchOutOfMemory([&]() -> Result<Module> {
     VYRE_TRY(artifact.verify());
     VYRE_LET(code, backend->load(artifact));
-    sim::Simulator *simulator = backend->simulator();
-    VYRE_LET(serial, simulator && simulator->options().check
-                         ? check::SerialCheck::load(artifact)
-                         : nullptr);
+    VYRE_LET(serial, isChecking(*backend) ? check::SerialCheck::load(artifact)
+                                          : nullptr);
     return Module(std::make_shared<LoadedModule>(LoadedModule{
         backend, std::move(code), artifact.programs, std::move(serial)}));
   });
@@ -87,7 +89,9 @@ Result<Module> Device::load(const Artifact &artifact) const {
 
 std::span<const Signature> Module::programs() const { return loaded->programs; }
 
-bool Module::checksItems() const { return loaded->serial != nullptr; }
+bool Module::checksOnlyThreads() const {
+  return isChecking(*loaded->backend) && !loaded->serial;
+}
 
 Result<const Signature *> Module::find(std::string_view program) const {
   auto found = std::ranges::find(loaded->programs, program, &Signature::name);

@@ -19,9 +19,15 @@ static void listDevices(bool wantsJson) {
                     {"processors", device.processors}});
     if (!wantsJson)
       std::cout << nameOf(device.kind) << '\t' << describe(device) << '\n';
+    if (!device.whyNoGpu.empty()) {
+      list.back()["why_no_gpu"] = device.whyNoGpu;
+      tell("warning: auto does not use a GPU: " + device.whyNoGpu);
+    }
   }
   if (wantsJson)
-    std::cout << Json{{"devices", list}} << '\n';
+    std::cout << Json{{"devices", list}}.dump(-1, ' ', /*ensure_ascii=*/true,
+                                              Json::error_handler_t::replace)
+              << '\n';
 }
 
 static int runCommand(int argc, char **argv) {

@@ -3,6 +3,7 @@
 
 #include "Job.h"
 #include "Npy.h"
+#include "Terminal.h"
 
 #include <cmath>
 
@@ -198,6 +199,11 @@ Status runProgram(Session &session, const Flags &flags) {
     return {};
   };
   VYRE_TRY(about(session.run(launch, restore), flags.file));
+  if (program->workLevel && module.checksOnlyThreads())
+    tell("note: --check judged the threads only, and not the items, since " +
+         flags.file +
+         " has no code for that on this machine; compile it again, "
+         "with CPU code");
 
   session.json["buffers"] = Json::object();
   if (flags.prints.empty() && flags.saves.empty())

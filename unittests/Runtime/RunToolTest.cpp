@@ -70,6 +70,9 @@ TEST_F(RunTool, SaysWhyItPassesOverABrokenDriver) {
                 "export LD_LIBRARY_PATH=$PWD;"),
             0);
   EXPECT_THAT(err, HasSubstr("not using a GPU: the CUDA driver does not load"));
+  EXPECT_EQ(run("devices --json", "export LD_LIBRARY_PATH=$PWD;"), 0);
+  EXPECT_THAT(err, HasSubstr("the CUDA driver does not load"));
+  EXPECT_TRUE(json::parse(out)["devices"][0].contains("why_no_gpu"));
 }
 
 TEST_F(RunTool, PrintsBuffersAndRepeatsFromTheStart) {

@@ -44,9 +44,9 @@ struct LaunchOptions {
 class Module {
 public:
   std::span<const Signature> programs() const;
-  /// Whether `sim::Options::check` judges the items of its work-level programs,
-  /// beside the threads. That takes CPU code that this machine can run.
-  bool checksItems() const;
+  /// Whether `sim::Options::check` is on, but cannot judge the items of
+  /// programs. That takes CPU code that this machine can run.
+  bool checksOnlyThreads() const;
   /// The error lists the programs that there are.
   Result<const Signature *> find(std::string_view program) const;
 
