@@ -103,8 +103,9 @@ private:
       return addFacts(branch.getCondition(), &region == &branch.getThenRegion(),
                       facts);
     if (auto loop = dyn_cast<scf::ForOp>(op)) {
-      // A signed counter that starts elsewhere might be negative.
-      if (loop.getUnsignedCmp() || constantOf(loop.getLowerBound()) == 0)
+      // A signed counter with another step might fall, or wrap, below zero.
+      if (loop.getUnsignedCmp() || (constantOf(loop.getLowerBound()) == 0 &&
+                                    constantOf(loop.getStep()) == 1))
         facts.push_back({loop.getInductionVar(), loop.getUpperBound(), true});
       return;
     }

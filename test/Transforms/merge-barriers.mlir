@@ -7,11 +7,11 @@
 // CHECK-NOT: barrier grid
 // CHECK: vyre.atomic.rmw add {{.*}} acq_rel device
 // CHECK: vyre.load %count[
-// CHECK: vyre.store {{.*}}[%c34_i32]
+// CHECK: vyre.store {{.*}}[%c34_i32{{.*}}]
 // CHECK: vyre.atomic.rmw add {{.*}} release device
 // CHECK: vyre.barrier workgroup
 // CHECK-NOT: %count
-// CHECK: vyre.load {{.*}}[%c34_i32]
+// CHECK: vyre.load {{.*}}[%c34_i32{{.*}}]
 // CHECK-NOT: barrier grid
 // CHECK: vyre.barrier workgroup
 // CHECK-NEXT: arith.cmpi
