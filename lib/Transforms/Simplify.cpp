@@ -179,10 +179,10 @@ struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
          {scf::IfOp::getOperationName(), scf::IndexSwitchOp::getOperationName(),
           scf::ForOp::getOperationName(), scf::WhileOp::getOperationName()})
       populateRegionBranchOpInterfaceCanonicalizationPatterns(set, name);
-    for (RegisteredOperationName name :
-         context->getRegisteredOperationsByDialect(
-             VyreDialect::getDialectNamespace()))
-      name.getCanonicalizationPatterns(set, context);
+    // `getRegisteredOperationsByDialect` misses ops beside some other dialects.
+    for (RegisteredOperationName name : context->getRegisteredOperations())
+      if (isa<VyreDialect>(name.getDialect()))
+        name.getCanonicalizationPatterns(set, context);
     patterns = std::move(set);
     return success();
   }
