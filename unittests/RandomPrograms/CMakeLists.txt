@@ -1,7 +1,8 @@
 vyre_add_unittest(RandomProgramsTests
   SOURCES
-    CoreLevel.cpp Faults.cpp Generator.cpp Interpreter.cpp RandomProgramsTest.cpp
-    Statements.cpp WorkLevel.cpp
-  LIBRARIES VyrePipelines VyreRuntime)
+    ControlFlow.cpp CoreLevel.cpp Faults.cpp Generator.cpp Helpers.cpp Interpreter.cpp
+    Locations.cpp RandomProgramsTest.cpp Statements.cpp Trial.cpp UpstreamPasses.cpp
+    WorkLevel.cpp
+  LIBRARIES VyreTestSemantics)
 target_precompile_headers(RandomProgramsTests PRIVATE
   ${PROJECT_SOURCE_DIR}/include/Vyre/Builder/ProgramBuilder.h)

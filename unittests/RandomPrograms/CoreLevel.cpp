@@ -42,11 +42,11 @@ void Generator::makeCore(Context &context) {
 /// Every phase ends with a barrier.
 void Generator::makePhases(Context &context, Group group, U32 &own,
                            unsigned most) {
-  for (unsigned left = 1 + random.below(most); left; --left) {
+  for (unsigned left = pickLength(most); left; --left) {
     bool nests = nestingLeft > 0 && context.depth < 3;
     unsigned choice = random.below(nests ? 12 : 7);
     nestingLeft -= choice >= 7;
-    auto repeat = [&](U32 round, U32 state, uint32_t rounds) {
+    auto descend = [&](U32 round, U32 state, uint32_t rounds) {
       Context inner = nest(context, rounds);
       inner.values.push_back(round);
       makePhases(inner, group, state, 2);
@@ -69,14 +69,30 @@ void Generator::makePhases(Context &context, Group group, U32 &own,
         withElement(context, *array,
                     [&](U32 index) { return array->buffer.loadValue(index); });
     } else if (choice < 8) {
-      own = b.choose(
-          pickCondition(context), [&] { return repeat(small, own, 1); },
-          [&] { return own + 1; });
-    } else if (choice < 9) {
+      bool isFirst = true;
+      own = own.with(branch(context, b.getI32Type(), [&] {
+        return Values{std::exchange(isFirst, false) ? descend(small, own, 1)
+                                                    : own + random.below(9)};
+      })[0]);
+    } else if (choice < 9 || (choice < 11 && random.percent(50))) {
       Count rounds = pickCount(context, 3);
-      own = b.fold({b.u32(0), rounds.value}, 1, own, [&](U32 round, U32 state) {
-        return repeat(round, state, rounds.limit);
+      // The arrays change places, but each invocation's word is not uniform.
+      Carried carried = pickCarried(context);
+      Values state = send(context, carried, getArrays(context, carried));
+      state.push_back(own);
+      state = repeat(context, rounds, state, [&](U32 round, ValueRange now) {
+        Context inner = nest(context, rounds.limit + 1);
+        inner.values.push_back(round);
+        receive(inner, carried, now.drop_back());
+        U32 word(b, now.back());
+        makePhases(inner, group, word, 2);
+        Values next = send(inner, carried,
+                           now.drop_back().take_back(carried.arrays.size()));
+        next.push_back(word);
+        return next;
       });
+      own = own.with(state.pop_back_val());
+      receive(context, carried, state);
     } else if (choice < 10 || group == Group::Workgroup) {
       Count rounds = pickCount(context, 3);
       bool isEndless = wantsFault && context.depth <= 1;
@@ -84,7 +100,7 @@ void Generator::makePhases(Context &context, Group group, U32 &own,
       own = std::get<1>(
           b.doWhile(std::tuple(b.u32(0), own), [&](U32 round, U32 state) {
             Bool again = isEndless ? zero == 0 : round + 1 < rounds.value;
-            state = repeat(round, state, isEndless ? 128 : rounds.limit);
+            state = descend(round, state, isEndless ? 128 : rounds.limit);
             Bool isLeader(b, b.make<IsLeaderOp>(group));
             if (isEndless)
               b.when((round == pickFaultyRound()) & isLeader,

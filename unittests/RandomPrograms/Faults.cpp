@@ -38,7 +38,7 @@ void Generator::makeFaultOp(Context &context) {
   Words target(b, addArray(b.getI32Type(), length).buffer);
   U32 size = target.size(), past = zero + length, value = pick(context) | 1;
   auto update = [&](U32 index) { target.atomic(Combiner::Add, index, value); };
-  switch (random.below(12)) {
+  switch (random.below(13)) {
   case 0:
     return b.trap("deliberate");
   case 1:
@@ -67,6 +67,8 @@ void Generator::makeFaultOp(Context &context) {
     return (void)target.slice(2, size).atomic(Combiner::Add, zero + 2, value);
   case 10:
     return b.when((past < size) | (zero == 0), [&] { update(past); });
+  case 11:
+    return b.loop({b.u32(0), size}, zero, update);
   default:
     return target.reduce(Combiner::Or, size, value);
   }

@@ -2,15 +2,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "RandomPrograms/Generator.h"
+#include "Semantics/Emit.h"
+
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 #include <bit>
+#include <set>
 
 using namespace mlir;
 using namespace vyre;
 using namespace vyre::test;
 
-/// No statement runs more often than this.
-constexpr uint64_t maxRuns = 50000;
 /// Floats stay small whole numbers, whose sums are exact in any order.
 constexpr uint32_t floatMask = 1023;
 
@@ -22,9 +24,24 @@ RandomProgram vyre::test::generateProgram(MLIRContext &context, Level level,
   return result;
 }
 
+static std::vector<Sort> pickSorts(Random &random) {
+  using namespace sorts;
+  std::set<Sort> some{i1, i32, i64, sorts::index,
+                      random.oneOf<Sort>({f32, f64})};
+  some.insert(random.among(getUsualSorts()));
+  some.insert(Sort::integer(1 + random.below(64)));
+  return {some.begin(), some.end()};
+}
+
 Generator::Generator(RandomProgram &result, Level level, uint64_t seed)
-    : result(result), random(seed), b(*result.module, "random", level),
-      nestingLeft(4 + random.below(10)), wantsFault(random.percent(25)) {}
+    : result(result), random(seed),
+      b(*result.module, "random" + std::to_string(seed), level),
+      terms(random, pickSorts(random)),
+      // Only long runs reach giant rows and wide rounds, but they are slow.
+      maxRuns(random.percent(12) ? 50000 : 2000),
+      nestingLeft(2 + random.below(6)),
+      statementsLeft(random.percent(5) ? 60 : 4 + random.below(12)),
+      wantsFault(random.percent(20)) {}
 
 void Generator::run() {
   Context context;
@@ -99,7 +116,8 @@ AnyQueue Generator::addQueue() {
   unsigned position = result.inputs.size();
   result.queues.push_back({position, position + 1});
   Type element = pickElementType();
-  Array slots = addArray(element, random.oneOf({7, 500, 20000, 60000}));
+  Array slots =
+      addArray(element, random.percent(40) ? random.oneOf({7, 500}) : maxRuns);
   Array counter = addArray(b.getI32Type(), 1);
   result.inputs.back() = {random.below(4)};
   return {slots.buffer, Words(b, counter.buffer)};
@@ -125,6 +143,11 @@ Generator::Types Generator::pickTypes(unsigned most) {
   return types;
 }
 
+Sort Generator::pickIntegerSort() {
+  Sort sort = random.among(getUsualSorts());
+  return sort.isFloat() ? Sort::integer(1 + random.below(64)) : sort;
+}
+
 Combiner Generator::pickCombiner(Type type) {
   using enum Combiner;
   if (isa<FloatType>(type))
@@ -148,11 +171,13 @@ Value Generator::pickValue(const Context &context, Type type) {
     return (word & floatMask).to<float>();
   if (type.isF64())
     return (word & floatMask).to<double>();
-  if (type.isInteger(64))
-    return word.to<uint64_t>() * 0x9e3779b97f4a7c15;
   if (type.isInteger(32))
     return word;
-  return type.isInteger(8) ? Value(word.to<uint8_t>()) : word.to<uint16_t>();
+  Sort sort = sortOf(type);
+  return emitResize(
+      b, b.getLoc(),
+      sort.width > 32 ? Value(word.to<uint64_t>() * 0x9e3779b97f4a7c15) : word,
+      sort);
 }
 
 Generator::Values Generator::pickValues(const Context &context,
@@ -196,8 +221,11 @@ Generator::pickArray(const Context &context,
 void Generator::remember(Context &context, ValueRange values) {
   for (Value value : values) {
     Type type = value.getType();
-    if (type.isInteger(64)) {
-      U64 wide(b, value);
+    // The builder would fold poison through the guards of later statements.
+    if (value.getDefiningOp<ub::PoisonOp>())
+      continue;
+    if (!isa<FloatType>(type) && sortOf(type).width > 32) {
+      U64 wide(b, emitResize(b, b.getLoc(), value, sorts::i64));
       value = wide ^ (wide >> 32);
     }
     context.values.push_back(isa<FloatType>(type)
@@ -209,6 +237,10 @@ void Generator::remember(Context &context, ValueRange values) {
 //===----------------------------------------------------------------------===//
 // Contexts
 //===----------------------------------------------------------------------===//
+
+unsigned Generator::pickLength(unsigned most) {
+  return statementsLeft > 0 ? 1 + random.below(most) : 1;
+}
 
 uint32_t Generator::afford(const Context &context, uint32_t limit) {
   return std::clamp<uint64_t>(maxRuns / context.runs, 1, limit);

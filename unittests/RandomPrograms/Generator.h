@@ -12,6 +12,7 @@
 #define VYRE_UNITTESTS_RANDOMPROGRAMS_GENERATOR_H
 
 #include "RandomPrograms/RandomProgram.h"
+#include "Semantics/TermMaker.h"
 #include "Vyre/Builder/ProgramBuilder.h"
 
 namespace vyre::test {
@@ -55,6 +56,14 @@ struct AnyQueue {
 struct Count {
   U32 value;
   uint32_t limit;
+};
+
+/// What a branch or a loop hands on: scalars, and then arrays of one type.
+struct Carried {
+  llvm::SmallVector<mlir::Type> types;
+  /// Positions in the context.
+  llvm::SmallVector<size_t> arrays;
+  uint32_t leastLength = ~0u;
 };
 
 /// What the code at one place may use.
@@ -101,7 +110,9 @@ private:
                  Access access = Access::ReadWrite);
   AnyQueue addQueue();
   mlir::Type pickElementType();
+  /// Of those that Vyre's own ops can carry.
   Types pickTypes(unsigned most);
+  Sort pickIntegerSort();
   Combiner pickCombiner(mlir::Type type);
   U32 pick(const Context &context);
   Values pickValues(const Context &context, mlir::TypeRange types);
@@ -111,6 +122,8 @@ private:
   std::optional<Array> pickArray(const Context &context,
                                  llvm::function_ref<bool(const Array &)> suits);
   void remember(Context &context, mlir::ValueRange values);
+  /// From 1 to `most`.
+  unsigned pickLength(unsigned most);
   /// Lowers `limit` so that code that runs so often stays within the budget.
   uint32_t afford(const Context &context, uint32_t limit);
   Count pickCount(const Context &context, uint32_t limit);
@@ -128,6 +141,7 @@ private:
   void withElement(Context &context, const Array &array,
                    llvm::function_ref<mlir::Value(U32)> body);
   bool makeArithmetic(Context &context);
+  bool makeOddArithmetic(Context &context);
   bool makeLoad(Context &context);
   bool makeStore(Context &context);
   bool makeAtomic(Context &context);
@@ -140,10 +154,33 @@ private:
   bool makeQueueControl(Context &context);
   bool makePrivate(Context &context);
   bool makeViews(Context &context);
+  bool makeObservation(Context &context);
+
+  // ControlFlow.cpp: branches and loops, in all their forms.
+  using Arm = llvm::function_ref<Values()>;
+  using Round = llvm::function_ref<Values(U32, mlir::ValueRange)>;
+  Carried pickCarried(const Context &context);
+  Values getArrays(const Context &context, const Carried &carried);
+  /// New scalars, and `arrays` in their order or rotated.
+  Values send(const Context &from, const Carried &carried,
+              mlir::ValueRange arrays);
+  void receive(Context &into, const Carried &carried, mlir::ValueRange state);
+  mlir::Block *addBlock(mlir::Region &region, mlir::TypeRange types = {});
+  /// Runs one of several arms.
+  Values branch(const Context &context, mlir::TypeRange types, Arm arm);
+  Values branchBySwitch(const Context &context, mlir::TypeRange types, Arm arm);
+  Values branchByBlocks(const Context &context, mlir::TypeRange types, Arm arm);
+  /// Runs at most `rounds.limit + 1` rounds.
+  Values repeat(const Context &context, Count rounds, mlir::ValueRange state,
+                Round round);
+  Values repeatByCounter(const Context &context, Count rounds,
+                         mlir::ValueRange state, Round round);
+  Values repeatByBlocks(const Context &context, Count rounds,
+                        mlir::ValueRange state, Round round);
   bool makeBranch(Context &context);
   bool makeLoop(Context &context);
   bool makeWhile(Context &context);
-  bool makeObservation(Context &context);
+  bool makeForwardingWhile(Context &context);
 
   // Faults.cpp
   bool makeFault(Context &context);
@@ -181,12 +218,17 @@ private:
   RandomProgram &result;
   Random random;
   ProgramBuilder b;
+  TermMaker terms;
+  /// No statement runs more often than this.
+  uint64_t maxRuns;
   /// Arguments, whose values the compiler cannot know.
   U32 zero, small;
   /// Arrays with `Right::Claim` that the current items have put to use.
   llvm::DenseSet<mlir::Value> claimed;
   /// Statements that may still hold others.
   int nestingLeft;
+  /// Once these are spent, each body gets only what it must have.
+  int statementsLeft;
   bool wantsFault;
   /// At the core level, whether to use what only GPUs have.
   bool needsGpu = false;

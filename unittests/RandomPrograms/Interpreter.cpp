@@ -8,13 +8,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "RandomPrograms/RandomProgram.h"
+#include "Semantics/Combiners.h"
+#include "Semantics/Emit.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexAttrs.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-#include <bit>
 #include <deque>
 #include <stdexcept>
 
@@ -34,93 +38,37 @@ struct Datum {
   uint64_t *elements = nullptr;
 };
 
-unsigned widthOf(Value value) {
-  return value.getType().getIntOrFloatBitWidth();
+/// A scalar op, looked up once.
+struct Computation {
+  const Reference *reference;
+  Operands operands;
+};
+
+Computation lookUp(Operation *op) {
+  const Reference *reference = findReference(op->getName().getStringRef());
+  if (!reference)
+    throw std::logic_error("cannot interpret " +
+                           op->getName().getStringRef().str());
+  Operands operands;
+  if (op->getNumOperands() != 0)
+    operands.from = sortOf(op->getOperands().back().getType());
+  if (auto integer = op->getAttrOfType<IntegerAttr>("value"))
+    operands.x = integer.getValue().getZExtValue();
+  if (auto real = op->getAttrOfType<FloatAttr>("value"))
+    operands.x = real.getValue().bitcastToAPInt().getZExtValue();
+  if (auto predicate = op->getAttrOfType<IntegerAttr>("predicate"))
+    operands.variant = predicate.getInt();
+  if (auto predicate = op->getAttrOfType<index::IndexCmpPredicateAttr>("pred"))
+    operands.variant = static_cast<unsigned>(predicate.getValue());
+  return {reference, operands};
 }
 
-int64_t asSigned(uint64_t bits, Type type) {
-  return llvm::SignExtend64(bits, type.getIntOrFloatBitWidth());
-}
-
-double asReal(uint64_t bits, Type type) {
-  return type.isF32() ? std::bit_cast<float>(static_cast<uint32_t>(bits))
-                      : std::bit_cast<double>(bits);
-}
-
-uint64_t fromReal(double real, Type type) {
-  return type.isF32() ? std::bit_cast<uint32_t>(static_cast<float>(real))
-                      : std::bit_cast<uint64_t>(real);
-}
-
-uint64_t combine(Combiner kind, uint64_t x, uint64_t y, Type type) {
-  switch (kind) {
-  case Combiner::Add:
-    return isa<FloatType>(type)
-               ? fromReal(asReal(x, type) + asReal(y, type), type)
-               : (x + y) & llvm::maxUIntN(type.getIntOrFloatBitWidth());
-  case Combiner::And:
-    return x & y;
-  case Combiner::Or:
-    return x | y;
-  case Combiner::Xor:
-    return x ^ y;
-  case Combiner::MinU:
-    return std::min(x, y);
-  case Combiner::MaxU:
-    return std::max(x, y);
-  case Combiner::MinS:
-    return asSigned(x, type) < asSigned(y, type) ? x : y;
-  case Combiner::MaxS:
-    return asSigned(x, type) > asSigned(y, type) ? x : y;
-  case Combiner::Exchange:
-    return y;
-  }
-  llvm_unreachable("every kind is handled");
-}
-
-uint64_t nonZero(uint64_t divisor) {
-  if (divisor == 0)
-    throw Fault{"division by zero"};
-  return divisor;
-}
-
-/// The result of an op of `arith` or `math`, before it is cut to its width.
-uint64_t compute(Operation *op, uint64_t x, uint64_t y) {
-  using namespace arith;
-  Type type = op->getOperand(0).getType(), to = op->getResult(0).getType();
-  unsigned width = type.getIntOrFloatBitWidth();
-  return TypeSwitch<Operation *, uint64_t>(op)
-      .Case([&](AddIOp) { return x + y; })
-      .Case([&](SubIOp) { return x - y; })
-      .Case([&](MulIOp) { return x * y; })
-      .Case([&](AndIOp) { return x & y; })
-      .Case([&](OrIOp) { return x | y; })
-      .Case([&](XOrIOp) { return x ^ y; })
-      .Case([&](ShLIOp) { return x << y; })
-      .Case([&](ShRUIOp) { return x >> y; })
-      .Case([&](MinUIOp) { return std::min(x, y); })
-      .Case([&](MaxUIOp) { return std::max(x, y); })
-      .Case([&](DivUIOp) { return x / nonZero(y); })
-      .Case([&](RemUIOp) { return x % nonZero(y); })
-      .Case([&](CeilDivUIOp) { return x / nonZero(y) + (x % y != 0); })
-      .Case([&](DivSIOp) {
-        return asSigned(x, type) / asSigned(nonZero(y), type);
-      })
-      .Case([&](CmpIOp compare) {
-        return applyCmpPredicate(compare.getPredicate(), APInt(width, x),
-                                 APInt(width, y));
-      })
-      .Case<ExtUIOp, TruncIOp>([&](Operation *) { return x; })
-      .Case([&](UIToFPOp) { return fromReal(static_cast<double>(x), to); })
-      .Case([&](FPToUIOp) { return static_cast<uint64_t>(asReal(x, type)); })
-      .Case([&](math::CtPopOp) { return std::popcount(x); })
-      .Case([&](math::CountTrailingZerosOp) {
-        return std::min<unsigned>(std::countr_zero(x), width);
-      })
-      .Default([&](Operation *) -> uint64_t {
-        throw std::logic_error("cannot interpret " +
-                               op->getName().getStringRef().str());
-      });
+uint64_t orThrow(Answer answer) {
+  if (answer.status == Answer::Known)
+    return answer.bits;
+  if (answer.fault().empty())
+    throw std::logic_error("the program has no specified result");
+  throw Fault{std::string(answer.fault())};
 }
 
 class Interpreter {
@@ -131,7 +79,7 @@ public:
         invocations(grid.x * grid.y * grid.z * width) {}
 
   void run(ProgramOp program, std::vector<Contents> &arguments) {
-    program.walk([&](Block *block) {
+    program->getParentOp()->walk([&](Block *block) {
       for (Value argument : block->getArguments())
         values[argument].resize(invocations);
       for (Operation &op : *block)
@@ -181,18 +129,41 @@ private:
   }
 
   /// Gives the operands of the terminator.
-  ValueRange run(Region &region, Active active) {
-    if (region.empty())
-      return {};
+  ValueRange run(Block &block, Active active) {
     if (!active.empty())
-      for (Operation &op : region.front().without_terminator())
+      for (Operation &op : block.without_terminator())
         run(&op, active);
-    return region.front().back().getOperands();
+    return block.back().getOperands();
+  }
+  ValueRange run(Region &region, Active active) {
+    return region.empty() ? ValueRange() : run(region.front(), active);
+  }
+
+  void compute(Operation *op, Active active) {
+    auto [known, isNew] = computations.try_emplace(op);
+    if (isNew)
+      known->second = lookUp(op);
+    auto [reference, operands] = known->second;
+    uint64_t *inputs[] = {&operands.x, &operands.y, &operands.z};
+    for (OpResult result : op->getResults()) {
+      operands.to = sortOf(result.getType());
+      operands.variant += result.getResultNumber();
+      for (uint32_t who : active) {
+        for (auto [input, value] : llvm::zip(inputs, op->getOperands()))
+          *input = bits(value, who);
+        bits(result, who) = orThrow((*reference)(operands));
+      }
+    }
   }
 
   void run(Operation *op, Active active) {
-    if (op->getNumRegions() != 0)
+    if (op->getNumRegions() != 0 || isa<func::CallOp>(op))
       return runControl(op, active);
+    // Only an unused buffer is ever poison.
+    if (isa<ub::PoisonOp>(op) && isa<BufferType>(op->getResult(0).getType()))
+      return;
+    if (!isa<VyreDialect>(op->getDialect()) && !isa<arith::SelectOp>(op))
+      return compute(op, active);
     auto alloc = dyn_cast<AllocOp>(op);
     if (alloc && alloc.getType().getSpace() == Space::Workgroup) {
       for (uint32_t who : active)
@@ -205,7 +176,7 @@ private:
       if (op->getNumResults() == 0)
         continue;
       if (!isa<BufferType>(op->getResult(0).getType()))
-        result.bits &= llvm::maxUIntN(widthOf(op->getResult(0)));
+        result.bits &= sortOf(op->getResult(0).getType()).mask();
       at(op->getResult(0), who) = result;
     }
   }
@@ -222,6 +193,14 @@ private:
             assign(op->getResults(), run(op->getRegion(!taken), some), some);
           }
         })
+        .Case([&](scf::IndexSwitchOp choice) { runSwitch(choice, active); })
+        .Case([&](scf::ExecuteRegionOp) { runBlocks(op, active); })
+        .Case([&](func::CallOp call) {
+          auto helper = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+              op, call.getCalleeAttr());
+          assign(helper.getArguments(), op->getOperands(), active);
+          assign(op->getResults(), run(helper.getBody(), active), active);
+        })
         .Case([&](scf::ForOp loop) { runFor(loop, active); })
         .Case<scf::WhileOp, FixpointOp>(
             [&](Operation *) { runWhile(op, active); })
@@ -231,20 +210,74 @@ private:
         });
   }
 
+  void runSwitch(scf::IndexSwitchOp op, Active active) {
+    ArrayRef<int64_t> cases = op.getCases();
+    for (size_t i = 0; i <= cases.size(); ++i) {
+      auto some = llvm::filter_to_vector(active, [&](uint32_t who) {
+        return llvm::find(cases, int64_t(bits(op.getArg(), who))) ==
+               cases.begin() + i;
+      });
+      Region &region =
+          i < cases.size() ? op.getCaseRegions()[i] : op.getDefaultRegion();
+      assign(op.getResults(), run(region, some), some);
+    }
+  }
+
+  unsigned chooseSuccessor(Operation *jump, uint32_t who) {
+    if (auto either = dyn_cast<cf::CondBranchOp>(jump))
+      return !bits(either.getCondition(), who);
+    if (auto choice = dyn_cast<cf::SwitchOp>(jump))
+      for (auto [i, value] :
+           llvm::enumerate(choice.getCaseValues()->getValues<APInt>()))
+        if (value == bits(choice.getFlag(), who))
+          return i + 1;
+    return 0;
+  }
+
+  /// Invocations that part meet again only at the end, since the generator puts
+  /// no barrier between.
+  void runBlocks(Operation *op, Active active) {
+    llvm::MapVector<Block *, SmallVector<uint32_t>> waiting;
+    waiting[&op->getRegion(0).front()].assign(active);
+    while (!waiting.empty()) {
+      auto [block, some] = waiting.back();
+      waiting.pop_back();
+      ValueRange given = run(*block, some);
+      auto jump = dyn_cast<BranchOpInterface>(block->back());
+      if (!jump) {
+        assign(op->getResults(), given, some);
+        continue;
+      }
+      for (uint32_t who : some) {
+        unsigned number = chooseSuccessor(jump, who);
+        Block *next = block->getSuccessor(number);
+        assign(next->getArguments(),
+               jump.getSuccessorOperands(number).getForwardedOperands(), who);
+        waiting[next].push_back(who);
+      }
+    }
+  }
+
   void runFor(scf::ForOp loop, Active active) {
     Value counter = loop.getInductionVar();
+    Sort sort = sortOf(counter.getType());
     assign(counter, Value(loop.getLowerBound()), active);
     assign(loop.getRegionIterArgs(), loop.getInitArgs(), active);
+    SmallVector<uint64_t, 1> rounds(invocations);
+    for (uint32_t who : active)
+      rounds[who] = orThrow(countRounds(
+          sort, loop.getUnsignedCmp(), bits(counter, who),
+          bits(loop.getUpperBound(), who), bits(loop.getStep(), who)));
     SmallVector<uint32_t> inside(active);
-    while (true) {
-      llvm::erase_if(inside, [&](uint32_t who) {
-        return bits(counter, who) >= bits(loop.getUpperBound(), who);
-      });
+    for (uint64_t round = 0;; ++round) {
+      llvm::erase_if(inside,
+                     [&](uint32_t who) { return round == rounds[who]; });
       if (inside.empty())
         break;
       assign(loop.getRegionIterArgs(), run(loop.getRegion(), inside), inside);
       for (uint32_t who : inside)
-        bits(counter, who) += bits(loop.getStep(), who);
+        bits(counter, who) =
+            (bits(counter, who) + bits(loop.getStep(), who)) & sort.mask();
     }
     assign(loop.getResults(), loop.getRegionIterArgs(), active);
   }
@@ -288,7 +321,7 @@ private:
         uint64_t value = bits(given[0]);
         bits(scan.getTotal()) = sum;
         visit(1, item, {Value(scan.getTotal()), given[0]});
-        sum = combine(Combiner::Add, sum, value, scan.getType());
+        sum = combine(Combiner::Add, sortOf(scan.getType()), sum, value);
       } else if (isa<ExpandOp, FindOp>(op)) {
         for (uint64_t i = bits(given[0]); i < bits(given[1]); ++i) {
           ValueRange matches = visit(1, i, given.drop_front(2));
@@ -309,15 +342,8 @@ private:
 
   Datum evaluate(Operation *op, uint32_t who) {
     auto operand = [&](unsigned i) { return bits(op->getOperand(i), who); };
-    if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-      if (auto real = dyn_cast<FloatAttr>(constant.getValue()))
-        return {fromReal(real.getValueAsDouble(), real.getType())};
-      return {cast<IntegerAttr>(constant.getValue()).getValue().getZExtValue()};
-    }
     if (isa<arith::SelectOp>(op))
       return at(op->getOperand(operand(0) ? 1 : 2), who);
-    if (!isa<VyreDialect>(op->getDialect()))
-      return {compute(op, operand(0), operand(op->getNumOperands() - 1))};
 
     return TypeSwitch<Operation *, Datum>(op)
         .Case(
@@ -368,8 +394,8 @@ private:
         .Case<StoreOp, AtomicStoreOp>(
             [&](auto store) { cell = bits(store.getValue(), who); })
         .Case<AtomicRmwOp, ReduceOp>([&](auto update) {
-          cell = combine(update.getKind(), old, bits(update.getValue(), who),
-                         update.getValue().getType());
+          cell = combine(update.getKind(), sortOf(update.getValue().getType()),
+                         old, bits(update.getValue(), who));
         })
         .Case([&](AtomicCasOp cas) {
           if (old == bits(cas.getExpected(), who))
@@ -394,8 +420,8 @@ private:
     auto combineLanes = [&](auto op, uint32_t count) {
       uint64_t total = bits(op.getValue(), first);
       for (uint32_t i = 1; i < count; ++i)
-        total = combine(op.getKind(), total, bits(op.getValue(), first + i),
-                        op.getType());
+        total = combine(op.getKind(), sortOf(op.getType()), total,
+                        bits(op.getValue(), first + i));
       return total;
     };
     return TypeSwitch<Operation *, uint64_t>(op)
@@ -424,13 +450,9 @@ private:
           return votes;
         })
         .Case([&](ShuffleOp shuffle) {
-          uint32_t n = bits(shuffle.getLane(), who) % 32;
-          // In the order of `Shuffle`.
-          uint32_t sources[] = {std::min(n, lanes - 1), lane - n, lane + n,
-                                lane ^ n};
-          uint32_t source = sources[static_cast<size_t>(shuffle.getKind())];
           return bits(shuffle.getValue(),
-                      source < lanes ? first + source : who);
+                      first + findSource(shuffle.getKind(), lane,
+                                         bits(shuffle.getLane(), who), lanes));
         })
         .Default([&](Operation *) -> uint64_t {
           throw std::logic_error("cannot interpret " +
@@ -442,6 +464,8 @@ private:
   uint32_t width, invocations;
   /// What each value is for each invocation.
   DenseMap<Value, SmallVector<Datum, 1>> values;
+  DenseMap<Operation *, Computation> computations;
+  SymbolTableCollection symbols;
   std::deque<Contents> memory;
 };
 

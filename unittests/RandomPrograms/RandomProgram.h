@@ -4,32 +4,12 @@
 #ifndef VYRE_UNITTESTS_RANDOMPROGRAMS_RANDOMPROGRAM_H
 #define VYRE_UNITTESTS_RANDOMPROGRAMS_RANDOMPROGRAM_H
 
+#include "Semantics/Random.h"
+#include "Semantics/Sort.h"
 #include "Vyre/Dialect/Vyre.h"
 #include "Vyre/Runtime/Signature.h"
 
-#include <random>
-
 namespace vyre::test {
-
-/// Unlike the standard distributions, this is the same in every library.
-class Random {
-public:
-  explicit Random(uint64_t seed) : engine(seed) {}
-
-  uint64_t bits() { return engine(); }
-  uint32_t below(uint64_t bound) { return engine() % bound; }
-  bool percent(unsigned chance) { return below(100) < chance; }
-  template <typename T = uint32_t>
-  T oneOf(std::initializer_list<std::type_identity_t<T>> choices) {
-    return choices.begin()[below(choices.size())];
-  }
-
-private:
-  std::mt19937_64 engine;
-};
-
-/// The bits of each element of a buffer, or of one scalar, zero-extended.
-using Contents = std::vector<uint64_t>;
 
 /// A program that is valid and free of races, and whose results do not depend
 /// on the order of its items or invocations.
@@ -49,11 +29,25 @@ struct RandomProgram {
 RandomProgram generateProgram(mlir::MLIRContext &context, Level level,
                               uint64_t seed);
 
+/// Moves stretches of `program` into helpers, which may call one another.
+void outlineHelpers(ProgramOp program, Random &random);
+/// Gives each op and block argument a location of any kind.
+void scatterLocations(mlir::ModuleOp module, Random &random);
+/// Runs some of upstream's passes that keep Vyre's semantics, and gives their
+/// flags.
+mlir::FailureOr<std::string> runUpstreamPasses(mlir::ModuleOp module,
+                                               Random &random);
+/// Runs upstream's --remove-dead-values, which leaves poison behind. Gives
+/// false, and changes nothing, where that pass goes wrong.
+bool removeDeadValues(RandomProgram &sample);
+
 struct Outcome {
   /// Words of the message of the fault, or empty.
   std::string fault;
   /// One for each argument, unless there was a fault.
   std::vector<Contents> arguments;
+
+  bool operator==(const Outcome &) const = default;
 };
 
 /// Runs `program` by the ops' specifications, with nothing from the passes. A

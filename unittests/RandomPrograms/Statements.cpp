@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "RandomPrograms/Generator.h"
-
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "Semantics/Edges.h"
+#include "Semantics/Emit.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -27,17 +27,20 @@ static bool isSetOnly(const Array &array) {
 
 void Generator::makeStatements(Context &context, unsigned most) {
   using G = Generator;
-  for (unsigned left = 1 + random.below(most); left; --left) {
+  for (unsigned left = pickLength(most); left; --left) {
+    --statementsLeft;
     unsigned nests = nestingLeft > 0 && context.depth < maxDepth;
     unsigned writes = !context.isWriteFree;
     unsigned isParallel = nests * context.allowsParallelOps;
-    makeOneOf(context, {{3, &G::makeArithmetic},
+    makeOneOf(context, {{2, &G::makeArithmetic},
+                        {5, &G::makeOddArithmetic},
                         {8, &G::makeLoad},
                         {2, &G::makeBitTest},
                         {1, &G::makeViews},
                         {3 * nests, &G::makeBranch},
-                        {2 * nests, &G::makeLoop},
+                        {4 * nests, &G::makeLoop},
                         {1 * nests, &G::makeWhile},
+                        {2 * nests, &G::makeForwardingWhile},
                         {8 * isParallel, &G::makeParallelOp},
                         {7 * writes, &G::makeStore},
                         {3 * writes, &G::makeAtomic},
@@ -98,6 +101,25 @@ bool Generator::makeArithmetic(Context &context) {
     x = ceilDiv(x, 3) | (y & 1);
   }
   context.values.push_back(x);
+  return true;
+}
+
+/// Any ops at any widths, with flags whose promises may be false.
+bool Generator::makeOddArithmetic(Context &context) {
+  Sort sort = random.among(terms.getSorts());
+  Expression expression(terms.makeTotalTree(sort.isFloat() ? sorts::i32 : sort,
+                                            2 + random.below(3)));
+  Values variables;
+  for (Sort each : expression.getVariables()) {
+    Type type = typeOf(b.getContext(), each);
+    Value value = pickValue(context, type);
+    if (random.percent(40))
+      value = b.selectValue(
+          pickCondition(context), value,
+          emitConstant(b, b.getLoc(), each, pickBits(random, each)));
+    variables.push_back(value);
+  }
+  remember(context, emit(b, b.getLoc(), expression, variables));
   return true;
 }
 
@@ -345,9 +367,10 @@ bool Generator::makeClaim(Context &context) {
     winner.key = bit;
     // Views and private memory depend on the item.
     llvm::erase_if(winner.arrays, [&](const Array &each) {
-      Operation *op = Value(each.buffer).getDefiningOp();
+      bool isView = !llvm::is_contained(
+          b.getProgram().getBody()->getArguments(), Value(each.buffer));
       return each.right == Right::Free || each.right == Right::Own ||
-             (op && each.right == Right::Read);
+             (isView && each.right == Right::Read);
     });
     for (Array &each : winner.arrays) {
       if (isUnused(each) && random.percent(60)) {
@@ -384,76 +407,5 @@ bool Generator::makeQueueControl(Context &context) {
   context.values.push_back(queue.counter[0]);
   if (random.percent(40))
     queue.counter.store(0, 0);
-  return true;
-}
-
-//===----------------------------------------------------------------------===//
-// Control flow
-//===----------------------------------------------------------------------===//
-
-bool Generator::makeBranch(Context &context) {
-  --nestingLeft;
-  Types types = pickTypes(2);
-  auto branch = [&] {
-    Context inner = nest(context);
-    makeStatements(inner, 3);
-    return pickValues(inner, types);
-  };
-  Bool condition = pickCondition(context);
-  if (types.empty() && random.percent(60))
-    b.when(condition, [&] { branch(); });
-  else
-    remember(context, b.chooseValues(condition, branch, branch));
-  return true;
-}
-
-bool Generator::makeLoop(Context &context) {
-  --nestingLeft;
-  // A `while` loop looks for faults once in 64 rounds.
-  Count rounds = pickCount(context, random.percent(10) ? 70 : 4);
-  Types types = pickTypes(2);
-  auto round = [&](U32 i, ValueRange state) {
-    Context inner = nest(context, rounds.limit);
-    remember(inner, state);
-    inner.values.push_back(i);
-    makeStatements(inner, 3);
-    return pickValues(inner, types);
-  };
-  Values state = pickValues(context, types);
-  if (random.percent(50)) {
-    remember(context, b.foldValues({b.u32(0), rounds.value},
-                                   random.oneOf({1, 1, 2}), state, round));
-    return true;
-  }
-  state.insert(state.begin(), b.u32(0));
-  remember(context, b.doWhileValues(state, [&](ValueRange carried) {
-    U32 i(b, carried[0]);
-    Values next{i + 1 < rounds.value, i + 1};
-    next.append(round(i, carried.drop_front()));
-    return next;
-  }));
-  return true;
-}
-
-/// A loop with code on both sides of its condition, in a named region.
-bool Generator::makeWhile(Context &context) {
-  --nestingLeft;
-  Count rounds = pickCount(context, 3);
-  auto makePart = [&](Region &region) {
-    Block *block = b.createBlock(&region, {}, b.getI32Type(), b.getLoc());
-    U32 round(b, block->getArgument(0));
-    Context inner = nest(context, rounds.limit + 1);
-    inner.values.push_back(round);
-    makeStatements(inner, 2);
-    return round;
-  };
-  context.values.push_back(b.region("while", [&] {
-    auto loop = b.make<scf::WhileOp>(b.getI32Type(), Value(b.u32(0)));
-    OpBuilder::InsertionGuard guard(b);
-    U32 round = makePart(loop.getBefore());
-    b.make<scf::ConditionOp>(round < rounds.value, Value(round));
-    b.make<scf::YieldOp>(Value(makePart(loop.getAfter()) + 1));
-    return U32(b, loop.getResult(0));
-  }));
   return true;
 }

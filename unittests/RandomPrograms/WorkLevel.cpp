@@ -61,7 +61,8 @@ Generator::ItemSet Generator::pickItems(const Context &context,
 }
 
 void Generator::makeWork(Context &context, unsigned most) {
-  for (unsigned left = 1 + random.below(most); left; --left) {
+  for (unsigned left = pickLength(most); left;
+       left = statementsLeft > 0 ? left - 1 : 0) {
     if (random.percent(55))
       makeStatements(context, 3);
     makeParallelOp(context);
@@ -72,6 +73,8 @@ void Generator::makeWork(Context &context, unsigned most) {
 
 bool Generator::makeParallelOp(Context &context) {
   using G = Generator;
+  // A parallel op takes as long to compile as several statements.
+  statementsLeft -= 3;
   unsigned nests = --nestingLeft > 0 && context.depth < 3;
   makeOneOf(context, {{6, &G::makeForall},
                       {7, &G::makeExpand},
