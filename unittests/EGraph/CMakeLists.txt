@@ -1,3 +1,6 @@
+set(artifacts)
+vyre_add_variant(egraph_match egraph_match)
+
 vyre_add_unittest(EGraphTests
   SOURCES
     ExtractTest.cpp
@@ -11,5 +14,6 @@ vyre_add_unittest(EGraphTests
     ../Primitives/Graphs.cpp
     ../Primitives/Reference.cpp
     ../Primitives/Targets.cpp
+    ${artifacts}
   LIBRARIES VyreEGraph)
 target_precompile_headers(EGraphTests PRIVATE ../Support/Testing.h)

@@ -58,6 +58,16 @@ TEST(Saturation, ReordersASum) {
   }
 }
 
+TEST(Saturation, FaultsIfMatchingStopsAndNobodySaidThatItMay) {
+  Targets targets({{"egraph_match", readArtifact("egraph_match")}});
+  targets.forEachDevice([](const Target &target) {
+    unwrap(saturate(target.primitives, sumOf(3).snapshot(), reorder));
+    EXPECT_THAT(messageOf(saturate(target.primitives, sumOf(5).snapshot(),
+                                   reorder, {{.nodes = 20}})),
+                HasSubstr("ran out before all matches were applied"));
+  });
+}
+
 TEST(Saturation, WaitsAtMostThriceAnIterationAndAllocatesOnlyToGrow) {
   using namespace vyre::rt;
   Device device = unwrap(Device::open({DeviceKind::Sim}));
@@ -78,8 +88,12 @@ TEST(Saturation, WaitsAtMostThriceAnIterationAndAllocatesOnlyToGrow) {
 
   // This one runs out of rows in the course of an iteration.
   counters.clear();
-  unwrap(saturate(primitives, sumOf(5).snapshot(), reorder, options));
-  ASSERT_GT(counters.back().allocations, counters.front().allocations);
+  unwrap(saturate(primitives, sumOf(5).snapshot(),
+                  rulesOf("(+ ?a ?b) => (+ ?b ?a)\n"
+                          "(+ ?a (+ ?b ?c)) <=> (+ (+ ?a ?b) ?c)"),
+                  options));
+  ASSERT_GT(counters.back().launches - counters.front().launches,
+            3 * (counters.size() - 1));
   for (size_t i = 1; i < counters.size(); ++i)
     EXPECT_LE(counters[i].hostWaits - counters[i - 1].hostWaits, 3u) << i;
 }

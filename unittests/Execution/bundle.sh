@@ -36,9 +36,10 @@ cp "$run" troubled
 printf '#!/bin/sh\necho sim\n' >troubled/bin/vyre-run
 printf '#!/bin/sh\nexec sleep 600\n' >troubled/bin/vyre-bench
 printf '#!/bin/sh\necho "[       OK ] Last.Test"\n' >troubled/bin/OtherTests
-cat >troubled/bin/SmokeTests <<'END'
+cat >troubled/bin/PrimitivesTests <<'END'
 #!/bin/sh
 case $* in
+*BfsTool*) ;;
 *Smoke.Fails*) echo '[       OK ] Smoke.Passes' ;;
 *Smoke.Hangs*) printf '[ RUN      ] Smoke.Fails\n[  FAILED  ] Smoke.Fails\n' && exit 1 ;;
 *) echo '[ RUN      ] Smoke.Hangs' && kill -ALRM $$ ;;

@@ -27,6 +27,12 @@ vyre_add_variant(reach_batch_fixed reach_batch ${constants} --set=max_steps=2
 vyre_add_variant(queue_expand_fixed queue_expand ${constants} --set=schedule=team
   --set=active_capacity=4 --set=next_capacity=16)
 
+set(names ${PROJECT_BINARY_DIR}/unittests/artifacts/stock-programs.txt)
+add_custom_command(OUTPUT ${names}
+  COMMAND ${VYRE_COMPILE} --list-primitives > ${names}
+  DEPENDS ${VYRE_COMPILE}
+  VERBATIM)
+
 vyre_add_unittest(PrimitivesTests
   SOURCES
     BfsTest.cpp
@@ -38,9 +44,14 @@ vyre_add_unittest(PrimitivesTests
     ReachTest.cpp
     Reference.cpp
     SetsTest.cpp
+    SmokeTest.cpp
     Targets.cpp
     ToolTest.cpp
     VariantsTest.cpp
     ${artifacts}
-  LIBRARIES VyreGraph nlohmann_json::nlohmann_json)
+    ${names}
+  LIBRARIES VyreEGraph VyreIfds nlohmann_json::nlohmann_json)
+# The smoke tests read the list of the embedded variants.
+target_include_directories(PrimitivesTests PRIVATE
+  ${PROJECT_SOURCE_DIR}/runtime $<TARGET_PROPERTY:VyreGraph,BINARY_DIR>)
 add_dependencies(PrimitivesTests vyre-run)

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Primitives/Checks.h"
+#include "Checks.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
 #include "Vyre/Runtime/Ifds/Solver.h"
