@@ -12,6 +12,8 @@
 #include "Semantics/Emit.h"
 #include "Vyre/Builder/ProgramBuilder.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <gtest/gtest.h>
 #include <map>
 
