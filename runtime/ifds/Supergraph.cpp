@@ -51,7 +51,8 @@ struct Counted : ExplodeCounts {
 static Result<Counted> launchExplode(const Primitives &primitives,
                                      const Layout &layout,
                                      const DeviceTables &tables,
-                                     const SupergraphBuffers &buffers) {
+                                     const SupergraphBuffers &buffers,
+                                     bool skipsInvalid) {
   const Device &device = primitives.device();
   // A substitute need not count the calls.
   constexpr uint64_t uncounted = UINT64_MAX;
@@ -85,6 +86,10 @@ static Result<Counted> launchExplode(const Primitives &primitives,
     return fail(invalid, "the ", layout.nodeCount(), " nodes have ", found[1],
                 " edges, but 32 bits allow at most ", Csr::maxArcs,
                 "; split the problem");
+  if (found[2] != 0 && !skipsInvalid)
+    return fail(invalid, "a field is out of range in ", found[2],
+                " of the rules and edges; correct them, or pass skipsInvalid "
+                "to leave them out");
   Counted counted{{uint32_t(found[1]), uint32_t(found[2])}};
   if (found[3] != uncounted)
     counted.calls = found[3];
@@ -101,10 +106,12 @@ static Status checkRoom(const char *name, const AnyBuffer &buffer,
 
 Result<ExplodeCounts> explode(const Primitives &primitives,
                               const Layout &layout, const DeviceTables &tables,
-                              const SupergraphBuffers &buffers) {
+                              const SupergraphBuffers &buffers,
+                              bool skipsInvalid) {
   return catchOutOfMemory([&]() -> Result<ExplodeCounts> {
     VYRE_TRY(checkRoom("row_ptr", buffers.rowPtr, layout.nodeCount() + 1));
-    VYRE_LET(counts, launchExplode(primitives, layout, tables, buffers));
+    VYRE_LET(counts,
+             launchExplode(primitives, layout, tables, buffers, skipsInvalid));
     VYRE_TRY(checkRoom("col_idx", buffers.colIdx, counts.edges));
     if (!buffers.kinds.empty()) {
       VYRE_TRY(checkRoom("the kinds", buffers.kinds, counts.edges));
@@ -116,11 +123,13 @@ Result<ExplodeCounts> explode(const Primitives &primitives,
 
 Result<Supergraph> Supergraph::explode(Primitives primitives,
                                        const Layout &layout,
-                                       const DeviceTables &tables) {
+                                       const DeviceTables &tables,
+                                       bool skipsInvalid) {
   return catchOutOfMemory([&]() -> Result<Supergraph> {
     const Device &device = primitives.device();
     VYRE_LET(rowPtr, device.allocate<uint32_t>(layout.nodeCount() + 1));
-    VYRE_LET(counts, launchExplode(primitives, layout, tables, {rowPtr}));
+    VYRE_LET(counts,
+             launchExplode(primitives, layout, tables, {rowPtr}, skipsInvalid));
     bool hasLabels = !tables.call.site.empty() || !tables.ret.site.empty();
     uint32_t labels = hasLabels ? counts.edges : 0;
     VYRE_LET(colIdx, device.allocate<uint32_t>(counts.edges));
@@ -128,7 +137,8 @@ Result<Supergraph> Supergraph::explode(Primitives primitives,
     VYRE_LET(sites, device.allocate<uint32_t>(labels));
     SupergraphBuffers buffers{rowPtr, colIdx, kinds, sites};
     if (counts.edges != 0)
-      VYRE_TRY(launchExplode(primitives, layout, tables, buffers));
+      VYRE_TRY(
+          launchExplode(primitives, layout, tables, buffers, skipsInvalid));
     Supergraph graph(primitives, buffers, counts.skipped);
     graph.calls = counts.calls;
     return graph;

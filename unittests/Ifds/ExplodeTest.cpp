@@ -125,6 +125,11 @@ TEST(Explode, ChecksTheColumnsOfACaller) {
     Supergraph graph = explodeOn(target, problem);
     EXPECT_EQ(graph.skipped(), 1u);
     EXPECT_EQ(download(graph.buffers().colIdx), (Numbers{2, 3}));
+    EXPECT_THAT(
+        messageOf(Supergraph::explode(
+            target.primitives, problem.layout,
+            unwrap(upload(target.primitives.device(), problem.tables)))),
+        HasSubstr("out of range in 1 of the rules and edges"));
 
     DeviceTables ragged;
     ragged.gen.proc = target.upload(Numbers{0});

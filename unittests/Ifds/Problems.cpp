@@ -44,7 +44,8 @@ Supergraph uploadTo(const Target &target, const LabelledGraph &graph) {
 Supergraph explodeOn(const Target &target, const Problem &problem) {
   return unwrap(Supergraph::explode(
       primitivesOf(target), problem.layout,
-      unwrap(upload(target.primitives.device(), problem.tables))));
+      unwrap(upload(target.primitives.device(), problem.tables)),
+      /*skipsInvalid=*/true));
 }
 
 json makeProblem(Random &random, uint32_t procs, uint32_t maxBlocks,

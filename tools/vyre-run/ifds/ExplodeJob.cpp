@@ -76,10 +76,12 @@ Status runExplode(Session &session, const Flags &flags) {
   std::optional<Supergraph> graph;
   auto step = [&]() -> Status {
     if (graph) {
-      VYRE_TRY(explode(primitives, problem.layout, tables, graph->buffers()));
+      VYRE_TRY(explode(primitives, problem.layout, tables, graph->buffers(),
+                       flags.skipsInvalid));
       return {};
     }
-    VYRE_LET(made, Supergraph::explode(primitives, problem.layout, tables));
+    VYRE_LET(made, Supergraph::explode(primitives, problem.layout, tables,
+                                       flags.skipsInvalid));
     graph = made;
     return {};
   };

@@ -22,9 +22,10 @@ struct Flags {
 /// The two kinds of input differ in how they are read, and name their nodes.
 struct JsonInput {
   static constexpr auto read = readProblem;
-  Result<Supergraph> upload(const Device &device) const {
+  Result<Supergraph> upload(const Device &device, bool skipsInvalid) const {
     VYRE_LET(tables, ifds::upload(device, data.tables));
-    return Supergraph::explode(Primitives(device), data.layout, tables);
+    return Supergraph::explode(Primitives(device), data.layout, tables,
+                               skipsInvalid);
   }
   std::string idOf(uint32_t number, char separator = ',') const {
     Node node = data.layout.nodeAt(number);
@@ -48,7 +49,7 @@ struct JsonInput {
 
 struct LabelledInput {
   static constexpr auto read = readLabelledGraph;
-  Result<Supergraph> upload(const Device &device) const {
+  Result<Supergraph> upload(const Device &device, bool) const {
     return Supergraph::upload(Primitives(device), data.graph);
   }
   std::string idOf(uint32_t node, char = ',') const {
@@ -200,9 +201,10 @@ Status SolveJob<Input>::run() {
            openOutput(session, flags.output,
                       {flags.file, flags.sourcesFile, flags.targetsFile}));
   VYRE_TRY(session.load([&] { return read(); }));
-  VYRE_LET(graph,
-           about(session.prepare([&] { return input.upload(session.device); }),
-                 flags.file));
+  VYRE_LET(graph, about(session.prepare([&] {
+             return input.upload(session.device, flags.skipsInvalid);
+           }),
+                        flags.file));
   VYRE_LET(solver,
            about(session.prepare([&] { return Solver::prepare(graph); }),
                  flags.file));

@@ -32,17 +32,20 @@ struct ExplodeCounts {
 
 /// Explodes a problem into the caller's buffers, which may be longer than
 /// needed. If one is too short, the error gives the size, and none is written.
+/// A row with a field or a pair out of range is an error unless `skipsInvalid`.
 Result<ExplodeCounts> explode(const Primitives &primitives,
                               const Layout &layout, const DeviceTables &tables,
-                              const SupergraphBuffers &buffers);
+                              const SupergraphBuffers &buffers,
+                              bool skipsInvalid = false);
 
 /// A handle to a graph that is known to be well formed.
 class Supergraph {
 public:
   /// Counts, allocates and fills. There are labels if there are calls or
-  /// returns.
+  /// returns. `skipsInvalid` is as for `ifds::explode`.
   static Result<Supergraph> explode(Primitives primitives, const Layout &layout,
-                                    const DeviceTables &tables);
+                                    const DeviceTables &tables,
+                                    bool skipsInvalid = false);
   static Result<Supergraph> upload(Primitives primitives,
                                    const LabelledGraph &graph);
 
