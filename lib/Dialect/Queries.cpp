@@ -4,12 +4,18 @@
 #include "Vyre/Dialect/Vyre.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace vyre;
 
 bool vyre::canFold(Operation *op) {
+  // Upstream would put any value in the place of poison.
+  if (llvm::any_of(op->getOperands(), [](Value operand) {
+        return operand.getDefiningOp<ub::PoisonOp>() != nullptr;
+      }))
+    return false;
   if (isa<arith::SelectOp>(op) ||
       isa_and_present<VyreDialect>(op->getDialect()))
     return true;

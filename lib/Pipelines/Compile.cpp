@@ -132,6 +132,9 @@ static LogicalResult compileForGpus(ModuleOp checked,
         describeResumption(functions.lookup(signature.gpu.symbol),
                            signature.gpu);
     }
+    // A copy lists each block's predecessors in the program's order. LLVM's
+    // code depends on that order, and took more registers with the passes' own.
+    kernels = kernels->clone();
     rt::GpuImage &image = artifact.gpuImages.emplace_back(*number);
     if (failed(emitBinaries(*kernels, /*cubin=*/false,
                             [&](StringRef ptx) { image.ptx = ptx; })))
@@ -186,14 +189,27 @@ static LogicalResult compileForCpu(ModuleOp checked,
   });
   if (module->getBody()->empty())
     return success();
-  if (failed(mapPrograms(*module, Target::Cpu, options, artifact)) ||
-      failed(addSerialKernels(checked, *module, artifact)) ||
-      failed(runPasses(*module, [](OpPassManager &pm) {
-        pm.addPass(createConvertToCpuPass());
-      })))
+  if (failed(mapPrograms(*module, Target::Cpu, options, artifact)))
     return failure();
-  artifact.cpuImage = buildCpuImage(*module, options.cpu);
-  return success(artifact.cpuImage.has_value());
+  auto build = [&](ModuleOp kernels) {
+    if (succeeded(runPasses(kernels, [](OpPassManager &pm) {
+          pm.addPass(createConvertToCpuPass());
+        })))
+      artifact.cpuImage = buildCpuImage(kernels, options.cpu);
+    return success(artifact.cpuImage.has_value());
+  };
+  {
+    // What a program does only on a GPU may be beyond an old processor. That
+    // costs it the serial kernels, which `--check` then says.
+    ScopedDiagnosticHandler ignore(checked.getContext(), [](Diagnostic &) {});
+    OwnedModule both = module->clone();
+    if (succeeded(addSerialKernels(checked, *both, artifact)) &&
+        succeeded(build(*both)))
+      return success();
+  }
+  for (rt::Signature &signature : artifact.programs)
+    signature.serial.clear();
+  return build(*module);
 }
 
 /// Refuses what is valid IR, but no input for the whole pipeline.

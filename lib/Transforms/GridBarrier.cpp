@@ -59,7 +59,8 @@ void vyre::detail::expandGridBarrier(
         complete ? (arrived + share) % flip == total : b.boolean(false),
         [&] {
           complete(b);
-          status.atomic(Combiner::Add, GridBarrierWord, 1, {Ordering::Release});
+          status.atomicStore(GridBarrierWord, arrived + share + 1,
+                             {Ordering::Release});
         },
         [&] { waitForFlip(status, arrived, op->hasAttr(longWaitName)); });
   });

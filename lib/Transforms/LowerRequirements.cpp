@@ -20,7 +20,8 @@ static LogicalResult requirePositiveStep(scf::ForOp loop) {
         step = loop.getStep();
   bool isUnsigned = loop.getUnsignedCmp();
   if (APInt known; matchPattern(step, m_ConstantInt(&known))) {
-    if (isUnsigned ? !known.isZero() : known.isStrictlyPositive())
+    if (begin == end ||
+        (isUnsigned ? !known.isZero() : known.isStrictlyPositive()))
       return success();
     return loop.emitOpError("expected a positive step, found ")
            << known.getSExtValue() << "; to count down, subtract the counter "

@@ -42,6 +42,13 @@ static LogicalResult dissolve(scf::ExecuteRegionOp op) {
   Region &region = op.getRegion();
   std::ignore = eraseUnreachableBlocks(rewriter, region);
   Structuring structuring;
+  for (auto end : llvm::to_vector(region.getOps<ub::UnreachableOp>())) {
+    ProgramBuilder b(end);
+    b.trap("'ub.unreachable' was reached");
+    std::ignore =
+        structuring.createUnreachableTerminator(end.getLoc(), b, region);
+    end.erase();
+  }
   DominanceInfo dominance;
   if (failed(transformCFGToSCF(region, structuring, dominance)))
     return failure();
@@ -131,29 +138,6 @@ static void translate(Operation *op) {
     replace(op, same);
 }
 
-/// A false promise would make poison, and both upstream and LLVM turn true ones
-/// into false ones when they merge ops.
-static void dropPromises(Operation *op) {
-  using namespace arith;
-  MLIRContext *context = op->getContext();
-  if (auto integer = dyn_cast<ArithIntegerOverflowFlagsInterface>(op))
-    op->setAttr(
-        integer.getIntegerOverflowAttrName(),
-        IntegerOverflowFlagsAttr::get(context, IntegerOverflowFlags::none));
-  TypeSwitch<Operation *>(op).Case<DivSIOp, DivUIOp, ShRSIOp, ShRUIOp>(
-      [](auto inexact) { inexact.setIsExact(false); });
-  if (auto real = dyn_cast<ArithFastMathInterface>(op))
-    if (FastMathFlagsAttr flags = real.getFastMathFlagsAttr())
-      op->setAttr(real.getFastMathAttrName(),
-                  FastMathFlagsAttr::get(
-                      context,
-                      bitEnumClear(flags.getValue(),
-                                   FastMathFlags::nnan | FastMathFlags::ninf)));
-  if (auto truncate = dyn_cast<TruncFOp>(op);
-      truncate && truncate.getRoundingmode() == RoundingMode::to_nearest_even)
-    truncate.removeRoundingmodeAttr();
-}
-
 namespace {
 struct Normalize : vyre::impl::NormalizePassBase<Normalize> {
   void getDependentDialects(DialectRegistry &registry) const override {
@@ -170,7 +154,6 @@ struct Normalize : vyre::impl::NormalizePassBase<Normalize> {
     if (failed(verifyNesting(program, program->getParentOp())))
       return signalPassFailure();
     program.getBody()->walk(translate);
-    program.getBody()->walk(dropPromises);
   }
 };
 } // namespace

@@ -53,11 +53,13 @@ private:
   Values foldParts(WatchEvent open, Span parts, ValueRange initial,
                    function_ref<Values(U32, ValueRange)> body) {
     watch(b, open);
-    Values last =
-        b.foldValues(parts, 1, initial, [&](U32 part, ValueRange state) {
-          watch(b, NextPart, part);
-          return body(part, state);
-        });
+    Bool isBackward =
+        initial.empty() ? getStatus(b)[backwardWord] != 0 : b.boolean(false);
+    Values last = b.foldValues(parts, 1, initial, [&](U32 i, ValueRange state) {
+      U32 part = b.select(isBackward, parts.end - 1 - (i - parts.begin), i);
+      watch(b, NextPart, part);
+      return body(part, state);
+    });
     watch(b, CloseParts);
     return last;
   }
@@ -152,7 +154,8 @@ uint32_t getFlags(Operation *op) {
                                     Acquires | Releases};
   return IsAtomic | orderings[static_cast<size_t>(scoped.getOrdering())] |
          (scoped.getScope() == Scope::Workgroup ? IsNarrow : 0u) |
-         (op->getParentOfType<scf::WhileOp>() ? MayWait : 0u);
+         (op->getParentOfType<scf::WhileOp>() ? MayWait : 0u) |
+         (op->getNumResults() != 0 && op->use_empty() ? IsBlind : 0u);
 }
 
 void watchAccess(AccessOpInterface op) {

@@ -10,6 +10,7 @@
 #include "Transforms/Support.h"
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_SIMPLIFYPASS
@@ -23,6 +24,29 @@ using namespace vyre::detail;
 //===----------------------------------------------------------------------===//
 // Values
 //===----------------------------------------------------------------------===//
+
+/// A false promise would make poison, and both upstream and LLVM turn true ones
+/// into false ones when they merge ops.
+static void dropPromises(Operation *op) {
+  using namespace arith;
+  MLIRContext *context = op->getContext();
+  if (auto integer = dyn_cast<ArithIntegerOverflowFlagsInterface>(op))
+    op->setAttr(
+        integer.getIntegerOverflowAttrName(),
+        IntegerOverflowFlagsAttr::get(context, IntegerOverflowFlags::none));
+  TypeSwitch<Operation *>(op).Case<DivSIOp, DivUIOp, ShRSIOp, ShRUIOp>(
+      [](auto inexact) { inexact.setIsExact(false); });
+  if (auto real = dyn_cast<ArithFastMathInterface>(op))
+    if (FastMathFlagsAttr flags = real.getFastMathFlagsAttr())
+      op->setAttr(real.getFastMathAttrName(),
+                  FastMathFlagsAttr::get(
+                      context,
+                      bitEnumClear(flags.getValue(),
+                                   FastMathFlags::nnan | FastMathFlags::ninf)));
+  if (auto truncate = dyn_cast<TruncFOp>(op);
+      truncate && truncate.getRoundingmode() == RoundingMode::to_nearest_even)
+    truncate.removeRoundingmodeAttr();
+}
 
 namespace {
 struct Fold : RewritePattern {
@@ -188,6 +212,7 @@ struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
   }
 
   void runOnOperation() override {
+    getOperation().getBody()->walk(dropPromises);
     // It is no failure to stop before nothing changes any more.
     std::ignore = applyPatternsGreedily(
         getOperation(), patterns,

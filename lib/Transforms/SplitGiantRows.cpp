@@ -37,10 +37,11 @@ static void split(ExpandOp op, uint32_t giantLength) {
   b.setInsertionPointAfter(op);
   U32 count = min(counter[0], maxGiants);
   b.when(count != 0, [&] {
+    // Afterwards it would take a barrier in every round, giants or none.
+    counter.store(0, 0);
     auto second = b.make<ExpandOp>(b.u32(0), count, Value(), Schedule::Group);
     IRMapping mapping;
     op.getBodyRegion().cloneInto(&second.getBodyRegion(), mapping);
-    counter.store(0, 0);
 
     Block *block = b.createBlock(&second.getRangeRegion(), {}, b.getI32Type(),
                                  op.getLoc());

@@ -140,7 +140,9 @@ private:
   /// A copy of the op in the working type.
   Operation *compute(bool isSigned) {
     readAll(isSigned);
-    Operation *copy = b.clone(*op);
+    // Without attributes, since a promise would not hold for another width.
+    Operation *copy = b.create(op->getLoc(), op->getName().getIdentifier(),
+                               op->getOperands(), op->getResultTypes());
     for (Value result : copy->getResults())
       result.setType(getWorkingType(in));
     return copy;

@@ -115,10 +115,14 @@ Result<SharedDevice> capi::resolve(VyreDevice device) {
     return defaultDevice;
   VYRE_LET(threads, numberFromEnvironment("VYRE_THREADS"));
   VYRE_LET(check, numberFromEnvironment("VYRE_CHECK"));
-  VYRE_LET(opened, detail::about(open({.kind = std::getenv("VYRE_DEVICE"),
-                                       .threads = threads,
-                                       .check = check != 0}),
-                                 "the default device"));
+  const char *kind = std::getenv("VYRE_DEVICE");
+  // A run that was not checked must not look as if it had been.
+  if (check != 0 && (!kind || std::string_view(kind) != "sim"))
+    return fail(ErrorKind::InvalidArgument, "VYRE_CHECK needs VYRE_DEVICE=sim");
+  VYRE_LET(opened,
+           detail::about(
+               open({.kind = kind, .threads = threads, .check = check != 0}),
+               "the default device"));
   if (const std::string &why = opened->info().whyNoGpu; !why.empty())
     std::fprintf(stderr, "vyre: warning: not using a GPU: %s\n", why.c_str());
   return defaultDevice = opened;

@@ -65,9 +65,7 @@ void ItemOrder::close() {
   }
 }
 
-Time ItemOrder::partStart() const {
-  return ops.empty() ? time : ops.back().parts.back().first;
-}
+Time ItemOrder::partStart() const { return ops.back().parts.back().first; }
 
 std::optional<size_t> ItemOrder::findUnordered(Time earlier) const {
   for (size_t depth = 0; depth < ops.size() && earlier >= ops[depth].start;
@@ -106,9 +104,12 @@ Times ItemOrder::getPast() const {
 
 void ItemOrder::acquire(uint32_t event, uint64_t address) {
   uint32_t kind = event & EventKindMask;
-  if (kind == FenceMemory && (event & Acquires))
+  // In another order a blind acquire would follow nobody, so it is only a
+  // fence.
+  bool isFence = kind == FenceMemory || (event & IsBlind);
+  if (isFence && (event & Acquires))
     knowledge.acquired.add(knowledge.observed);
-  if (kind != ReadElement && !(event & IsUpdate))
+  if (isFence || (kind != ReadElement && !(event & IsUpdate)))
     return;
   if (auto found = released.find(address); found != released.end())
     (event & Acquires ? knowledge.acquired : knowledge.observed)

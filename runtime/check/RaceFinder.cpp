@@ -12,8 +12,9 @@ namespace vyre::rt::check {
 using namespace abi;
 using detail::BoundBuffer;
 
-/// Nobody else runs, so a loop that has read the same so often will never end.
-constexpr uint32_t pollsOfAWait = 1 << 24;
+/// Nobody else runs, so a loop that has read the same so often is taken to
+/// wait. The simulator would need a minute for a bounded loop of that length.
+constexpr uint32_t pollsOfAWait = 1 << 28;
 
 RaceFinder::RaceFinder(const Kernel &kernel,
                        std::span<const BoundBuffer> buffers)
@@ -82,7 +83,7 @@ std::string RaceFinder::describe(unsigned kind, const std::string &part,
 
 bool RaceFinder::access(uint32_t event, uint32_t site, uint64_t address) {
   Shadow *shadow = findShadow(address);
-  if (!shadow)
+  if (!shadow || !order.isInPart())
     return true;
   const BoundBuffer &buffer = *shadow->buffer;
   uint64_t element = (address - buffer.address) / sizeOf(buffer.type);
@@ -91,15 +92,11 @@ bool RaceFinder::access(uint32_t event, uint32_t site, uint64_t address) {
     kind |= Writes;
 
   if ((event & MayWait) && isWaiting(site, address, buffer.type)) {
-    // The program itself may wait for the host.
-    if (order.isInPart())
-      finding = describeElement(buffer, element) +
-                "an item waits for another, which may never run meanwhile" +
-                describe(kind, order.describeCurrentPart(), site);
+    finding = describeElement(buffer, element) +
+              "an item waits for another, which may never run meanwhile" +
+              describe(kind, order.describeCurrentPart(), site);
     return false;
   }
-  if (!order.isInPart())
-    return true;
   if (event & IsAtomic)
     order.acquire(event, address);
   checkAndRecord(*shadow, element, kind, site);

@@ -42,10 +42,14 @@ void SerialCheck::keepArguments(const Binding &binding,
 }
 
 Status SerialCheck::run(const Signature &program) {
-  for (const Kernel &kernel : program.serial)
-    VYRE_TRY(&kernel == program.serial.data()
-                 ? run(program, kernel)
-                 : about(run(program, kernel), "where 'vyre.is_cpu' is true"));
+  for (const Kernel &kernel : program.serial) {
+    for (bool isBackward : {false, true}) {
+      Status status = run(program, kernel, isBackward);
+      VYRE_TRY(&kernel == program.serial.data()
+                   ? status
+                   : about(status, "where 'vyre.is_cpu' is true"));
+    }
+  }
   contents.clear();
   return {};
 }
@@ -76,7 +80,8 @@ struct Watcher {
 };
 } // namespace
 
-Status SerialCheck::run(const Signature &program, const Kernel &kernel) {
+Status SerialCheck::run(const Signature &program, const Kernel &kernel,
+                        bool isBackward) {
   VYRE_LET(entry, library.find(kernel.symbol));
   std::vector<Memory> memory = contents;
   std::vector<BoundBuffer> buffers = arguments.buffers;
@@ -100,6 +105,7 @@ Status SerialCheck::run(const Signature &program, const Kernel &kernel) {
   for (; next != buffers.data() + buffers.size(); ++next)
     slots.insert(slots.end(), {next->address, next->length});
   Watcher watcher{RaceFinder(kernel, buffers)};
+  watcher.status[abi::backwardWord] = isBackward;
   slots.insert(slots.end(), {reinterpret_cast<uintptr_t>(watcher.status.data()),
                              abi::StatusWords});
 
@@ -114,10 +120,10 @@ Status SerialCheck::run(const Signature &program, const Kernel &kernel) {
     return fail(ErrorKind::Check, watcher.finder.finding);
   Outcome outcome;
   std::memcpy(outcome.data(), watcher.status.data(), sizeof outcome);
-  if (watcher.hasStopped || outcome[abi::FaultSiteWord] == 0)
+  if (outcome[abi::FaultSiteWord] == 0)
     return {};
   return fail(ErrorKind::Check,
-              "with its items in order and every bound checked, it faults: ",
+              "with one item at a time and every bound checked, it faults: ",
               describeFault(kernel, outcome));
 }
 

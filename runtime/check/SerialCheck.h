@@ -28,7 +28,7 @@ public:
 private:
   using Memory = std::vector<uint64_t>;
 
-  Status run(const Signature &program, const Kernel &kernel);
+  Status run(const Signature &program, const Kernel &kernel, bool isBackward);
 
   cpu::SharedObject library;
   detail::Binding arguments;

@@ -179,13 +179,20 @@ Status ProblemReader::readNames() {
 }
 
 /// A misspelt table would just be missing from the answer, so only a value that
-/// can hold no rows passes for a remark.
+/// can hold no rows passes for a remark, under a key that is like no known one.
 Status ProblemReader::skipUnknown(std::string_view key,
                                   std::string_view known) {
   if (key.starts_with('_'))
     return skipValue();
+  std::string stem = lowerCase(trim(key));
+  if (stem.ends_with('s'))
+    stem.pop_back();
+  std::string list = " " + std::string(known) + ",";
   if (json.type() == JsonReader::Type::Array ||
-      json.type() == JsonReader::Type::Object)
+      json.type() == JsonReader::Type::Object ||
+      list.find(" " + stem + ",") != list.npos ||
+      list.find(" " + stem + "s,") != list.npos ||
+      list.find(" " + stem + "s ") != list.npos)
     return json.error("unknown key ", quote(key), "; the keys are ", known,
                       ", and one that starts with '_' is ignored");
   constexpr unsigned maxWarnings = 8;

@@ -7,6 +7,8 @@
 // RUN: FileCheck %s --check-prefix=ERROR < %t.errors
 // RUN: env VYRE_DEVICE=tpu %{run} 2>&1 | FileCheck %s --check-prefix=TPU
 // TPU: the default device: expected the device auto, cuda, cpu or sim, found 'tpu'
+// RUN: env VYRE_DEVICE=cpu VYRE_CHECK=1 %{run} 2>&1 | FileCheck %s --check-prefix=UNCHECKED
+// UNCHECKED: VYRE_CHECK needs VYRE_DEVICE=sim
 
 // It also links into an executable.
 // RUN: vyre-opt %s --vyre-lower-to-llvm | mlir-translate --mlir-to-llvmir | llc --relocation-model=pic --filetype=obj -o %t.o

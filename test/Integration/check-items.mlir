@@ -105,6 +105,21 @@ vyre.program @waits(%n: i32, %a: !rw, %b: !rw) level(work) {
   }
 }
 
+// RUN: %exits 1 %{run} waits_for_lower | FileCheck %s --check-prefix=LOWER
+// LOWER: element 0 of argument 'a': an item waits for another
+// LOWER-NEXT: atomic load by item 31
+vyre.program @waits_for_lower(%n: i32, %a: !rw, %b: !rw) level(work) {
+  %zero = arith.constant 0 : i32
+  vyre.forall %i = %zero to %n {
+    vyre.atomic.store %n, %a[%i] relaxed device : !rw
+    scf.while : () -> () {
+      %flag = vyre.atomic.load %a[%zero] relaxed device : !rw
+      %clear = arith.cmpi eq, %flag, %zero : i32
+      scf.condition(%clear)
+    } do { scf.yield }
+  }
+}
+
 // The last item to arrive reads what all have written: no race if the counter
 // orders them, by itself or by fences.
 func.func private @add_up(%n: i32, %arrived: i32, %a: !rw) {
@@ -157,6 +172,19 @@ vyre.program @too_late(%n: i32, %a: !rw, %b: !rw) level(work) {
     %arrived = vyre.atomic.rmw add %n, %b[%zero] acq_rel device : !rw
     %place = arith.remui %i, %n : i32
     vyre.store %i, %a[%place] : !rw
+  }
+}
+
+// Counting who has started and who has finished keeps nobody apart.
+// RUN: %exits 1 %{run} counted | FileCheck %s --check-prefix=LATE
+vyre.program @counted(%n: i32, %a: !rw, %b: !rw) level(work) {
+  %zero = arith.constant 0 : i32
+  %end = vyre.length %a : !rw
+  vyre.forall %i = %zero to %end {
+    %started = vyre.atomic.rmw add %n, %b[%zero] seq_cst device : !rw
+    %place = arith.remui %i, %n : i32
+    vyre.store %i, %a[%place] : !rw
+    %finished = vyre.atomic.rmw add %n, %b[%zero] seq_cst device : !rw
   }
 }
 

@@ -8,7 +8,7 @@
 // CHECK: vyre.atomic.rmw add {{.*}} acq_rel device
 // CHECK: vyre.load %count[
 // CHECK: vyre.store {{.*}}[%c34_i32{{.*}}]
-// CHECK: vyre.atomic.rmw add {{.*}} release device
+// CHECK: vyre.atomic.store {{.*}} release device
 // CHECK: vyre.barrier workgroup
 // CHECK-NOT: %count
 // CHECK: vyre.load {{.*}}[%c34_i32{{.*}}]

@@ -1,19 +1,5 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-normalize | FileCheck %s --implicit-check-not=' cf.' --implicit-check-not=execute_region
 
-// CHECK-LABEL: @promises(
-// CHECK-NEXT: arith.addi %n, %n : i32
-// CHECK-NEXT: arith.trunci %n : i32 to i8
-// CHECK-NEXT: arith.divui %n, %n : i32
-// CHECK-NEXT: arith.addf %x, %x fastmath<reassoc,nsz,arcp,contract,afn> : f32
-vyre.program @promises(%n: i32, %x: f32) {
-  %sum = arith.addi %n, %n overflow<nsw, nuw> : i32
-  %byte = arith.trunci %n overflow<nuw> : i32 to i8
-  %one = arith.divui %n, %n exact : i32
-  %twice = arith.addf %x, %x fastmath<fast> : f32
-}
-
-// -----
-
 // CHECK-LABEL: @other_dialects(
 // CHECK-DAG: %[[ZERO:.*]] = arith.constant 0 : index
 // CHECK-DAG: %[[I:.*]] = arith.index_castui %n : i32 to index
@@ -53,4 +39,12 @@ vyre.program @blocks(%n: i32, %out: !vyre.buffer<i32, write>) {
 vyre.program @other_terminator() {
   // expected-error @below {{unless each of its blocks ends in a branch or an 'scf.yield'}}
   scf.execute_region { llvm.unreachable }
+}
+
+// -----
+
+// CHECK-LABEL: @unreachable(
+// CHECK: vyre.trap "'ub.unreachable' was reached"
+vyre.program @unreachable() {
+  %never = scf.execute_region -> i32 { ub.unreachable }
 }

@@ -7,7 +7,8 @@
 // the close. What nobody writes is not watched.
 // CHECK-LABEL: vyre.program @copy({{.*}} level(distributed)
 // CHECK: vyre.watch %c0_i32
-// CHECK-NEXT: scf.for unsigned %[[ITEM:.*]] = %m to %n
+// CHECK: scf.for unsigned %[[FORWARD:.*]] = %m to %n
+// CHECK: %[[ITEM:.*]] = arith.select %{{.*}}, %{{.*}}, %[[FORWARD]]
 // CHECK-NEXT: vyre.watch %c3_i32, %[[ITEM]]
 // CHECK-NEXT: vyre.load
 // CHECK-NEXT: vyre.store

@@ -70,3 +70,19 @@ vyre.program @conversions_stay(%x: i64, %n: i32, %real: !vyre.buffer<f32, write>
   %result = arith.index_cast %back : index to i64
   vyre.store %result, %whole[%n] : !vyre.buffer<i64, write>
 }
+
+// Upstream would take the quotient for %n, and the choice for %out.
+// CHECK-LABEL: @promises(
+// CHECK: %[[SQUARE:.*]] = arith.muli %n, %n : i32
+// CHECK: arith.divui %[[SQUARE]], %n : i32
+// CHECK: arith.addf %x, %x fastmath<reassoc,nsz,arcp,contract,afn> : f32
+// CHECK: arith.select
+vyre.program @promises(%n: i32, %x: f32, %out: !vyre.buffer<f32, write>) {
+  %square = arith.muli %n, %n overflow<nsw, nuw> : i32
+  %back = arith.divui %square, %n exact : i32
+  %twice = arith.addf %x, %x fastmath<fast> : f32
+  %nothing = ub.poison : !vyre.buffer<f32, write>
+  %odd = arith.trunci %n : i32 to i1
+  %chosen = arith.select %odd, %nothing, %out : !vyre.buffer<f32, write>
+  vyre.store %twice, %chosen[%back] : !vyre.buffer<f32, write>
+}

@@ -57,6 +57,7 @@ TEST(ProblemFile, NamesThePlaceAndTheCause) {
            {sizes + "\n\"seeds\": [[0, 2, 0]]}",
             ":2:11: seed [0, 2, 0]: block 2 is out of range: proc 0 has 2"},
            {sizes + R"("gens": [[0, 0, 1]]})", ":1:51: unknown key 'gens'"},
+           {sizes + R"("seed": "0,0,1"})", "unknown key 'seed'"},
            {sizes + R"("names": {"proc": ["f"]}})", "unknown key 'proc'"},
            {sizes + R"("gen": [], "gen": []})", "'gen' comes twice"},
            {sizes + R"("gen": [[0, 1, 2],]})", "malformed JSON"}})

@@ -49,8 +49,7 @@ def NormalizePass : Vyre_Pass<"normalize"> {
   let description = [{
     Afterwards there is no `scf.execute_region` and no branch of `cf`. The
     `index` dialect and `affine.apply`, `min` and `max` have become `arith`, a
-    `cf.assert` a trap, and a scalar `ub.poison` zero. The flags that could make
-    poison are gone: `nsw`, `nuw`, `exact`, `nnan` and `ninf`.
+    `cf.assert` or `ub.unreachable` a trap, and a scalar `ub.poison` zero.
   }];
 }
 
@@ -76,7 +75,8 @@ def WidenIntegersPass : Vyre_Pass<"widen-integers"> {
 def SimplifyPass : Vyre_Pass<"simplify"> {
   let summary = "Canonicalise by the rewrites that keep Vyre's semantics";
   let description = [{
-    Folds integers and selects, takes branches whose condition is known,
+    Drops the flags that could make poison: `nsw`, `nuw`, `exact`, `nnan` and
+    `ninf`. Folds integers and selects, takes branches whose condition is known,
     dissolves loops of at most one round, drops what is unused, and applies the
     patterns of Vyre's own ops. The pipelines run this in place of upstream's
     canonicaliser, which changes the results of some programs.

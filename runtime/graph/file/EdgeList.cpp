@@ -36,7 +36,8 @@ private:
   EdgeCollector edges;
   std::vector<Cell> cells;
   std::string sourceStorage, targetStorage;
-  bool warnedOfHeader = false;
+  /// Where the header first came again, or 0.
+  uint64_t repeatedHeader = 0;
 };
 
 } // namespace
@@ -144,9 +145,8 @@ bool EdgeListReader::needsReverse() const {
 
 Status EdgeListReader::readRow(std::string_view line) {
   bool isHeader = !layout.header.empty() && trim(line) == layout.header;
-  if (isHeader && !std::exchange(warnedOfHeader, true))
-    lines.warnAt(lines.lineNumber(), "skipped ", quote(layout.header),
-                 " as a repeat of the header");
+  if (isHeader && repeatedHeader == 0)
+    repeatedHeader = lines.lineNumber();
   if (isHeader || holdsNoData(line)) {
     lines.skip(line);
     return {};
@@ -184,7 +184,19 @@ Result<EdgeCollector::Numbered> EdgeListReader::read() {
     VYRE_TRY(readRow(line));
   }
   VYRE_TRY(lines.status());
-  return edges.finish();
+  Result<EdgeCollector::Numbered> graph = edges.finish();
+  if (!graph || repeatedHeader == 0)
+    return graph;
+  splitRow(layout.header);
+  for (size_t column : {layout.columns.source, layout.columns.target})
+    if (column < cells.size() && graph->ids->find(cells[column].text))
+      return lines.errorAt(repeatedHeader, quote(layout.header),
+                           " repeats the header, but may be an edge, since ",
+                           quote(cells[column].text),
+                           " is a node; remove the row, or quote its ids");
+  lines.warnAt(repeatedHeader, "skipped ", quote(layout.header),
+               " as a repeat of the header");
+  return graph;
 }
 
 Result<GraphFile> readEdgeList(LineReader &lines,

@@ -41,7 +41,13 @@ enum WatchEvent : uint32_t {
   Releases = 1 << 8,
   /// It stands in a loop that has no bound, and so might be a wait.
   MayWait = 1 << 9,
+  /// Nothing uses what it reads, so nothing can depend on whom it follows.
+  IsBlind = 1 << 10,
 };
+
+/// If this word of the status block is not zero, parts run from the last to the
+/// first, but for the items of a scan.
+constexpr uint32_t backwardWord = 16;
 
 /// What a serial kernel gets in place of a `CpuContext`.
 struct WatchContext {
