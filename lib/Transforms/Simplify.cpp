@@ -67,21 +67,22 @@ struct Fold : RewritePattern {
 };
 } // namespace
 
-/// The `x` of `x ^ true`, or null.
-static Value getNegated(Value value) {
-  auto flip = value.getDefiningOp<arith::XOrIOp>();
-  return flip && flip.getType().isInteger(1) &&
-                 matchPattern(flip.getRhs(), m_One())
-             ? flip.getLhs()
-             : Value();
+/// `x == false` is `x ^ true`.
+static LogicalResult negate(arith::CmpIOp op, PatternRewriter &rewriter) {
+  if (op.getPredicate() != arith::CmpIPredicate::eq ||
+      !op.getLhs().getType().isInteger(1) ||
+      !matchPattern(op.getRhs(), m_Zero()))
+    return failure();
+  Value yes = arith::ConstantIntOp::create(rewriter, op.getLoc(), 1, 1);
+  rewriter.replaceOpWithNewOp<arith::XOrIOp>(op, op.getLhs(), yes);
+  return success();
 }
 
 /// The proofs of bounds read comparisons, and not their negations.
 static LogicalResult invertComparison(arith::XOrIOp op,
                                       PatternRewriter &rewriter) {
-  Value negated = getNegated(op);
-  auto compare = negated ? negated.getDefiningOp<arith::CmpIOp>() : nullptr;
-  if (!compare)
+  auto compare = op.getLhs().getDefiningOp<arith::CmpIOp>();
+  if (!compare || !matchPattern(op.getRhs(), m_One()))
     return failure();
   rewriter.replaceOpWithNewOp<arith::CmpIOp>(
       op, arith::invertPredicate(compare.getPredicate()), compare.getLhs(),
@@ -195,7 +196,7 @@ struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet set(context);
     set.add<Fold>(context);
-    set.add(invertComparison);
+    set.add(negate).add(invertComparison);
     set.add(takeBranch).add(takeCase).add(propagateCondition);
     set.add(selectResults).add(eraseEmptyElse).add(dissolveLoop);
     // These drop results and carried values that are unused or never change.

@@ -206,7 +206,11 @@ bool needsWidening(Operation *op, Type in, Type out) {
     return widthOf(out) != 0 && getWorkingType(out) != out;
   if (isa<SIToFPOp, UIToFPOp>(op))
     return widthOf(in) != 0 && getWorkingType(in) != in;
-  // An i1 may be a constant, and be extended or truncated, as it is.
+  // An i1 may be tested, be a constant, and be extended or truncated, as it is.
+  if (auto compare = dyn_cast<CmpIOp>(op);
+      compare && llvm::is_contained({CmpIPredicate::eq, CmpIPredicate::ne},
+                                    compare.getPredicate()))
+    return false;
   if (isa<ConstantOp, ExtUIOp, ExtSIOp, TruncIOp, IndexCastOp, IndexCastUIOp>(
           op))
     return getStorageType(out) != out || (in && getStorageType(in) != in);

@@ -20,9 +20,9 @@ vyre.program @known_branches(%m: i32, %n: i32, %out: !w) {
 // CHECK-NEXT: %[[MOST:.*]] = arith.select %[[MORE]], %m, %n
 // CHECK-NEXT: vyre.store %[[MOST]]
 vyre.program @choice(%m: i32, %n: i32, %out: !w) {
-  %true = arith.constant true
+  %false = arith.constant false
   %less = arith.cmpi ult, %m, %n : i32
-  %more = arith.xori %less, %true : i1
+  %more = arith.cmpi eq, %less, %false : i1
   %most = scf.if %more -> i32 { scf.yield %m : i32 } else { scf.yield %n : i32 }
   vyre.store %most, %out[%n] : !w
 }

@@ -18,10 +18,12 @@ vyre.program @odd(%n: i32) {
 // CHECK: %[[CUT:.*]] = arith.minui %[[WHOLE]], %c1_i32
 // CHECK: %[[BIT:.*]] = arith.trunci %[[CUT]] : i32 to i1
 // CHECK-NEXT: arith.andi %[[BIT]], %[[BIT]] : i1
+// CHECK-NEXT: arith.cmpi eq, %[[BIT]], %[[BIT]] : i1
 // CHECK: arith.muli {{.*}} : i32
 vyre.program @bits(%x: f32) {
   %bit = arith.fptoui %x : f32 to i1
   %both = arith.andi %bit, %bit : i1
+  %same = arith.cmpi eq, %bit, %bit : i1
   %product = arith.muli %bit, %bit : i1
 }
 
