@@ -282,7 +282,8 @@ TEST(Work, RunsAsManyTasksAtOnceAsMemoryAllows) {
     return 132 - read(reused)[0];
   };
   EXPECT_EQ(countSlices(80), 132U);
-  EXPECT_THAT(countSlices(1), testing::AllOf(testing::Ge(14U), testing::Le(16U)));
+  EXPECT_THAT(countSlices(1),
+              testing::AllOf(testing::Ge(14U), testing::Le(16U)));
 }
 
 } // namespace
