@@ -12,6 +12,7 @@
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 namespace vyre {
@@ -46,6 +47,32 @@ static void mendSelect(llvm::SelectInst &select) {
   select.eraseFromParent();
 }
 
+/// The back end counts 64 bits into 32, and its own later rewrites then mix up
+/// the two widths. A GPU counts each half on its own in any case.
+static void mendBitCount(llvm::IntrinsicInst &call) {
+  using namespace llvm::Intrinsic;
+  ID id = call.getIntrinsicID();
+  if (!call.getType()->isIntegerTy(64) ||
+      !llvm::is_contained({ctlz, cttz, ctpop}, id))
+    return;
+  llvm::IRBuilder<> b(&call);
+  llvm::Value *whole = call.getArgOperand(0);
+  llvm::Value *first = b.CreateTrunc(whole, b.getInt32Ty());
+  llvm::Value *second = b.CreateTrunc(b.CreateLShr(whole, 32), b.getInt32Ty());
+  if (id == ctlz)
+    std::swap(first, second);
+  auto count = [&](llvm::Value *half) {
+    return id == ctpop ? b.CreateUnaryIntrinsic(id, half)
+                       : b.CreateBinaryIntrinsic(id, half, b.getFalse());
+  };
+  llvm::Value *more = count(second);
+  if (id != ctpop)
+    more = b.CreateSelect(b.CreateIsNull(first), more, b.getInt32(0));
+  call.replaceAllUsesWith(
+      b.CreateZExt(b.CreateAdd(count(first), more), call.getType()));
+  call.eraseFromParent();
+}
+
 static void mendForBackEnd(llvm::Module &module) {
   for (llvm::Function &function : module) {
     for (llvm::Instruction &each :
@@ -54,6 +81,8 @@ static void mendForBackEnd(llvm::Module &module) {
         mendShift(each);
       else if (auto *select = llvm::dyn_cast<llvm::SelectInst>(&each))
         mendSelect(*select);
+      else if (auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&each))
+        mendBitCount(*call);
     }
   }
 }
