@@ -6,6 +6,7 @@ option(VYRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
 option(VYRE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_UNITY_BUILD "Compile the files of a folder as one" ON)
 option(VYRE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,19 +25,49 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initi
 # where the checkout is.
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+if(VYRE_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=fuzzer-no-link,address,undefined)
+endif()
+
 # Optional: without it there are no cubins, and the tests that need it skip.
 find_program(VYRE_NVCC nvcc DOC "The CUDA compiler, for tests and baselines")
 
+# A build without the compiler, such as one with sanitizers, can borrow another's.
+if(VYRE_BUILD_COMPILER)
+  set(VYRE_COMPILE vyre-compile)
+elseif(NOT TARGET Vyre::vyre-compile)
+  set(VYRE_COMPILE "" CACHE FILEPATH "A vyre-compile from another build")
+  set(VYRE_ARTIFACTS_FROM "" CACHE PATH "A build of these sources, whose artifacts are copied")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(tl-expected REQUIRED)
+find_path(VYRE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include_directories(SYSTEM ${VYRE_XXHASH_INCLUDE_DIR})
+# Private headers go by their paths from here.
+include_directories(${PROJECT_SOURCE_DIR})
 include(cmake/Artifacts.cmake)
+include(cmake/Kernels.cmake)
+include(cmake/Libraries.cmake)
+
+# Each part uses only those before it; docs/internals/tree.md has the rules.
 add_subdirectory(runtime)
+add_subdirectory(io)
+add_subdirectory(simulator)
 if(VYRE_BUILD_COMPILER)
   include(cmake/Compiler.cmake)
 endif()
+add_subdirectory(lib/Primitives/Host)
+add_subdirectory(libraries)
 add_subdirectory(tools)
+
+get_property(headers GLOBAL PROPERTY VYRE_PUBLIC_HEADERS)
+list(REMOVE_DUPLICATES headers)
 if(NOT PROJECT_IS_TOP_LEVEL)
   # As the installed package has them.
-  set(VYRE_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
-      ${PROJECT_SOURCE_DIR}/runtime/include CACHE INTERNAL "")
+  set(VYRE_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include ${headers}
+      CACHE INTERNAL "")
   set(VYRE_TOOLS_DIR ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} CACHE INTERNAL "")
 endif()
 include(cmake/Install.cmake)
@@ -56,4 +87,10 @@ if(VYRE_BUILD_TESTS)
 endif()
 if(VYRE_BUILD_BENCHMARKS AND VYRE_COMPILE)
   add_subdirectory(bench)
+endif()
+if(VYRE_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
+if(VYRE_UNITY_BUILD)
+  vyre_compile_by_folder(${PROJECT_SOURCE_DIR})
 endif()

@@ -7,32 +7,34 @@ find_package(Threads REQUIRED)
 # Apart from the tool, so that tests can link it.
 add_library(VyreBenchWorkloads STATIC Graphs.cpp Workload.cpp)
 target_include_directories(VyreBenchWorkloads PUBLIC .)
-target_link_libraries(VyreBenchWorkloads PUBLIC VyreRuntimeHeaders VyreGraphFile Threads::Threads)
+target_link_libraries(VyreBenchWorkloads PUBLIC VyreGraph VyreGraphFile Threads::Threads)
 
-add_executable(vyre-bench
-  Chart.cpp
-  Main.cpp
-  Ours.cpp
-  Process.cpp
-  Report.cpp
-  Settings.cpp
-  Timing.cpp
-  cuda/Baselines.cpp
-  peers/Gap.cpp
-  sections/Cpu.cpp
-  sections/Cuda.cpp
-  sections/Growth.cpp
-  sections/Passes.cpp
-  sections/Sim.cpp)
-target_include_directories(vyre-bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
-target_compile_definitions(vyre-bench PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vyre-bench PRIVATE
-  VyreBenchWorkloads
-  VyreGraph
-  CLI11::CLI11
-  fmt::fmt
-  nlohmann_json::nlohmann_json
-  ${CMAKE_DL_LIBS})
+# The rule sets are inside the program, which is carried to other machines.
+set(entries "")
+foreach(name ac bitvector boolean ring)
+  set(file ${PROJECT_SOURCE_DIR}/examples/rules/${name}.rules)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(APPEND entries "{\"${name}\", R\"rules(${text})rules\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT include/egraph/Examples.inc CONTENT "@entries@" @ONLY)
+
+add_library(VyreBench STATIC
+  Chart.cpp Main.cpp Ours.cpp Process.cpp Report.cpp Settings.cpp Timing.cpp cuda/Baselines.cpp
+  egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp ifds/Contenders.cpp ifds/Generate.cpp
+  ifds/Section.cpp ifds/Serial.cpp sections/Cpu.cpp sections/Cuda.cpp sections/Growth.cpp
+  sections/Passes.cpp sections/Sim.cpp
+  peers/Egglog.cpp peers/Gap.cpp)
+target_include_directories(VyreBench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_compile_definitions(VyreBench PUBLIC VYRE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(VyreBench PUBLIC VyreBenchWorkloads VyreEGraph VyreGraph VyreIfds
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# The second goes without the peers' libraries, which are too large for the GPU bundle.
+foreach(program vyre-bench vyre-bench-portable)
+  add_executable(${program} peers/Linked.cpp)
+  target_link_libraries(${program} PRIVATE VyreBench)
+endforeach()
 
 # Adds peers/NAME.cpp if its header and library are found.
 function(vyre_add_peer name header library)
@@ -88,12 +90,11 @@ if(VYRE_BUILD_TESTS)
       TIMEOUT 600 SKIP_REGULAR_EXPRESSION "which a build with nvcc makes")
   endfunction()
   vyre_add_smoke_test(cpu --svg=smoke.svg)
+  vyre_add_smoke_test(egraph)
+  vyre_add_smoke_test(ifds)
   vyre_add_smoke_test(growth --json)
   vyre_add_smoke_test(passes --sim-scale=8 --disable=all
     --compiler=$<IF:$<BOOL:${VYRE_BUILD_COMPILER}>,${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/,>${VYRE_COMPILE})
   vyre_add_smoke_test(sim --sim-scale=10)
   vyre_add_smoke_test(cuda --sim-scale=6 --rehearse --generate=kronecker,roads)
 endif()
-
-add_subdirectory(ifds)
-add_subdirectory(egraph)

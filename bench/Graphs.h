@@ -9,8 +9,8 @@
 #ifndef VYRE_BENCH_GRAPHS_H
 #define VYRE_BENCH_GRAPHS_H
 
+#include "Vyre/Runtime/Csr.h"
 #include "Vyre/Runtime/Error.h"
-#include "Vyre/Runtime/Graph/Csr.h"
 
 #include <filesystem>
 

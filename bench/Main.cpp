@@ -3,6 +3,7 @@
 
 #include "Sections.h"
 #include "Vyre/Runtime/OutputFile.h"
+#include "peers/Peers.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -20,18 +21,8 @@ const std::map<std::string, rt::Status (*)(const Settings &, Report &)>
                 {"growth", runGrowth}, {"ifds", runIfds}, {"passes", runPasses},
                 {"sim", runSim}};
 
-/// The peers that this build links.
-const std::vector<std::string> libraries{
-#ifdef VYRE_HAS_GRAPHBLAS
-    "graphblas",
-#endif
-#ifdef VYRE_HAS_IGRAPH
-    "igraph",
-#endif
-};
-
 struct Command {
-  Settings settings{.peers = libraries};
+  Settings settings{.peers = linkedPeers()};
   std::vector<std::string> sections{"cpu"};
   std::vector<fs::path> artifacts;
   fs::path svg;

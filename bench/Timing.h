@@ -4,7 +4,7 @@
 #ifndef VYRE_BENCH_TIMING_H
 #define VYRE_BENCH_TIMING_H
 
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
 
 #include <chrono>
 #include <functional>

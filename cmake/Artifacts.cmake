@@ -1,12 +1,5 @@
 # Compiles programs while the project is built.
 
-# A build without the compiler, such as one with sanitizers, can borrow another's.
-if(VYRE_BUILD_COMPILER)
-  set(VYRE_COMPILE vyre-compile)
-elseif(NOT TARGET Vyre::vyre-compile)
-  set(VYRE_COMPILE "" CACHE FILEPATH "A vyre-compile from another build")
-endif()
-
 # vyre_add_artifact(OUTPUT.vyre [SOURCE file.mlir] [OPTIONS option...])
 #
 # List the output among the sources of one target.
@@ -23,8 +16,14 @@ function(vyre_add_artifact output)
     # Faults name the file, and should not name the checkout.
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE input)
   endif()
+  set(command ${VYRE_COMPILE} ${input} ${ARG_OPTIONS} -o ${output})
+  if(VYRE_ARTIFACTS_FROM)
+    cmake_path(RELATIVE_PATH output BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE source)
+    set(source ${VYRE_ARTIFACTS_FROM}/${source})
+    set(command ${CMAKE_COMMAND} -E copy ${source} ${output})
+  endif()
   add_custom_command(OUTPUT ${output}
-    COMMAND ${VYRE_COMPILE} ${input} ${ARG_OPTIONS} -o ${output}
+    COMMAND ${command}
     DEPENDS ${VYRE_COMPILE} ${source}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     VERBATIM)

@@ -31,11 +31,13 @@ function(vyre_export part)
 endfunction()
 
 vyre_export(Runtime
-  VyreArtifact VyreEGraph VyreEGraphHost VyreGraph VyreGraphFile VyreIfds VyreIfdsFile
-  VyreJson VyreRuntime VyreRuntimeC VyreRuntimeHeaders VyreSim vyre-run)
+  VyreArtifact VyreEGraph VyreEGraphHost VyreGraph VyreGraphFile VyreIfds VyreIfdsFile VyreIo
+  VyreLauncher VyreOutput VyrePrimitivesHost VyreRuntime VyreRuntimeC VyreRuntimeHeaders VyreSim
+  vyre-run)
 if(VYRE_BUILD_COMPILER)
   vyre_export(Compiler
-    VyreAnalysis VyreBuilder VyreCAPI VyreCompilerHeaders VyreConversion VyreDialect VyreHost
+    VyreAnalysis VyreBuilder VyreCAPI VyreCompilerHeaders VyreConversion VyreDialect
+    VyreEGraphKernels VyreGeneralPrimitives VyreGraphKernels VyreHost VyreIfdsKernels
     VyreJit VyrePipelines VyrePlugin VyrePrimitives VyreTransforms
     vyre-compile vyre-lsp-server vyre-opt)
 endif()
@@ -43,7 +45,8 @@ if(NOT VYRE_INSTALL)
   return()
 endif()
 
-install(DIRECTORY runtime/include/ TYPE INCLUDE COMPONENT Runtime)
+list(TRANSFORM headers APPEND /)
+install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Runtime REGEX /include/Vyre/Primitives EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT Runtime)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench COMPONENT Runtime)
 # Only the examples that are projects of their own build outside this one.
@@ -52,6 +55,8 @@ install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime
 if(VYRE_BUILD_COMPILER)
   install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE COMPONENT Compiler
     FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)
+  install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Compiler
+    REGEX "/include/(Vyre/Runtime|Vyre-c)" EXCLUDE)
   install(FILES cmake/Artifacts.cmake DESTINATION ${package} COMPONENT Compiler)
 endif()
 

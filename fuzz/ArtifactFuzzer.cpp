@@ -1,8 +1,8 @@
 //===- ArtifactFuzzer.cpp - Fuzzes the artifact reader --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Evaluator.h"
-#include "core/Manifest.h"
+#include "runtime/core/Manifest.h"
+#include "runtime/core/Shape.h"
 
 #include <cstdlib>
 

@@ -1,7 +1,7 @@
 //===- NpyFuzzer.cpp - Fuzzes the readers of arrays -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Npy.h"
+#include "io/Npy.h"
 
 #include <cstdlib>
 

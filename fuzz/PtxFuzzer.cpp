@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Launch.h"
+#include "simulator/Launch.h"
 
 using namespace vyre::rt;
 

@@ -5,6 +5,9 @@ include(GoogleTest)
 set(VYRE_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "The test data, unless the environment variable of this name is set")
 
+# The tests are many, and the time is in what they call.
+add_compile_options(-O1)
+
 add_library(VyreTestMain STATIC Support/Main.cpp)
 target_link_libraries(VyreTestMain PUBLIC GTest::gmock)
 
@@ -22,18 +25,16 @@ function(vyre_add_unittest name)
 endfunction()
 
 add_subdirectory(Runtime)
-add_subdirectory(Sim)
-add_subdirectory(GraphFile)
+add_subdirectory(Io)
+add_subdirectory(Simulator)
+add_subdirectory(Libraries)
 if(VYRE_COMPILE)
   add_subdirectory(CAPI)
-  add_subdirectory(Execution)
-  add_subdirectory(Primitives)
-  add_subdirectory(Ifds)
-  add_subdirectory(EGraph)
   add_subdirectory(Docs)
+  add_subdirectory(Execution)
 endif()
 if(VYRE_BUILD_COMPILER)
-  add_subdirectory(Compiler)
+  add_subdirectory(Builder)
   add_subdirectory(Semantics)
   add_subdirectory(RandomPrograms)
 endif()

@@ -5,6 +5,7 @@
 #define VYRE_BENCH_CUDA_BASELINES_H
 
 #include "Vyre/Runtime/Device.h"
+#include "Vyre/Runtime/Sim/Simulator.h"
 #include "Workload.h"
 #include "cuda/Plan.h"
 

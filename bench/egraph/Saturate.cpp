@@ -17,7 +17,7 @@ const std::map<std::string, std::string> examples{
 #include "egraph/Examples.inc"
 };
 
-struct Problem {
+struct RuleProblem {
   std::string name;
   std::vector<Rule> rules;
   Term term;
@@ -32,20 +32,21 @@ struct Problem {
   }
 };
 
-rt::Result<Problem> makeSum(unsigned variables) {
+rt::Result<RuleProblem> makeSum(unsigned variables) {
   std::string text;
   for (unsigned i = 1; i < variables; ++i)
     text += fmt::format("(+ x{} ", i);
   VYRE_LET(term, parseTerm(text + "x0" + std::string(variables - 1, ')')));
   VYRE_LET(rules, parseRules(examples.at("ac")));
-  return Problem{fmt::format("ac, {} variables", variables), rules, term, 6};
+  return RuleProblem{fmt::format("ac, {} variables", variables), rules, term,
+                     6};
 }
 
 /// Its term stands in a comment. It runs until it has `nodes` nodes at the end
 /// of an iteration.
-rt::Result<Problem> makeExample(const rt::Primitives &primitives,
-                                const std::string &name, std::string_view text,
-                                size_t nodes) {
+rt::Result<RuleProblem> makeExample(const rt::Primitives &primitives,
+                                    const std::string &name,
+                                    std::string_view text, size_t nodes) {
   constexpr std::string_view label = "example:";
   size_t first = text.find(label);
   if (first == text.npos)
@@ -54,7 +55,7 @@ rt::Result<Problem> makeExample(const rt::Primitives &primitives,
   std::string_view rest = text.substr(first + label.size());
   VYRE_LET(term, parseTerm(rest.substr(0, rest.find('\n')), name));
   VYRE_LET(rules, parseRules(text, name));
-  Problem problem{name, rules, term, 3};
+  RuleProblem problem{name, rules, term, 3};
   for (uint32_t &limit = problem.limits.iterations = 1;; ++limit) {
     VYRE_LET(report, problem.run(primitives));
     if (report.stop == StopReason::NodeLimit)
@@ -84,7 +85,7 @@ public:
     return texts.back();
   }
 
-  EgglogProgram of(const Problem &problem) {
+  EgglogProgram of(const RuleProblem &problem) {
     std::string body;
     for (const Rule &rule : problem.rules)
       body +=
@@ -126,7 +127,7 @@ rt::Status checkEgglog(const std::string &output,
 }
 
 rt::Status time(const Settings &settings, const rt::Primitives &primitives,
-                const Problem &problem, Table &table) {
+                const RuleProblem &problem, Table &table) {
   tell("saturating " + problem.name);
   VYRE_LET(expected, problem.run(primitives));
   auto runOurs = [&](size_t) -> rt::Result<double> {

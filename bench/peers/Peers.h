@@ -27,6 +27,12 @@ rt::Result<Contender> enterIgraph(const Workload &workload);
 rt::Result<Contender> enterGraphBlas(const Workload &workload,
                                      unsigned threads);
 
+/// The libraries among these that this program links, by name.
+std::vector<std::string> linkedPeers();
+rt::Result<Contender> enterLinkedPeer(std::string_view name,
+                                      const Workload &workload,
+                                      unsigned threads);
+
 } // namespace vyre::bench
 
 #endif // VYRE_BENCH_PEERS_PEERS_H

@@ -73,7 +73,7 @@ public:
       many.push_back(repeatGap(gap, settings.rounds));
     }
     for (const std::string &name : settings.peers) {
-      VYRE_LET(peer, enterLibrary(name, workload));
+      VYRE_LET(peer, enterLinkedPeer(name, workload, settings.threads));
       single.push_back(peer);
     }
     VYRE_TRY(compare(workload, single, singles, singleTarget));
@@ -87,19 +87,6 @@ private:
                        std::move(note),
                        {"graph", "search", "median ms", "spread",
                         "time over Vyre's", "prepare ms"}});
-  }
-
-  rt::Result<Contender> enterLibrary(std::string_view name,
-                                     const Workload &workload) const {
-#ifdef VYRE_HAS_GRAPHBLAS
-    if (name == "graphblas")
-      return enterGraphBlas(workload, settings.threads);
-#endif
-#ifdef VYRE_HAS_IGRAPH
-    if (name == "igraph")
-      return enterIgraph(workload);
-#endif
-    return rt::fail(rt::ErrorKind::Unavailable, "this build lacks ", name);
   }
 
   rt::Status compare(const Workload &workload,

@@ -2,4 +2,3 @@ vyre_add_compiler_library(VyreConversion
   SOURCES ConvertToCpu.cpp ConvertToNVVM.cpp EmitBinaries.cpp FlattenControlFlow.cpp
           KernelLowering.cpp SplitLaunches.cpp StripCompileTimes.cpp
   LIBRARIES VyreAnalysis VyreBuilder)
-target_precompile_headers(VyreConversion PRIVATE KernelLowering.h)

@@ -1,7 +1,8 @@
 //===- StockBuilder.cpp - Declares a stock program's arguments ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Primitives/StockBuilder.h"
+#include "Vyre/Primitives/StockBuilder.h"
+#include "Vyre/Primitives/Sets.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -67,6 +68,11 @@ Words StockBuilder::sizedBuffer(StringRef name, Access access,
   auto type = BufferType::get(getI32Type(), access, Space::Global,
                               lookUpNumber(capacity));
   return {*this, getProgram().addArgument(name, type, getLoc())};
+}
+
+void StockBuilder::storeOne(Words result, StringRef name, U32 value) {
+  requireLength(result, u32(1), name);
+  result.store(0, value);
 }
 
 void StockBuilder::trapIfPartial(llvm::function_ref<Bool()> isPartial,

@@ -10,5 +10,3 @@ vyre_add_compiler_library(VyreTransforms
     SplitGiantRows.cpp Stages.cpp Support.cpp VerifySupport.cpp
     VerifyUniformity.cpp WarnRaces.cpp WeakenAtomics.cpp WidenIntegers.cpp
   LIBRARIES VyreAnalysis VyreBuilder)
-# Each pass is small beside the headers that it needs.
-target_precompile_headers(VyreTransforms PRIVATE Support.h)

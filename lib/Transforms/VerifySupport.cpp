@@ -124,7 +124,7 @@ struct VerifySupport : vyre::impl::VerifySupportPassBase<VerifySupport> {
         [](Operation *op) { return WalkResult(verifyOp(op)); });
     if (ops.wasInterrupted() ||
         failed(verifyAllocated(program, Space::Workgroup, maxWorkgroupBytes)) ||
-        failed(verifyAllocated(program, Space::Private, maxPrivateBytes)))
+        failed(verifyAllocated(program, Space::Private, vyre::maxPrivateBytes)))
       return signalPassFailure();
     markAllAnalysesPreserved();
   }

@@ -31,7 +31,7 @@ static void demote(AccessOpInterface op) {
 }
 
 /// Why `op` must always be made, or empty.
-static StringRef findObstacle(AtomicRmwOp op) {
+static StringRef findObstacleToTest(AtomicRmwOp op) {
   if (op.getOrdering() != Ordering::Relaxed)
     return "it orders other accesses";
   if (op.getBuffer().getType().getSpace() != Space::Global)
@@ -89,7 +89,7 @@ struct TestBeforeAtomic
                              op.getKind()))
         continue;
       StringRef obstacle =
-          hasFences ? "the program has fences" : findObstacle(op);
+          hasFences ? "the program has fences" : findObstacleToTest(op);
       if (!obstacle.empty()) {
         remarkDeclined(op, "test-before-atomic", obstacle);
         continue;

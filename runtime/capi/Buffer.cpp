@@ -1,12 +1,10 @@
 //===- Buffer.cpp - Buffers, from C ---------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "capi/Handles.h"
+#include "runtime/capi/Handles.h"
 
 using namespace vyre::rt;
 using namespace vyre::rt::capi;
-
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 
 Result<ScalarType> capi::unwrap(VyreType type) {
   static_assert(int(ScalarType::F64) == VyreF64);

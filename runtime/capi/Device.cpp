@@ -1,8 +1,8 @@
 //===- Device.cpp - Errors, devices and queues, from C --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "capi/Handles.h"
-#include "core/ParseWhole.h"
+#include "Vyre/Runtime/Support.h"
+#include "runtime/capi/Handles.h"
 
 #include <cstdio>
 #include <mutex>
@@ -34,8 +34,8 @@ static Result<DeviceKind> parseKind(const char *name) {
   for (DeviceKind kind : {Auto, Cuda, Cpu, Sim})
     if (nameOf(kind) == name)
       return kind;
-  return fail(ErrorKind::InvalidArgument,
-              "expected the device auto, cuda, cpu or sim, found '", name, "'");
+  return fail(invalid, "expected the device auto, cuda, cpu or sim, found '",
+              name, "'");
 }
 
 static Result<SharedDevice> open(const VyreDeviceOptions &given) {
@@ -81,8 +81,7 @@ VyreStatus vyreQueueCreate(VyreDevice device, VyreQueue *queue) {
 VyreStatus vyreQueueWait(VyreQueue queue) {
   return guard([&]() -> Status {
     if (!queue)
-      return fail(ErrorKind::InvalidArgument,
-                  "the queue is null; did creating it fail?");
+      return fail(invalid, "the queue is null; did creating it fail?");
     return queue->queue.wait();
   });
 }
@@ -94,8 +93,7 @@ static Result<unsigned> numberFromEnvironment(const char *name) {
   std::string_view text = given && *given ? given : "0";
   if (auto number = detail::parseWhole<unsigned>(text))
     return *number;
-  return fail(ErrorKind::InvalidArgument, "expected a number in ", name,
-              ", found '", text, "'");
+  return fail(invalid, "expected a number in ", name, ", found '", text, "'");
 }
 
 static std::mutex defaultMutex;
@@ -118,7 +116,7 @@ Result<SharedDevice> capi::resolve(VyreDevice device) {
   const char *kind = std::getenv("VYRE_DEVICE");
   // A run that was not checked must not look as if it had been.
   if (check != 0 && (!kind || std::string_view(kind) != "sim"))
-    return fail(ErrorKind::InvalidArgument, "VYRE_CHECK needs VYRE_DEVICE=sim");
+    return fail(invalid, "VYRE_CHECK needs VYRE_DEVICE=sim");
   VYRE_LET(opened,
            detail::about(
                open({.kind = kind, .threads = threads, .check = check != 0}),

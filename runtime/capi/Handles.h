@@ -6,7 +6,7 @@
 
 #include "Vyre-c/Runtime.h"
 #include "Vyre/Runtime/CommandQueue.h"
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
 
 #include <utility>
 
@@ -28,6 +28,7 @@ struct VyreQueueImpl {
 };
 
 namespace vyre::rt::capi {
+using detail::invalid;
 
 /// Keeps the message for `vyreLastError`.
 VyreStatus report(Status status);
@@ -50,8 +51,7 @@ template <typename Impl, typename Make>
 VyreStatus create(Impl **handle, Make make) {
   return guard([&]() -> Status {
     if (!handle)
-      return fail(ErrorKind::InvalidArgument,
-                  "expected a place for the handle, found null");
+      return fail(invalid, "expected a place for the handle, found null");
     *handle = nullptr;
     VYRE_LET(made, Result<Impl>(make()));
     *handle = new Impl(std::move(made));

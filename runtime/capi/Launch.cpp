@@ -1,15 +1,13 @@
 //===- Launch.cpp - Modules and launches, from C --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "capi/Handles.h"
+#include "runtime/capi/Handles.h"
 
 #include <algorithm>
 #include <mutex>
 
 using namespace vyre::rt;
 using namespace vyre::rt::capi;
-
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 
 static Result<VyreModuleImpl> load(VyreDevice device,
                                    const Result<Artifact> &artifact) {

@@ -1,8 +1,8 @@
 //===- Artifact.cpp - The artifact file's header and checksum -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Manifest.h"
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
+#include "runtime/core/Manifest.h"
 
 #include <bit>
 #include <cstring>
@@ -37,7 +37,6 @@ uint64_t checksumOf(const Header &header, std::string_view file) {
 }
 
 Result<Header> parseHeader(std::string_view bytes) {
-  constexpr ErrorKind bad = ErrorKind::BadInput;
   if (bytes.empty() || !magic.starts_with(bytes.substr(0, magic.size())))
     return fail(bad, "not a Vyre artifact; vyre-compile makes one");
   Header header;
@@ -60,7 +59,6 @@ Result<Header> parseHeader(std::string_view bytes) {
 }
 
 Result<Artifact> parseFile(std::string_view bytes) {
-  constexpr ErrorKind bad = ErrorKind::BadInput;
   VYRE_LET(header, parseHeader(bytes));
   if (bytes.size() < header.fileBytes)
     return fail(bad, "truncated artifact: expected ", header.fileBytes,

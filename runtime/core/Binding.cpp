@@ -1,11 +1,7 @@
 //===- Binding.cpp - Matches arguments with parameters --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Binding.h"
-
-#include "core/Allocation.h"
-#include "core/Report.h"
-#include "core/Support.h"
+#include "runtime/core/Binding.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,7 +9,37 @@
 
 namespace vyre::rt::detail {
 
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
+std::string describe(const SourcePlace &place) {
+  std::ostringstream text;
+  if (!place.region.empty())
+    text << " in region '" << place.region << "'";
+  if (!place.file.empty())
+    text << " at " << place.file << ':' << place.line << ':' << place.column;
+  return text.str();
+}
+
+std::string describeFault(const Kernel &kernel, const Outcome &outcome) {
+  uint32_t number = outcome[abi::FaultSiteWord] - 1;
+  if (number >= kernel.faults.size())
+    return "fault " + std::to_string(number) +
+           ", which the artifact does not list";
+  const FaultSite &site = kernel.faults[number];
+  std::ostringstream text;
+  switch (site.kind) {
+  case FaultSite::Kind::OutOfBounds:
+    text << site.text << " is out of bounds: index "
+         << outcome[abi::FaultIndexWord] << ", length "
+         << outcome[abi::FaultLengthWord];
+    break;
+  case FaultSite::Kind::DivisionByZero:
+    text << "division by zero";
+    break;
+  case FaultSite::Kind::Trap:
+    text << "trap: " << site.text;
+    break;
+  }
+  return text.str() + describe(site.place);
+}
 
 Status Binding::matchNames(const Signature &program,
                            std::span<const Argument> arguments) {
@@ -80,7 +106,7 @@ Status Binding::bindBuffer(const Parameter &parameter, const Argument &argument,
   if (parameter.length && *parameter.length != buffer->size())
     return fail(invalid, "expected ", *parameter.length, " elements, found ",
                 buffer->size());
-  if (!buffer->empty() && BufferAccess::backendOf(*buffer) != &device)
+  if (!buffer->empty() && buffer->backend().get() != &device)
     return fail(invalid, "the buffer belongs to another device");
 
   BoundBuffer bound{"argument",
@@ -164,7 +190,7 @@ Status Binding::provideScratch(const Kernel &kernel, const Shape &shape,
   if (pooled > poolBytes)
     return fail(ErrorKind::OutOfMemory, "the pools are too large");
   pieces.push_back({abi::StatusWords * sizeof(uint32_t), true});
-  return about(device.scratch.provide(pieces), "scratch memory");
+  return about(device.provideScratch(pieces), "scratch memory");
 }
 
 Result<uint64_t> Binding::bindScratch(const Kernel &kernel, const Shape &shape,

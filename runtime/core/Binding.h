@@ -4,7 +4,8 @@
 #ifndef VYRE_RUNTIME_CORE_BINDING_H
 #define VYRE_RUNTIME_CORE_BINDING_H
 
-#include "core/Backend.h"
+#include "Vyre/Runtime/Support.h"
+#include "runtime/core/Backend.h"
 
 namespace vyre::rt::detail {
 
@@ -53,6 +54,21 @@ private:
   std::vector<const Argument *> ordered;
   std::vector<Piece> pieces;
 };
+
+/// " in region 'a/b' at file:1:2", without the parts that are unknown.
+std::string describe(const SourcePlace &place);
+
+/// `outcome` holds a fault.
+std::string describeFault(const Kernel &kernel, const Outcome &outcome);
+
+/// "'a', 'b'", or "none".
+template <typename Named>
+std::string listNames(const std::vector<Named> &things) {
+  std::string list;
+  for (const Named &thing : things)
+    list += (list.empty() ? "'" : ", '") + thing.name + "'";
+  return list.empty() ? "none" : list;
+}
 
 } // namespace vyre::rt::detail
 

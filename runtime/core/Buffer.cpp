@@ -1,93 +1,88 @@
-//===- Buffer.cpp - Arrays that stay on a device --------------------------===//
+//===- Buffer.cpp - Making buffers, and a buffer's own calls --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Allocation.h"
-#include "core/Support.h"
-#include "core/Work.h"
+#include "Vyre/Runtime/CommandQueue.h"
+#include "Vyre/Runtime/Support.h"
+#include "runtime/core/Backend.h"
 
 namespace vyre::rt {
 using namespace detail;
 
-size_t sizeOf(ScalarType type) {
-  constexpr size_t sizes[] = {1, 2, 4, 8, 4, 8};
-  return sizes[size_t(type)];
-}
-
-std::string_view nameOf(ScalarType type) {
-  constexpr std::string_view names[] = {"i8",  "i16", "i32",
-                                        "i64", "f32", "f64"};
-  return names[size_t(type)];
-}
-
-static Status checkLength(size_t length) {
-  if (length > UINT32_MAX)
-    return fail(ErrorKind::InvalidArgument, "a buffer holds at most ",
-                UINT32_MAX, " elements, not ", length);
-  return {};
-}
-
-Result<AnyBuffer> BufferAccess::adopt(const std::shared_ptr<Backend> &backend,
-                                      ScalarType type, uint64_t address,
-                                      size_t length) {
-  VYRE_TRY(checkLength(length));
-  AnyBuffer buffer(type);
-  if (length == 0)
-    return buffer;
-  if (address == 0 || address % sizeOf(type) != 0)
-    return fail(ErrorKind::InvalidArgument, "expected the address of ",
-                nameOf(type), " elements to be a multiple of ", sizeOf(type),
-                " other than 0, found ", address);
-  buffer.allocation = std::make_shared<Allocation>(backend);
-  buffer.allocation->address = address;
-  buffer.length = length;
-  return buffer;
-}
-
-Result<AnyBuffer>
-BufferAccess::allocate(const std::shared_ptr<Backend> &backend, ScalarType type,
-                       size_t length) {
-  VYRE_TRY(checkLength(length));
-  AnyBuffer buffer(type);
-  if (length == 0)
-    return buffer;
-  buffer.allocation = std::make_shared<Allocation>(backend);
-  size_t size = length * sizeOf(type);
-  Result<uint64_t> address = backend->allocate(size);
-  if (!address && address.error().kind == ErrorKind::OutOfMemory) {
-    backend->trim();
-    address = backend->allocate(size);
+struct detail::Allocation {
+  Allocation(std::shared_ptr<Backend> backend, uint64_t address)
+      : backend(std::move(backend)), address(address) {}
+  Allocation(const Allocation &) = delete;
+  ~Allocation() {
+    if (!block.size)
+      return;
+    backend->hide(address);
+    backend->free(block);
   }
-  if (!address)
-    return tl::make_unexpected(std::move(address.error()));
-  buffer.allocation->address = buffer.allocation->block = *address;
-  buffer.allocation->size = size;
-  if (sim::Simulator *simulator = backend->simulator())
-    buffer.allocation->address = simulator->addStandIn(size);
-  buffer.length = length;
-  return buffer;
+
+  std::shared_ptr<Backend> backend;
+  uint64_t address;
+  /// Empty for memory that is not ours to free.
+  Block block;
+};
+
+Result<AnyBuffer> Device::adopt(ScalarType type, uint64_t address,
+                                size_t size) const {
+  return catchOutOfMemory([&]() -> Result<AnyBuffer> {
+    if (size > UINT32_MAX)
+      return fail(invalid, "a buffer holds at most ", UINT32_MAX,
+                  " elements, not ", size);
+    AnyBuffer buffer(type);
+    if (size == 0)
+      return buffer;
+    if (address == 0 || address % sizeOf(type) != 0)
+      return fail(invalid, "expected the address of ", nameOf(type),
+                  " elements to be a multiple of ", sizeOf(type),
+                  " other than 0, found ", address);
+    buffer.allocation = std::make_shared<Allocation>(backend, address);
+    buffer.length = size;
+    return buffer;
+  });
+}
+
+Result<AnyBuffer> Device::allocate(ScalarType type, size_t size) const {
+  return catchOutOfMemory([&]() -> Result<AnyBuffer> {
+    // The handle comes first, so that it owns the block whatever fails later.
+    VYRE_LET(buffer, adopt(type, /*address=*/sizeOf(type), size));
+    if (size == 0)
+      return buffer;
+    size_t bytes = size * sizeOf(type);
+    Result<Block> first = backend->allocate(bytes);
+    bool retries = !first && first.error().kind == ErrorKind::OutOfMemory;
+    VYRE_LET(block, retries ? (trim(), backend->allocate(bytes)) : first);
+    buffer.allocation->block = block;
+    buffer.allocation->address = backend->expose(block.address, bytes);
+    return buffer;
+  });
+}
+
+std::shared_ptr<Backend> AnyBuffer::backend() const {
+  return empty() ? nullptr : allocation->backend;
+}
+
+uint64_t AnyBuffer::address() const {
+  return allocation ? allocation->address + first * sizeOf(type()) : 0;
 }
 
 static Status checkRange(const char *action, const AnyBuffer &buffer,
                          size_t offset, size_t count) {
   if (offset > buffer.size() || count > buffer.size() - offset)
-    return fail(ErrorKind::InvalidArgument, "cannot ", action, " ", count,
-                " elements at offset ", offset, " of a buffer of ",
-                buffer.size());
+    return fail(invalid, "cannot ", action, " ", count, " elements at offset ",
+                offset, " of a buffer of ", buffer.size());
   return {};
 }
 
-Result<uint64_t> BufferAccess::locate(const char *action,
-                                      const AnyBuffer &buffer, size_t offset,
-                                      size_t bytes) {
-  if (bytes % sizeOf(buffer.type()))
-    return fail(ErrorKind::InvalidArgument, "cannot ", action, " ", bytes,
-                " bytes as whole ", nameOf(buffer.type()), " elements");
-  VYRE_TRY(checkRange(action, buffer, offset, bytes / sizeOf(buffer.type())));
-  return buffer.address() + offset * sizeOf(buffer.type());
-}
-
-uint64_t AnyBuffer::address() const {
-  return allocation ? allocation->address + first * sizeOf(type()) : 0;
+Result<uint64_t> AnyBuffer::locate(const char *action, size_t offset,
+                                   size_t bytes) const {
+  if (bytes % sizeOf(type()))
+    return fail(invalid, "cannot ", action, " ", bytes, " bytes as whole ",
+                nameOf(type()), " elements");
+  VYRE_TRY(checkRange(action, *this, offset, bytes / sizeOf(type())));
+  return address() + offset * sizeOf(type());
 }
 
 Result<AnyBuffer> AnyBuffer::slice(size_t offset, size_t size) const {
@@ -99,22 +94,29 @@ Result<AnyBuffer> AnyBuffer::slice(size_t offset, size_t size) const {
 }
 
 Status AnyBuffer::zero() const {
-  Work work(allocation ? allocation->backend : nullptr);
-  work.zero(*this);
-  return work.wait();
+  CommandQueue queue(backend());
+  queue.zero(*this);
+  return queue.wait();
 }
 
 Status AnyBuffer::uploadBytes(std::span<const std::byte> from,
                               size_t offset) const {
-  Work work(allocation ? allocation->backend : nullptr);
-  work.upload(*this, from, offset);
-  return work.wait();
+  CommandQueue queue(backend());
+  queue.uploadBytes(*this, from, offset);
+  return queue.wait();
 }
 
 Status AnyBuffer::downloadBytes(std::span<std::byte> to, size_t offset) const {
-  Work work(allocation ? allocation->backend : nullptr);
-  work.download(*this, to, offset);
-  return work.wait();
+  CommandQueue queue(backend());
+  queue.downloadBytes(*this, to, offset);
+  return queue.wait();
+}
+
+Status AnyBuffer::startUpload(std::span<const std::byte> from) const {
+  return catchOutOfMemory([&]() -> Status {
+    VYRE_LET(to, locate("upload", 0, from.size()));
+    return from.empty() ? Status() : backend()->startUpload(to, from);
+  });
 }
 
 } // namespace vyre::rt

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "core/Manifest.h"
+#include "runtime/core/Manifest.h"
 
 #include <limits>
 #include <nlohmann/json.hpp>

@@ -1,10 +1,8 @@
 //===- Module.cpp - Loading and launching programs ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "check/SerialCheck.h"
-#include "core/Report.h"
-#include "core/Support.h"
-#include "core/Work.h"
+#include "Vyre/Runtime/CommandQueue.h"
+#include "runtime/core/Binding.h"
 
 #include <algorithm>
 
@@ -20,11 +18,9 @@ struct detail::LoadedModule {
                        const std::byte *earlierOutcome);
 
   std::shared_ptr<Backend> backend;
-  std::unique_ptr<Code> code;
+  std::unique_ptr<Executable> code;
   std::vector<Signature> programs;
-  /// Guarded by `Backend::launchMutex`, as is `binding`. Null unless the device
-  /// checks.
-  std::unique_ptr<check::SerialCheck> serial;
+  /// Guarded by `Backend::launchMutex`.
   Binding binding;
 };
 
@@ -34,89 +30,71 @@ Result<Staged> LoadedModule::start(const Signature &program,
                                    const std::byte *earlierOutcome) {
   for (const std::optional<Dim3> &size : {options.grid, options.workgroup})
     if (size && volume(*size) == 0)
-      return fail(ErrorKind::InvalidArgument, "a launch size of ",
-                  describe(*size), " is empty; each axis must be at least 1");
+      return fail(invalid, "a launch size of ", describe(*size),
+                  " is empty; each axis must be at least 1");
 
   std::lock_guard lock(backend->launchMutex);
   size_t number = &program - programs.data();
   VYRE_LET(kernel, code->kernelOf(program));
   VYRE_TRY(binding.bindArguments(program, arguments, *backend));
-  bool checksItems = serial && !program.serial.empty();
-  if (checksItems)
-    serial->keepArguments(binding, *backend->simulator());
   VYRE_LET(shape,
            code->chooseShape(number, {program, options, binding.evaluate}));
   VYRE_LET(statusAddress, binding.bindScratch(*kernel, shape, *backend));
 
   Outcome outcome{};
-  Result<Staged> staged = code->start(
-      {number, *kernel, shape, binding.slots, statusAddress, earlierOutcome},
-      outcome);
-  bool faulted = outcome[abi::FaultSiteWord] != 0;
-  if (staged && faulted)
+  VYRE_LET(staged, code->start({number, program, *kernel, shape, binding,
+                                statusAddress, earlierOutcome},
+                               outcome));
+  if (outcome[abi::FaultSiteWord] != 0)
     return fail(ErrorKind::Fault, describeFault(*kernel, outcome));
-  if (staged && checksItems) {
-    // The simulator has finished, though a fault is reported only by `wait`.
-    backend->simulator()->peek(statusAddress,
-                               std::as_writable_bytes(std::span(outcome)));
-    if (outcome[abi::FaultSiteWord] == 0)
-      VYRE_TRY(serial->run(program));
-  }
-  if (staged || staged.error().kind != ErrorKind::Check)
-    return staged;
-  // Either one may have caused the other.
-  return fail(ErrorKind::Check,
-              describeFindings(backend->simulator()->findings(), *kernel,
-                               binding.buffers),
-              faulted ? "\nit also faulted: " + describeFault(*kernel, outcome)
-                      : "");
-}
-
-static bool isChecking(Backend &backend) {
-  return backend.simulator() && backend.simulator()->options().check;
+  return std::move(staged);
 }
 
 Result<Module> Device::load(const Artifact &artifact) const {
   return catchOutOfMemory([&]() -> Result<Module> {
     VYRE_TRY(artifact.verify());
     VYRE_LET(code, backend->load(artifact));
-    VYRE_LET(serial, isChecking(*backend) ? check::SerialCheck::load(artifact)
-                                          : nullptr);
-    return Module(std::make_shared<LoadedModule>(LoadedModule{
-        backend, std::move(code), artifact.programs, std::move(serial)}));
+    return Module(std::make_shared<LoadedModule>(
+        LoadedModule{backend, std::move(code), artifact.programs}));
   });
 }
 
 std::span<const Signature> Module::programs() const { return loaded->programs; }
 
 bool Module::checksOnlyThreads() const {
-  return isChecking(*loaded->backend) && !loaded->serial;
+  return loaded->code->checksOnlyThreads();
 }
 
 Result<const Signature *> Module::find(std::string_view program) const {
   auto found = std::ranges::find(loaded->programs, program, &Signature::name);
   if (found == loaded->programs.end())
-    return fail(ErrorKind::InvalidArgument, "no program is named '", program,
+    return fail(invalid, "no program is named '", program,
                 "'; the artifact has ", listNames(loaded->programs));
   return &*found;
 }
 
-void Module::start(Work &work, std::string_view program,
-                   std::span<const Argument> arguments,
-                   const LaunchOptions &options) const {
-  work.note(catchOutOfMemory([&]() -> Status {
-    VYRE_LET(signature, find(program));
-    if (work.backend != loaded->backend)
-      return fail(ErrorKind::InvalidArgument, "program '", program,
+void CommandQueue::launch(const Module &module, std::string_view program,
+                          std::span<const Argument> arguments,
+                          const LaunchOptions &options) {
+  note(catchOutOfMemory([&]() -> Status {
+    VYRE_LET(signature, module.find(program));
+    if (backend != module.loaded->backend)
+      return fail(invalid, "program '", program,
                   "': its module belongs to another device");
-    if (!work.admit(signature->gpu))
+    // If an earlier launch may yet fault, and this could not be told, find out.
+    if (firstError && lastOutcome && !signature->gpu.skippable)
+      drain();
+    if (!firstError)
       return {};
-    VYRE_LET(outcome, about(loaded->start(*signature, arguments, options,
-                                          work.earlierOutcome()),
+    isBusy = true;
+    VYRE_LET(outcome, about(module.loaded->start(*signature, arguments, options,
+                                                 lastOutcome),
                             "program '", program, "'"));
     // The CPU has finished, and leaves nothing to remember.
-    if (loaded->backend->info.kind != DeviceKind::Cpu)
-      work.add({{loaded, signature}, std::move(outcome)});
+    if (backend->info.kind != DeviceKind::Cpu)
+      launches.push_back({{module.loaded, signature}, outcome});
+    if (outcome)
+      lastOutcome = outcome.get();
     return {};
   }));
 }
@@ -124,9 +102,9 @@ void Module::start(Work &work, std::string_view program,
 Status Module::launch(std::string_view program,
                       std::span<const Argument> arguments,
                       const LaunchOptions &options) const {
-  Work work(loaded->backend);
-  start(work, program, arguments, options);
-  return work.wait();
+  CommandQueue queue(loaded->backend);
+  queue.launch(*this, program, arguments, options);
+  return queue.wait();
 }
 
 } // namespace vyre::rt

@@ -1,13 +1,25 @@
-//===- Shape.h - Launch rules that all devices share ------------*- C++ -*-===//
+//===- Shape.h - Computing the sizes of a launch ----------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef VYRE_RUNTIME_CORE_SHAPE_H
 #define VYRE_RUNTIME_CORE_SHAPE_H
 
 #include "Vyre/Runtime/Module.h"
-#include "core/Evaluator.h"
 
 namespace vyre::rt::detail {
+
+struct Evaluator {
+  /// `expression` has passed `Artifact::verify`.
+  Result<uint64_t> operator()(const Expression &expression);
+
+  /// What `Op::Argument` gives.
+  std::vector<uint64_t> arguments;
+  uint64_t gridSize = 0;
+  uint64_t workgroupSize = 0;
+
+private:
+  std::vector<uint64_t> values;
+};
 
 /// Ids and sizes are 32 bits wide.
 constexpr uint64_t maxInvocations = UINT32_MAX;

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Vyre/Runtime/Artifact.h"
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
 
 #include <set>
 
@@ -15,7 +15,6 @@ using namespace detail;
 namespace {
 
 using Op = Expression::Op;
-constexpr ErrorKind bad = ErrorKind::BadInput;
 
 /// What is known of a launch when an expression is evaluated.
 enum class Known { Arguments, Workgroup, Grid };

@@ -1,7 +1,7 @@
 //===- Barrier.cpp - Waiting that spins, then sleeps ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "cpu/Barrier.h"
+#include "runtime/cpu/Barrier.h"
 
 #include <chrono>
 #include <climits>

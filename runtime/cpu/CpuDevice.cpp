@@ -1,15 +1,13 @@
 //===- CpuDevice.cpp - Native code on the host's cores --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Backend.h"
-#include "core/Support.h"
-#include "cpu/Host.h"
-#include "cpu/HugePages.h"
-#include "cpu/SharedObject.h"
-#include "cpu/ThreadPool.h"
+#include "runtime/core/Binding.h"
+#include "runtime/cpu/Host.h"
+#include "runtime/cpu/ThreadPool.h"
 
 #include <algorithm>
 #include <cstring>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace vyre::rt::cpu {
@@ -17,34 +15,61 @@ using namespace detail;
 namespace {
 
 constexpr unsigned maxThreads = 1024;
+/// Graph programs jump through memory, so that small pages would miss the TLB.
+constexpr size_t hugePage = 2 << 20;
 /// From here on a buffer is worth a huge page, and zeroing it a second thread.
-constexpr size_t largeBytes = HugePages::pageBytes / 2;
+constexpr size_t largeBytes = hugePage / 2;
 
 char *pointerTo(uint64_t address) { return reinterpret_cast<char *>(address); }
 
+/// Null if there is no memory.
+char *mapHugePages(size_t size) {
+  void *mapping = mmap(nullptr, size + hugePage, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED)
+    return nullptr;
+  size_t head = -reinterpret_cast<uintptr_t>(mapping) % hugePage;
+  char *start = static_cast<char *>(mapping) + head;
+  if (head)
+    munmap(mapping, head);
+  munmap(start + size, hugePage - head);
+  madvise(start, size, MADV_HUGEPAGE);
+  return start;
+}
+
 class CpuDevice final : public Backend {
 public:
-  ~CpuDevice() override { scratch.release(); }
+  ~CpuDevice() override { trim(); }
 
-  Result<uint64_t> allocate(size_t size) override {
-    void *memory =
-        size >= largeBytes
-            ? pages.allocate(size)
-            : std::aligned_alloc(cacheLine, roundUp(size, cacheLine));
+  Result<Block> allocate(size_t size) override {
+    size_t rounded = roundUp(size, cacheLine);
+    void *memory = nullptr;
+    if (rounded < largeBytes) {
+      memory = std::aligned_alloc(cacheLine, rounded);
+    } else {
+      rounded = roundUp(size, hugePage);
+      std::lock_guard lock(spareMutex);
+      if (Block block = spare.take(rounded, rounded); block.size)
+        return block;
+      // Blocks of other sizes would only raise the peak.
+      spare.trim();
+      memory = mapHugePages(rounded);
+    }
     if (!memory)
       return fail(ErrorKind::OutOfMemory, "out of memory: cannot allocate ",
                   size, " bytes on the cpu device");
-    return reinterpret_cast<uintptr_t>(memory);
+    return Block{reinterpret_cast<uintptr_t>(memory), rounded};
   }
-  void free(uint64_t address, size_t size) override {
-    if (size >= largeBytes)
-      pages.free(pointerTo(address), size);
-    else
-      std::free(pointerTo(address));
+  void free(Block block) override {
+    if (block.size < largeBytes)
+      return std::free(pointerTo(block.address));
+    std::lock_guard lock(spareMutex);
+    spare.put(block);
   }
   void trim() override {
     Backend::trim();
-    pages.trim();
+    std::lock_guard lock(spareMutex);
+    spare.trim();
   }
   Status startUpload(uint64_t to, std::span<const std::byte> from) override {
     std::memcpy(pointerTo(to), from.data(), from.size());
@@ -68,16 +93,19 @@ public:
     });
     return {};
   }
-  Result<std::unique_ptr<Code>> load(const Artifact &artifact) override;
+  Result<std::unique_ptr<Executable>> load(const Artifact &artifact) override;
 
   std::mutex poolMutex;
   ThreadPool pool{availableCores()};
 
 private:
-  HugePages pages;
+  std::mutex spareMutex;
+  /// The kernel's clearing of a fresh page costs as much as a pass over it.
+  BlockCache spare{
+      [](Block block) { munmap(pointerTo(block.address), block.size); }};
 };
 
-class CpuCode final : public Code {
+class CpuCode final : public Executable {
 public:
   explicit CpuCode(CpuDevice &device) : device(device) {}
 
@@ -93,7 +121,7 @@ private:
   std::vector<abi::CpuEntry> entries;
 };
 
-Result<std::unique_ptr<Code>> CpuDevice::load(const Artifact &artifact) {
+Result<std::unique_ptr<Executable>> CpuDevice::load(const Artifact &artifact) {
   auto code = std::make_unique<CpuCode>(*this);
   VYRE_TRY(code->load(artifact));
   return code;
@@ -147,8 +175,7 @@ Result<Shape> CpuCode::chooseShape(size_t, const ShapeRequest &request) {
   Shape shape{grid.value_or(Dim3{fitting}), workgroup};
   VYRE_TRY(shape.check());
   if (resident && shape.invocations() > maxThreads)
-    return fail(ErrorKind::InvalidArgument,
-                "it has grid barriers, so on the CPU each of its ",
+    return fail(invalid, "it has grid barriers, so on the CPU each of its ",
                 shape.invocations(),
                 " invocations needs a thread; the limit is ", maxThreads);
   return shape;
@@ -172,7 +199,7 @@ Result<Staged> CpuCode::start(const Call &call, Outcome &outcome) {
                             {group.x, group.y, group.z},
                             barrier,
                             &device.pool.barrier};
-    entries[call.programNumber](call.slots.data(), &context);
+    entries[call.programNumber](call.binding.slots.data(), &context);
   });
   std::memcpy(outcome.data(), pointerTo(call.statusAddress), sizeof outcome);
   return {};
@@ -191,8 +218,8 @@ DeviceInfo describeCpu() {
 
 Result<std::shared_ptr<Backend>> openCpu(const DeviceOptions &options) {
   if (options.threads > cpu::maxThreads)
-    return fail(ErrorKind::InvalidArgument, "the cpu device has at most ",
-                cpu::maxThreads, " threads, not ", options.threads);
+    return fail(invalid, "the cpu device has at most ", cpu::maxThreads,
+                " threads, not ", options.threads);
   auto device = std::make_shared<cpu::CpuDevice>();
   device->info = describeCpu();
   device->memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);

@@ -1,12 +1,16 @@
-//===- Host.cpp - What this machine's processor offers --------------------===//
+//===- Host.cpp - This machine, and loading code on it --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "cpu/Host.h"
+#include "runtime/cpu/Host.h"
+#include "Vyre/Runtime/Support.h"
 
 #include <algorithm>
 #include <cstring>
+#include <dlfcn.h>
 #include <fstream>
 #include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
 #elif defined(__aarch64__)
@@ -33,54 +37,38 @@ struct Cpuid {
 
 std::vector<Feature> hostFeatures() {
   Cpuid basic(1), seven(7), sevenOne(7, 1), extended(0x80000001);
-  auto bit = [](unsigned word, unsigned number) {
-    return (word >> number & 1) != 0;
-  };
   // These also ask whether the system saves the wide registers.
   bool avx = __builtin_cpu_supports("avx");
   bool avx512 = __builtin_cpu_supports("avx512f");
-  return {{"sse3", bit(basic.ecx, 0)},
-          {"pclmul", bit(basic.ecx, 1)},
-          {"ssse3", bit(basic.ecx, 9)},
-          {"fma", avx && bit(basic.ecx, 12)},
-          {"cx16", bit(basic.ecx, 13)},
-          {"sse4.1", bit(basic.ecx, 19)},
-          {"sse4.2", bit(basic.ecx, 20)},
-          {"crc32", bit(basic.ecx, 20)},
-          {"movbe", bit(basic.ecx, 22)},
-          {"popcnt", bit(basic.ecx, 23)},
-          {"avx", avx},
-          {"f16c", avx && bit(basic.ecx, 29)},
-          {"bmi", bit(seven.ebx, 3)},
-          {"avx2", avx && bit(seven.ebx, 5)},
-          {"bmi2", bit(seven.ebx, 8)},
-          {"avx512f", avx512},
-          {"avx512dq", avx512 && bit(seven.ebx, 17)},
-          {"adx", bit(seven.ebx, 19)},
-          {"avx512ifma", avx512 && bit(seven.ebx, 21)},
-          {"avx512cd", avx512 && bit(seven.ebx, 28)},
-          {"avx512bw", avx512 && bit(seven.ebx, 30)},
-          {"avx512vl", avx512 && bit(seven.ebx, 31)},
-          {"avx512vbmi", avx512 && bit(seven.ecx, 1)},
-          {"avx512vbmi2", avx512 && bit(seven.ecx, 6)},
-          {"gfni", bit(seven.ecx, 8)},
-          {"vpclmulqdq", avx && bit(seven.ecx, 10)},
-          {"avx512vnni", avx512 && bit(seven.ecx, 11)},
-          {"avx512bitalg", avx512 && bit(seven.ecx, 12)},
-          {"avx512vpopcntdq", avx512 && bit(seven.ecx, 14)},
-          {"avx512fp16", avx512 && bit(seven.edx, 23)},
-          {"avxvnni", avx && bit(sevenOne.eax, 4)},
-          {"avx512bf16", avx512 && bit(sevenOne.eax, 5)},
-          {"avxifma", avx && bit(sevenOne.eax, 23)},
-          {"avx10.1", avx512 && bit(sevenOne.edx, 19)},
-          {"egpr", bit(sevenOne.edx, 21)},
-          {"sahf", bit(extended.ecx, 0)},
-          {"lzcnt", bit(extended.ecx, 5)},
-          {"sse4a", bit(extended.ecx, 6)},
-          {"prfchw", bit(extended.ecx, 8)},
-          {"xop", avx && bit(extended.ecx, 11)},
-          {"fma4", avx && bit(extended.ecx, 16)},
-          {"tbm", bit(extended.ecx, 21)}};
+  std::vector<Feature> features = {{"avx", avx}, {"avx512f", avx512}};
+  using Bits = std::initializer_list<std::pair<const char *, unsigned>>;
+  auto add = [&](unsigned word, bool isUsable, Bits bits) {
+    for (auto [name, bit] : bits)
+      features.push_back({name, isUsable && (word >> bit & 1)});
+  };
+  // clang-format off
+  add(basic.ecx, true, {{"sse3", 0}, {"pclmul", 1}, {"ssse3", 9}, {"cx16", 13},
+      {"sse4.1", 19}, {"sse4.2", 20}, {"crc32", 20}, {"movbe", 22},
+      {"popcnt", 23}});
+  add(basic.ecx, avx, {{"fma", 12}, {"f16c", 29}});
+  add(seven.ebx, true, {{"bmi", 3}, {"bmi2", 8}, {"adx", 19}});
+  add(seven.ebx, avx, {{"avx2", 5}});
+  add(seven.ebx, avx512, {{"avx512dq", 17}, {"avx512ifma", 21},
+      {"avx512cd", 28}, {"avx512bw", 30}, {"avx512vl", 31}});
+  add(seven.ecx, avx512, {{"avx512vbmi", 1}, {"avx512vbmi2", 6},
+      {"avx512vnni", 11}, {"avx512bitalg", 12}, {"avx512vpopcntdq", 14}});
+  add(seven.ecx, true, {{"gfni", 8}});
+  add(seven.ecx, avx, {{"vpclmulqdq", 10}});
+  add(seven.edx, avx512, {{"avx512fp16", 23}});
+  add(sevenOne.eax, avx, {{"avxvnni", 4}, {"avxifma", 23}});
+  add(sevenOne.eax, avx512, {{"avx512bf16", 5}});
+  add(sevenOne.edx, avx512, {{"avx10.1", 19}});
+  add(sevenOne.edx, true, {{"egpr", 21}});
+  add(extended.ecx, true, {{"sahf", 0}, {"lzcnt", 5}, {"sse4a", 6},
+      {"prfchw", 8}, {"tbm", 21}});
+  add(extended.ecx, avx, {{"xop", 11}, {"fma4", 16}});
+  // clang-format on
+  return features;
 }
 
 std::string brand() {
@@ -161,6 +149,43 @@ Status checkRunnable(const CpuImage &image) {
                 image.processor, ", but this processor lacks ", missing,
                 "; compile it with an older --cpu");
   return {};
+}
+
+static auto cannotLoad(ErrorKind kind, std::string_view cause) {
+  return fail(kind, "cannot load the artifact's CPU code: ", cause);
+}
+
+SharedObject::~SharedObject() {
+  // `dlopen` knows a library by its path, so the descriptor's number must not
+  // be reused while it is loaded.
+  if (library)
+    dlclose(library);
+  if (file >= 0)
+    close(file);
+}
+
+Status SharedObject::load(std::string_view bytes) {
+  file = memfd_create("vyre", MFD_CLOEXEC);
+  if (file < 0)
+    return cannotLoad(ErrorKind::Io, detail::describeErrno());
+  while (!bytes.empty()) {
+    ssize_t written = write(file, bytes.data(), bytes.size());
+    if (written < 0)
+      return cannotLoad(ErrorKind::Io, detail::describeErrno());
+    bytes.remove_prefix(written);
+  }
+  std::string path = "/proc/self/fd/" + std::to_string(file);
+  library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return cannotLoad(ErrorKind::BadInput, dlerror());
+  return {};
+}
+
+Result<void *> SharedObject::find(const std::string &symbol) const {
+  void *address = dlsym(library, symbol.c_str());
+  if (!address)
+    return cannotLoad(ErrorKind::BadInput, "it lacks '" + symbol + "'");
+  return address;
 }
 
 } // namespace vyre::rt::cpu

@@ -1,4 +1,4 @@
-//===- Host.h - What this machine's processor offers ------------*- C++ -*-===//
+//===- Host.h - This machine, and loading code on it ------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef VYRE_RUNTIME_CPU_HOST_H
@@ -13,6 +13,21 @@ std::string processorName();
 unsigned availableCores();
 /// Refuses code that would meet an illegal instruction here.
 Status checkRunnable(const CpuImage &image);
+
+class SharedObject {
+public:
+  SharedObject() = default;
+  SharedObject(const SharedObject &) = delete;
+  ~SharedObject();
+
+  /// Called at most once.
+  Status load(std::string_view bytes);
+  Result<void *> find(const std::string &symbol) const;
+
+private:
+  int file = -1;
+  void *library = nullptr;
+};
 
 } // namespace vyre::rt::cpu
 

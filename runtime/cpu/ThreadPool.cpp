@@ -1,10 +1,10 @@
 //===- ThreadPool.cpp - The threads of the CPU device ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "cpu/ThreadPool.h"
+#include "runtime/cpu/ThreadPool.h"
 
 #include "Vyre/Runtime/Abi.h"
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
 
 namespace vyre::rt::cpu {
 

@@ -5,7 +5,7 @@
 #define VYRE_RUNTIME_CPU_THREADPOOL_H
 
 #include "Vyre/Runtime/Error.h"
-#include "cpu/Barrier.h"
+#include "runtime/cpu/Barrier.h"
 
 #include <functional>
 #include <memory>

@@ -1,21 +1,13 @@
 //===- GpuCode.cpp - Loading and launching on a GPU -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Support.h"
-#include "cuda/GpuDevice.h"
+#include "runtime/cuda/GpuDevice.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace vyre::rt::cuda {
-using detail::Call;
-using detail::describe;
-using detail::oldestChip;
-using detail::Outcome;
-using detail::Shape;
-using detail::ShapeRequest;
-using detail::Staged;
-using detail::volume;
+using namespace detail;
 namespace {
 
 constexpr uint32_t defaultWorkgroup = 256;
@@ -39,7 +31,7 @@ const GpuImage *bestImage(const Artifact &artifact, unsigned chip, auto fits) {
   return best;
 }
 
-class GpuCode final : public detail::Code {
+class GpuCode final : public detail::Executable {
 public:
   explicit GpuCode(GpuDevice &device) : device(device), driver(device.driver) {}
   ~GpuCode() override {
@@ -67,8 +59,7 @@ private:
   Status loadPtx(const GpuImage &image);
   Result<uint32_t> residentWorkgroups(Entry &entry, uint32_t workgroupSize);
   Status addEntry(const Kernel &kernel);
-  Status launchOnce(const Call &call, Outcome &outcome);
-  Status readOutcome(const Call &call, Outcome &outcome);
+  Status launchOnce(const Call &call);
 
   GpuDevice &device;
   const Driver &driver;
@@ -160,7 +151,7 @@ Result<uint32_t> GpuCode::residentWorkgroups(Entry &entry,
         "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   }));
   if (each <= 0)
-    return fail(ErrorKind::InvalidArgument, "a workgroup of ", workgroupSize,
+    return fail(invalid, "a workgroup of ", workgroupSize,
                 " needs more registers or memory than a multiprocessor has");
   entry.workgroupSize = workgroupSize;
   return entry.residentWorkgroups = each * device.info.processors;
@@ -168,7 +159,6 @@ Result<uint32_t> GpuCode::residentWorkgroups(Entry &entry,
 
 Result<Shape> GpuCode::chooseShape(size_t programNumber,
                                    const ShapeRequest &request) {
-  constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
   const Signature &program = request.program;
   VYRE_LET(workgroup, request.workgroup(defaultWorkgroup));
   // A work-level kernel counts on one axis, and on whole warps.
@@ -203,42 +193,25 @@ Result<Shape> GpuCode::chooseShape(size_t programNumber,
   return shape;
 }
 
-Status GpuCode::readOutcome(const Call &call, Outcome &outcome) {
-  VYRE_LET(staged, device.stage(call.statusAddress, sizeof outcome));
-  VYRE_TRY(device.synchronize());
-  std::memcpy(outcome.data(), staged.get(), sizeof outcome);
-  return {};
-}
-
-Status GpuCode::launchOnce(const Call &call, Outcome &outcome) {
-  const sim::Simulator *simulator = device.simulator();
-  uint64_t before = simulator ? simulator->counters().launches : 0;
+Status GpuCode::launchOnce(const Call &call) {
   Function function = entries[call.programNumber].function;
   const Dim3 &grid = call.shape.grid, &group = call.shape.workgroup;
   Stream stream = device.useStream();
-  Status status =
-      needsResidency(call.kernel)
-          ? device.check(driver.launchCooperative(
-                             function, grid.x, grid.y, grid.z, group.x, group.y,
-                             group.z, 0, stream, parameters.data()),
-                         "cuLaunchCooperativeKernel")
-          : device.check(driver.launch(function, grid.x, grid.y, grid.z,
-                                       group.x, group.y, group.z, 0, stream,
-                                       parameters.data(), nullptr),
-                         "cuLaunchKernel");
-  // Findings are stale unless the simulator really ran this launch.
-  if (!status && simulator && !simulator->findings().empty() &&
-      simulator->counters().launches != before) {
-    (void)readOutcome(call, outcome);
-    status.error().kind = ErrorKind::Check;
-  }
-  return status;
+  if (needsResidency(call.kernel))
+    return device.check(driver.launchCooperative(
+                            function, grid.x, grid.y, grid.z, group.x, group.y,
+                            group.z, 0, stream, parameters.data()),
+                        "cuLaunchCooperativeKernel");
+  return device.check(driver.launch(function, grid.x, grid.y, grid.z, group.x,
+                                    group.y, group.z, 0, stream,
+                                    parameters.data(), nullptr),
+                      "cuLaunchKernel");
 }
 
 Result<Staged> GpuCode::start(const Call &call, Outcome &outcome) {
   // The driver reads each parameter's own width, from a slot's low bytes.
   parameters.clear();
-  for (const uint64_t &slot : call.slots)
+  for (const uint64_t &slot : call.binding.slots)
     parameters.push_back(const_cast<uint64_t *>(&slot));
   uint32_t resumePoint = 0;
   if (call.kernel.resumable)
@@ -256,14 +229,16 @@ Result<Staged> GpuCode::start(const Call &call, Outcome &outcome) {
               call.earlierOutcome, sizeof(uint32_t), device.useStream()),
           "cuMemcpyHtoDAsync"));
     if (!call.kernel.resumable) {
-      VYRE_TRY(launchOnce(call, outcome));
+      VYRE_TRY(launchOnce(call));
       if (call.kernel.faults.empty())
         return nullptr;
       return device.stage(call.statusAddress, sizeof outcome);
     }
     do {
-      VYRE_TRY(launchOnce(call, outcome));
-      VYRE_TRY(readOutcome(call, outcome));
+      VYRE_TRY(launchOnce(call));
+      VYRE_LET(staged, device.stage(call.statusAddress, sizeof outcome));
+      VYRE_TRY(device.synchronize());
+      std::memcpy(outcome.data(), staged.get(), sizeof outcome);
       resumePoint = outcome[abi::ResumeWord];
     } while (resumePoint && !outcome[abi::FaultSiteWord]);
     return nullptr;
@@ -272,7 +247,7 @@ Result<Staged> GpuCode::start(const Call &call, Outcome &outcome) {
 
 } // namespace
 
-Result<std::unique_ptr<detail::Code>>
+Result<std::unique_ptr<detail::Executable>>
 GpuDevice::load(const Artifact &artifact) {
   auto code = std::make_unique<GpuCode>(*this);
   VYRE_TRY(inContext([&] { return code->load(artifact); }));

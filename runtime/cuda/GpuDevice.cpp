@@ -1,13 +1,13 @@
 //===- GpuDevice.cpp - A device behind a driver table ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "cuda/GpuDevice.h"
+#include "runtime/cuda/GpuDevice.h"
 
+#include <bit>
 #include <cstring>
 
 namespace vyre::rt::cuda {
-using detail::maxStagedBytes;
-using detail::Staged;
+using namespace detail;
 
 constexpr const char *watchdogAdvice =
     "; this GPU drives a display, whose watchdog ends kernels after a few "
@@ -67,7 +67,7 @@ Status GpuDevice::open(int ordinal, std::optional<Stream> adopted) {
     size_t free = 0, total = 0;
     VYRE_TRY(check(driver.memoryGetInfo(&free, &total), "cuMemGetInfo"));
     memoryBytes = total;
-    blocks.maxSpareBytes = total / 16;
+    blocks.maxBytes = total / 16;
     if (adopted)
       return {};
     return check(driver.streamCreate(&stream, nonBlockingStream),
@@ -76,7 +76,7 @@ Status GpuDevice::open(int ordinal, std::optional<Stream> adopted) {
 }
 
 GpuDevice::~GpuDevice() {
-  scratch.release();
+  releaseScratch();
   if (!context)
     return;
   cleanUp([&] {
@@ -96,20 +96,30 @@ void GpuDevice::popContext() const {
   driver.contextPop(&popped);
 }
 
-Result<uint64_t> GpuDevice::allocate(size_t size) {
-  Address address = 0;
-  VYRE_TRY(inContext([&]() -> Status {
-    Code code = blocks.allocate(address, size);
+Result<Block> GpuDevice::allocate(size_t size) {
+  // Sizes that are alike get the same block, and a large one wastes little.
+  constexpr size_t least = 512, largePage = 2 << 20;
+  size_t rounded = size < largePage ? std::bit_ceil(std::max(size, least))
+                                    : roundUp(size, largePage);
+  return inContext([&]() -> Result<Block> {
+    if (Block spare = blocks.take(size, 2 * rounded); spare.size)
+      return spare;
+    Address address = 0;
+    Code code = driver.memoryAllocate(&address, rounded);
+    if (code == OutOfMemory) {
+      blocks.trim();
+      code = driver.memoryAllocate(&address, rounded = size);
+    }
     if (code == OutOfMemory)
       return fail(ErrorKind::OutOfMemory, "out of memory: cannot allocate ",
                   size, " bytes on the ", nameOf(info.kind), " device");
-    return check(code, "cuMemAlloc");
-  }));
-  return address;
+    VYRE_TRY(check(code, "cuMemAlloc"));
+    return Block{address, rounded};
+  });
 }
 
-void GpuDevice::free(uint64_t address, size_t) {
-  cleanUp([&] { blocks.free(address); });
+void GpuDevice::free(Block block) {
+  cleanUp([&] { blocks.put(block); });
 }
 
 void GpuDevice::trim() {

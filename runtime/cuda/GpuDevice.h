@@ -4,15 +4,44 @@
 #ifndef VYRE_RUNTIME_CUDA_GPUDEVICE_H
 #define VYRE_RUNTIME_CUDA_GPUDEVICE_H
 
-#include "core/Backend.h"
-#include "cuda/BlockCache.h"
-#include "cuda/Staging.h"
+#include "runtime/core/Binding.h"
 
 namespace vyre::rt::cuda {
 
 /// Turns the result of the driver's function `symbol` into a `Status`.
 Status check(const Driver &driver, Code code, const char *symbol);
 Result<DeviceInfo> describeGpu(const Driver &driver, int ordinal);
+
+class GpuDevice;
+
+/// The driver blocks in a copy unless the host's side of it is pinned. Calls
+/// need the device's context.
+class Staging {
+public:
+  explicit Staging(GpuDevice &device) : device(device) {}
+
+  /// Memory for a copy that is about to start. It is not used again until the
+  /// stream has been idle and the result has been dropped.
+  Result<std::shared_ptr<std::byte>> take(size_t size);
+  void noteIdleStream();
+  /// Frees what is not in use.
+  void trim();
+
+private:
+  struct Chunk {
+    /// Its pieces share this, which only counts them.
+    std::shared_ptr<std::byte> memory;
+    size_t size, used = 0;
+    bool isInFlight = false;
+
+    bool isFree() const;
+  };
+
+  Chunk *findRoom(size_t size);
+
+  GpuDevice &device;
+  std::vector<Chunk> chunks;
+};
 
 /// The primary context of one GPU, and a stream that orders all our work on it.
 class GpuDevice : public detail::Backend {
@@ -22,15 +51,16 @@ public:
 
   Status open(int ordinal, std::optional<Stream> adopted = std::nullopt);
 
-  Result<uint64_t> allocate(size_t size) override;
-  void free(uint64_t address, size_t size) override;
+  Result<detail::Block> allocate(size_t size) override;
+  void free(detail::Block block) override;
   void trim() override;
   Status startUpload(uint64_t to, std::span<const std::byte> from) override;
   Result<detail::Staged> startDownload(std::span<std::byte> to,
                                        uint64_t from) override;
   Status startZeroing(uint64_t address, size_t size) override;
   Status finish() override;
-  Result<std::unique_ptr<detail::Code>> load(const Artifact &artifact) override;
+  Result<std::unique_ptr<detail::Executable>>
+  load(const Artifact &artifact) override;
 
   /// Calls `body` with the context current, and gives the thread its own back.
   /// Threads take turns, so that an error reaches the one that caused it.
@@ -78,7 +108,13 @@ private:
   bool ownsStream = true;
   /// Whether work was started since the last wait.
   bool isBusy = false;
-  BlockCache blocks{*this};
+  /// Allocating is slow, and freeing waits for the GPU. All work is on one
+  /// stream, so a block can be reused while its last user is still queued.
+  detail::BlockCache blocks{[this](detail::Block block) {
+    // The driver does not promise to wait for work that uses the block.
+    (void)synchronize();
+    driver.memoryFree(block.address);
+  }};
   Staging staging{*this};
   uint64_t residentThreads = 0;
   /// The driver has room for this much for each thread, and never shrinks it.

@@ -1,8 +1,7 @@
 //===- Libcuda.cpp - The cuda device over the real driver -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Support.h"
-#include "cuda/GpuDevice.h"
+#include "runtime/cuda/GpuDevice.h"
 
 #include <dlfcn.h>
 

@@ -1,8 +1,7 @@
 //===- Staging.cpp - Pinned host memory for copies ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "core/Support.h"
-#include "cuda/GpuDevice.h"
+#include "runtime/cuda/GpuDevice.h"
 
 #include <atomic>
 

@@ -1,3 +1,3 @@
 add_executable(vyre-opt Main.cpp)
 target_compile_definitions(vyre-opt PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vyre-opt PRIVATE VyreHost)
+target_link_libraries(vyre-opt PRIVATE VyreHost VyreOutput)

@@ -3,15 +3,15 @@
 
 #include "Job.h"
 #include "Progress.h"
-#include "Tsv.h"
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
 #include "Vyre/Runtime/Graph/GraphFile.h"
+#include "io/Tsv.h"
 
 namespace vyre::run {
 using namespace rt;
 namespace {
 
-struct Flags {
+struct BfsFlags {
   std::string file;
   GraphFileOptions reading;
   std::vector<std::string> sources;
@@ -23,7 +23,7 @@ struct Flags {
 };
 
 /// The graph, and the nodes that the flags name.
-struct Input {
+struct BfsInput {
   GraphFile file;
   std::vector<uint32_t> sources;
   std::optional<uint32_t> target;
@@ -36,19 +36,19 @@ struct Answer {
   std::vector<uint32_t> path;
 };
 
-Result<GraphFile> readWithProgress(const Flags &flags) {
+Result<GraphFile> readWithProgress(const BfsFlags &flags) {
   Progress progress;
   GraphFileOptions options = flags.reading;
   options.progress = std::bind_front(&Progress::update, &progress);
   return readGraph(flags.file, options);
 }
 
-Result<Input> readInput(const Flags &flags) {
+Result<BfsInput> readInput(const BfsFlags &flags) {
   VYRE_LET(file, readWithProgress(flags));
   for (const GraphFileWarning &warning : file.warnings)
     tell("warning: " + warning.message);
 
-  Input input{std::move(file)};
+  BfsInput input{std::move(file)};
   for (const std::string &id : flags.sources) {
     VYRE_LET(node, about(input.file.resolve(id), flags.file, ": --source"));
     input.sources.push_back(node);
@@ -85,7 +85,7 @@ Status writeRows(OutputFile &output, const GraphFile &file,
 /// One search after another, into one result.
 Result<std::vector<Answer>> searchSingly(Session &session,
                                          const DeviceGraph &graph,
-                                         const Input &input, bool joint,
+                                         const BfsInput &input, bool joint,
                                          const SearchLimits &limits,
                                          std::optional<OutputFile> &output) {
   VYRE_LET(result, session.prepare([&] {
@@ -119,9 +119,11 @@ Result<std::vector<Answer>> searchSingly(Session &session,
   return answers;
 }
 
-Result<std::vector<Answer>>
-searchInBatches(Session &session, const DeviceGraph &graph, const Input &input,
-                const SearchLimits &limits, const BatchOptions &options) {
+Result<std::vector<Answer>> searchInBatches(Session &session,
+                                            const DeviceGraph &graph,
+                                            const BfsInput &input,
+                                            const SearchLimits &limits,
+                                            const BatchOptions &options) {
   VYRE_LET(result, session.prepare([&] {
     return graph.prepareBfsBatch(input.sources.size());
   }));
@@ -135,7 +137,7 @@ searchInBatches(Session &session, const DeviceGraph &graph, const Input &input,
   return answers;
 }
 
-void reportJson(Json &json, const Input &input,
+void reportJson(Json &json, const BfsInput &input,
                 const std::vector<Answer> &answers) {
   auto pathOf = [&](const Answer &answer) {
     Json path;
@@ -160,7 +162,7 @@ void reportJson(Json &json, const Input &input,
     json["path"] = pathOf(*std::ranges::min_element(answers, {}, hops));
 }
 
-void reportText(std::ostream &text, const Input &input,
+void reportText(std::ostream &text, const BfsInput &input,
                 const std::vector<Answer> &answers) {
   const GraphFile &file = input.file;
   text << "nodes " << file.nodeCount() << ", edges " << file.csr.offsets.back()
@@ -179,7 +181,7 @@ void reportText(std::ostream &text, const Input &input,
   }
 }
 
-Status runBfs(Session &session, const Flags &flags) {
+Status runBfs(Session &session, const BfsFlags &flags) {
   VYRE_LET(output,
            openOutput(session, flags.output, {flags.file, flags.sourcesFile}));
   VYRE_LET(input, session.load([&] { return readInput(flags); }));
@@ -237,7 +239,7 @@ void addFileFlags(CLI::App &job, GraphFileOptions &options) {
 } // namespace
 
 void addBfsJob(CLI::App &app) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<BfsFlags>();
   CLI::App &job =
       addJob(app, "bfs", "Search a graph breadth first",
              [flags](Session &session) { return runBfs(session, *flags); });

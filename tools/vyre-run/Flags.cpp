@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Flags.h"
-#include "core/ParseWhole.h"
+#include "Vyre/Runtime/Support.h"
 
 #include <cmath>
 

@@ -8,7 +8,7 @@
 #include "Session.h"
 #include "Terminal.h"
 #include "Vyre/Runtime/OutputFile.h"
-#include "core/Support.h"
+#include "Vyre/Runtime/Support.h"
 
 namespace vyre::run {
 

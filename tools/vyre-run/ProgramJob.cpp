@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Job.h"
-#include "Npy.h"
 #include "Terminal.h"
+#include "io/Npy.h"
 
 #include <cmath>
 
@@ -18,7 +18,7 @@ struct Assignment {
   std::string value;
 };
 
-struct Flags {
+struct ProgramFlags {
   std::string file;
   std::optional<std::string> entry;
   std::vector<Assignment> arguments;
@@ -37,7 +37,7 @@ struct Input {
 };
 
 Result<const Signature *> chooseEntry(const Module &module,
-                                      const Flags &flags) {
+                                      const ProgramFlags &flags) {
   if (flags.entry)
     return module.find(*flags.entry);
   if (module.programs().size() == 1)
@@ -148,7 +148,7 @@ void print(Session &session, const std::string &name, const Array &array) {
   });
 }
 
-Status runProgram(Session &session, const Flags &flags) {
+Status runProgram(Session &session, const ProgramFlags &flags) {
   VYRE_LET(artifact, session.load([&] { return Artifact::read(flags.file); }));
   VYRE_LET(module, session.prepare([&] {
     return about(session.device.load(artifact), flags.file);
@@ -258,7 +258,7 @@ void addSize(CLI::App &job, const std::string &flag, std::optional<Dim3> &size,
 } // namespace
 
 void addProgramJob(CLI::App &app) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<ProgramFlags>();
   CLI::App &job =
       addJob(app, "program", "Run a program of an artifact",
              [flags](Session &session) { return runProgram(session, *flags); });

@@ -14,7 +14,7 @@ run='another place/run'
 # Between them these load an artifact, hand-made kernels and vyre-run.
 some='Faults.OnlyDivision*:Launch.BindsByName/*:RunTool.PrintsJson:BfsTool.PrintsWitnesses'
 "$run" sim tests --gtest_filter="$some" | tee log
-for suite in Execution Primitives Runtime; do
+for suite in Execution Libraries Runtime; do
   sed -n "/^== ${suite}Tests/,/PASSED/p" log | grep -Eq 'PASSED +\] [1-9]'
 done
 # A suite that fails, here to open a file, fails the run.
@@ -36,7 +36,7 @@ cp "$run" troubled
 printf '#!/bin/sh\necho sim\n' >troubled/bin/vyre-run
 printf '#!/bin/sh\nexec sleep 600\n' >troubled/bin/vyre-bench
 printf '#!/bin/sh\necho "[       OK ] Last.Test"\n' >troubled/bin/OtherTests
-cat >troubled/bin/PrimitivesTests <<'END'
+cat >troubled/bin/LibrariesTests <<'END'
 #!/bin/sh
 case $* in
 *BfsTool*) ;;

@@ -1,7 +1,7 @@
 //===- SetsTest.cpp - Scans, bitset algebra, compaction -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Targets.h"
+#include "Libraries/Targets.h"
 
 #include <algorithm>
 #include <numeric>

@@ -4,5 +4,3 @@ vyre_add_unittest(RandomProgramsTests
     Locations.cpp RandomProgramsTest.cpp Statements.cpp Trial.cpp UpstreamPasses.cpp
     WorkLevel.cpp
   LIBRARIES VyreTestSemantics)
-target_precompile_headers(RandomProgramsTests PRIVATE
-  ${PROJECT_SOURCE_DIR}/include/Vyre/Builder/ProgramBuilder.h)

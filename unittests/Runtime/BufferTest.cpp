@@ -7,7 +7,6 @@ using namespace vyre::test;
 
 namespace {
 
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 using Buffers = EveryDevice;
 VYRE_ON_EVERY_DEVICE(Buffers);
 

@@ -20,14 +20,10 @@ vyre_add_unittest(RuntimeTests
     DriverTableTest.cpp
     GpuTest.cpp
     LaunchTest.cpp
-    NpyTest.cpp
-    OutputFileTest.cpp
     Programs.cpp
-    RunToolTest.cpp
-  LIBRARIES VyreRunArrays nlohmann_json::nlohmann_json)
+    ../Tools/RunToolTest.cpp
+  LIBRARIES VyreIo VyreRuntime nlohmann_json::nlohmann_json)
 add_dependencies(RuntimeTests RuntimeTestKernels vyre-run)
-target_include_directories(RuntimeTests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
-target_include_directories(RuntimeTests SYSTEM PRIVATE ${VYRE_XXHASH_INCLUDE_DIR})
 
 if(VYRE_NVCC)
   file(REAL_PATH ${VYRE_NVCC} nvcc)

@@ -13,8 +13,6 @@ using Numbers = std::vector<uint32_t>;
 
 namespace {
 
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
-
 class Queued : public EveryDevice {
 protected:
   void add(uint32_t factor) {

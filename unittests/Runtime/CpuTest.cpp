@@ -2,15 +2,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Programs.h"
-#include "cpu/ThreadPool.h"
+#include "runtime/cpu/ThreadPool.h"
 
 #include <thread>
 
 using namespace vyre::test;
 
 namespace {
-
-constexpr ErrorKind unavailable = ErrorKind::Unavailable;
 
 class Cpu : public testing::Test {
 protected:

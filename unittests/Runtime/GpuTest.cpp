@@ -10,9 +10,6 @@ using testing::AllOf;
 
 namespace {
 
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
-constexpr ErrorKind unavailable = ErrorKind::Unavailable;
-
 class Gpu : public testing::Test {
 protected:
   static Device openChecking() {

@@ -10,7 +10,6 @@ using namespace vyre::test;
 
 namespace {
 
-constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 using Launch = EveryDevice;
 VYRE_ON_EVERY_DEVICE(Launch);
 

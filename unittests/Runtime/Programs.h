@@ -7,8 +7,10 @@
 #include "Support/Files.h"
 #include "Support/Testing.h"
 #include "Vyre/Runtime/Device.h"
+#include "Vyre/Runtime/Sim/Simulator.h"
 
 namespace vyre::test {
+
 using namespace rt;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -68,13 +70,6 @@ protected:
       , Suite,                                                                 \
       testing::Values(DeviceKind::Cpu, DeviceKind::Sim, DeviceKind::Cuda),     \
       [](const auto &test) { return std::string(nameOf(test.param)); })
-
-/// Matches a `Result` with an error of this kind whose message holds `text`.
-MATCHER_P2(failsWith, kind, text, "") {
-  *result_listener << "whose message is: " << messageOf(arg);
-  return !arg && arg.error().kind == kind &&
-         arg.error().message.find(text) != std::string::npos;
-}
 
 } // namespace vyre::test
 

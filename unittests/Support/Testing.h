@@ -28,6 +28,16 @@ std::string messageOf(const rt::Result<T> &result) {
   return result ? "no error" : result.error().message;
 }
 
+constexpr rt::ErrorKind invalid = rt::ErrorKind::InvalidArgument;
+constexpr rt::ErrorKind unavailable = rt::ErrorKind::Unavailable;
+
+/// Matches a `Result` with an error of this kind whose message holds `text`.
+MATCHER_P2(failsWith, kind, text, "") {
+  *result_listener << "whose message is: " << messageOf(arg);
+  return !arg && arg.error().kind == kind &&
+         arg.error().message.find(text) != std::string::npos;
+}
+
 /// The folder of real inputs. Tests skip where it does not exist.
 inline std::filesystem::path testData() {
   const char *folder = std::getenv("VYRE_TEST_DATA");

@@ -9,7 +9,7 @@ using namespace rt;
 using namespace rt::egraph;
 namespace {
 
-struct Flags {
+struct ExtractFlags {
   std::string file;
   std::optional<std::string> output;
 };
@@ -44,7 +44,7 @@ void reportText(std::ostream &text, const EGraphFile &file,
     text << describeRoot(file, extraction, file.roots[i], terms.roots[i]);
 }
 
-Status runExtract(Session &session, const Flags &flags) {
+Status runExtract(Session &session, const ExtractFlags &flags) {
   VYRE_LET(output, openOutput(session, flags.output, {flags.file}));
   VYRE_LET(file, session.load([&] { return readWithProgress(flags.file); }));
   auto upload = [&] {
@@ -75,7 +75,7 @@ Status runExtract(Session &session, const Flags &flags) {
 } // namespace
 
 void addExtractJob(CLI::App &egraph) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<ExtractFlags>();
   CLI::App &job =
       addJob(egraph, "extract", "Find the cheapest term of each class",
              [flags](Session &session) { return runExtract(session, *flags); });

@@ -9,12 +9,12 @@ using namespace rt;
 using namespace rt::egraph;
 namespace {
 
-struct Flags {
+struct RebuildFlags {
   std::string file;
   std::optional<std::string> unions, output;
 };
 
-Status runRebuild(Session &session, const Flags &flags) {
+Status runRebuild(Session &session, const RebuildFlags &flags) {
   VYRE_LET(output,
            openOutput(session, flags.output, {flags.file, flags.unions}));
   VYRE_LET(file, session.load([&] { return readWithProgress(flags.file); }));
@@ -59,7 +59,7 @@ Status runRebuild(Session &session, const Flags &flags) {
 } // namespace
 
 void addRebuildJob(CLI::App &egraph) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<RebuildFlags>();
   CLI::App &job =
       addJob(egraph, "rebuild", "Close an e-graph under congruence",
              [flags](Session &session) { return runRebuild(session, *flags); });

@@ -14,7 +14,7 @@ using namespace rt;
 using namespace rt::egraph;
 namespace {
 
-struct Flags {
+struct SaturateFlags {
   std::string rules;
   std::vector<std::string> terms;
   std::optional<std::string> input, costs, output;
@@ -139,7 +139,7 @@ void showProgress(const SaturationReport &report) {
        std::to_string(report.classes));
 }
 
-Status runSaturate(Session &session, const Flags &flags) {
+Status runSaturate(Session &session, const SaturateFlags &flags) {
   VYRE_LET(output, openOutput(session, flags.output,
                               {flags.rules, flags.input, flags.costs}));
   VYRE_LET(rules, session.load([&] { return readRules(flags.rules); }));
@@ -201,7 +201,7 @@ Status runSaturate(Session &session, const Flags &flags) {
 } // namespace
 
 void addSaturateJob(CLI::App &egraph) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<SaturateFlags>();
   CLI::App &job = addJob(
       egraph, "saturate", "Apply rewrite rules until nothing is new",
       [flags](Session &session) { return runSaturate(session, *flags); });

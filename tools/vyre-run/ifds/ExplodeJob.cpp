@@ -1,9 +1,9 @@
 //===- ExplodeJob.cpp - Builds a problem's supergraph ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Npy.h"
 #include "Jobs.h"
 #include "Vyre/Runtime/Ifds/Supergraph.h"
+#include "io/Npy.h"
 
 namespace vyre::run {
 using namespace rt;
@@ -11,7 +11,7 @@ using namespace rt::ifds;
 namespace fs = std::filesystem;
 namespace {
 
-struct Flags {
+struct ExplodeFlags {
   std::string file;
   std::optional<fs::path> output;
   bool skipsInvalid = false;
@@ -54,7 +54,7 @@ Status save(const Supergraph &graph, const fs::path &folder) {
   return {};
 }
 
-Status runExplode(Session &session, const Flags &flags) {
+Status runExplode(Session &session, const ExplodeFlags &flags) {
   if (fs::path(flags.file).extension() == ".vfg")
     return fail(ErrorKind::BadInput, flags.file,
                 ": a labelled graph is exploded already; use 'ifds solve'");
@@ -99,7 +99,7 @@ Status runExplode(Session &session, const Flags &flags) {
 } // namespace
 
 void addExplodeJob(CLI::App &ifds) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<ExplodeFlags>();
   CLI::App &job =
       addJob(ifds, "explode", "Build the exploded supergraph of a problem",
              [flags](Session &session) { return runExplode(session, *flags); });

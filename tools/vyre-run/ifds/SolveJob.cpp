@@ -1,9 +1,9 @@
 //===- SolveJob.cpp - Finds what valid paths reach ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Tsv.h"
 #include "Jobs.h"
 #include "Vyre/Runtime/Ifds/Solver.h"
+#include "io/Tsv.h"
 
 namespace vyre::run {
 using namespace rt;
@@ -12,7 +12,7 @@ namespace {
 
 using Nodes = std::vector<uint32_t>;
 
-struct Flags {
+struct SolveFlags {
   std::string file, format, paths = "matched";
   std::vector<std::string> sources;
   std::optional<std::string> sourcesFile, targetsFile, pathTo, output;
@@ -64,7 +64,7 @@ struct LabelledInput {
 template <typename Input>
 class SolveJob {
 public:
-  SolveJob(Session &session, const Flags &flags)
+  SolveJob(Session &session, const SolveFlags &flags)
       : session(session), flags(flags) {}
 
   Status run();
@@ -77,7 +77,7 @@ private:
   Status reportWitnesses(const Solver &solver);
 
   Session &session;
-  const Flags &flags;
+  const SolveFlags &flags;
   Input input;
   Nodes seeds, targets;
   std::optional<uint32_t> pathTo;
@@ -232,7 +232,7 @@ Status SolveJob<Input>::run() {
   return output->commit();
 }
 
-Status runSolve(Session &session, const Flags &flags) {
+Status runSolve(Session &session, const SolveFlags &flags) {
   if (flags.format.empty() ? isLabelledGraph(flags.file)
                            : flags.format == "vfg")
     return SolveJob<LabelledInput>(session, flags).run();
@@ -242,7 +242,7 @@ Status runSolve(Session &session, const Flags &flags) {
 } // namespace
 
 void addSolveJob(CLI::App &ifds) {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<SolveFlags>();
   CLI::App &job =
       addJob(ifds, "solve", "Find the nodes that valid paths reach",
              [flags](Session &session) { return runSolve(session, *flags); });

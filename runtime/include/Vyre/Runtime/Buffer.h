@@ -7,7 +7,6 @@
 #include "Vyre/Runtime/Error.h"
 #include "Vyre/Runtime/Signature.h"
 
-#include <concepts>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -15,28 +14,9 @@
 namespace vyre::rt {
 namespace detail {
 struct Allocation;
-struct BufferAccess;
+class Backend;
+class Binding;
 } // namespace detail
-
-/// A C++ type that stands for a `ScalarType`. Signedness makes no difference.
-template <typename T>
-concept Element =
-    (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
-    std::same_as<T, float> || std::same_as<T, double>;
-
-template <Element T>
-constexpr ScalarType scalarTypeOf =
-    std::floating_point<T>
-        ? (sizeof(T) == 4 ? ScalarType::F32 : ScalarType::F64)
-    : sizeof(T) == 1 ? ScalarType::I8
-    : sizeof(T) == 2 ? ScalarType::I16
-    : sizeof(T) == 4 ? ScalarType::I32
-                     : ScalarType::I64;
-
-/// In bytes.
-size_t sizeOf(ScalarType type);
-/// Such as "i32".
-std::string_view nameOf(ScalarType type);
 
 /// A buffer whose element type is known only at run time.
 ///
@@ -59,9 +39,19 @@ public:
   /// Copy whole elements, starting at element `offset`.
   Status uploadBytes(std::span<const std::byte> from, size_t offset = 0) const;
   Status downloadBytes(std::span<std::byte> to, size_t offset = 0) const;
+  /// Uploads without waiting: the device's later work follows the copy.
+  Status startUpload(std::span<const std::byte> from) const;
 
 private:
-  friend struct detail::BufferAccess;
+  friend class CommandQueue;
+  friend class Device;
+  friend class detail::Binding;
+  /// Null for an empty buffer.
+  std::shared_ptr<detail::Backend> backend() const;
+  /// The address of element `offset`, if a copy of `bytes` fits there.
+  Result<uint64_t> locate(const char *action, size_t offset,
+                          size_t bytes) const;
+
   std::shared_ptr<detail::Allocation> allocation;
   size_t first = 0;
   size_t length = 0;

@@ -23,8 +23,8 @@ namespace vyre::rt {
 /// time may use a queue, and a device may have many.
 class CommandQueue {
 public:
-  explicit CommandQueue(const Device &device);
-  CommandQueue(CommandQueue &&) noexcept;
+  explicit CommandQueue(const Device &device) : backend(device.backend) {}
+  CommandQueue(CommandQueue &&) noexcept = default;
   CommandQueue &operator=(CommandQueue &&) noexcept;
   /// Waits, but reports nothing, and leaves downloads unfinished.
   ~CommandQueue();
@@ -67,7 +67,27 @@ public:
   Status wait();
 
 private:
-  std::unique_ptr<detail::Work> work;
+  // A synchronous call makes a queue, so that errors reach who caused them.
+  friend class AnyBuffer;
+  friend class Module;
+  /// `backend` may be null if all buffers are empty.
+  explicit CommandQueue(std::shared_ptr<detail::Backend> backend)
+      : backend(std::move(backend)) {}
+  Result<uint64_t> locate(const char *action, const AnyBuffer &buffer,
+                          size_t offset, size_t bytes);
+  void drain();
+  Status collect();
+
+  using Staged = std::shared_ptr<const std::byte>;
+  std::shared_ptr<detail::Backend> backend;
+  /// Each running program, which keeps its module alive, and its outcome if it
+  /// can fault.
+  std::vector<std::pair<std::shared_ptr<const Signature>, Staged>> launches;
+  std::vector<std::pair<Staged, std::span<std::byte>>> downloads;
+  bool isBusy = false;
+  /// That of the last launch that may yet fault, or null.
+  const std::byte *lastOutcome = nullptr;
+  Status firstError;
 };
 
 } // namespace vyre::rt

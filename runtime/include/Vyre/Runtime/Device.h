@@ -13,13 +13,11 @@
 #define VYRE_RUNTIME_DEVICE_H
 
 #include "Vyre/Runtime/Artifact.h"
+#include "Vyre/Runtime/Cuda/Driver.h"
 #include "Vyre/Runtime/Module.h"
-#include "Vyre/Runtime/Sim/Simulator.h"
+#include "Vyre/Runtime/Sim/Options.h"
 
 namespace vyre::rt {
-namespace detail {
-class Backend;
-} // namespace detail
 
 /// `Auto` is a usable GPU if there is one, else the CPU.
 enum class DeviceKind { Auto, Cuda, Cpu, Sim };
@@ -61,7 +59,7 @@ struct DeviceInfo {
 class Device {
 public:
   static Result<Device> open(const DeviceOptions &options = {});
-  /// The GPUs, then the CPU, then the simulator.
+  /// The GPUs, then the CPU, then the simulator if that is linked.
   static std::vector<DeviceInfo> list();
 
   const DeviceInfo &info() const;

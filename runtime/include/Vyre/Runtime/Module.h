@@ -11,7 +11,6 @@
 namespace vyre::rt {
 namespace detail {
 struct LoadedModule;
-class Work;
 } // namespace detail
 
 /// A value for the parameter of that name. An integer binds to an integer
@@ -65,9 +64,6 @@ private:
   friend class Device;
   explicit Module(std::shared_ptr<detail::LoadedModule> loaded)
       : loaded(std::move(loaded)) {}
-  void start(detail::Work &work, std::string_view program,
-             std::span<const Argument> arguments,
-             const LaunchOptions &options) const;
 
   std::shared_ptr<detail::LoadedModule> loaded;
 };

@@ -5,6 +5,7 @@
 #define VYRE_RUNTIME_SIGNATURE_H
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,29 @@ namespace vyre::rt {
 
 enum class ScalarType { I8, I16, I32, I64, F32, F64 };
 enum class Access { Read, Write, ReadWrite };
+
+/// A C++ type that stands for a `ScalarType`. Signedness makes no difference.
+template <typename T>
+concept Element =
+    (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
+    std::same_as<T, float> || std::same_as<T, double>;
+
+template <Element T>
+constexpr ScalarType scalarTypeOf =
+    std::floating_point<T>
+        ? (sizeof(T) == 4 ? ScalarType::F32 : ScalarType::F64)
+    : sizeof(T) == 1 ? ScalarType::I8
+    : sizeof(T) == 2 ? ScalarType::I16
+    : sizeof(T) == 4 ? ScalarType::I32
+                     : ScalarType::I64;
+
+/// In bytes.
+constexpr size_t sizeOf(ScalarType type) {
+  return std::array{1, 2, 4, 8, 4, 8}[size_t(type)];
+}
+constexpr std::string_view nameOf(ScalarType type) {
+  return std::array{"i8", "i16", "i32", "i64", "f32", "f64"}[size_t(type)];
+}
 
 struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;

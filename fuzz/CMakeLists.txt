@@ -1,0 +1,13 @@
+function(vyre_add_fuzzer name library)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+vyre_add_fuzzer(ArtifactFuzzer VyreLauncher)
+vyre_add_fuzzer(EGraphFileFuzzer VyreEGraphHost)
+vyre_add_fuzzer(GraphFileFuzzer VyreGraphFile)
+vyre_add_fuzzer(IfdsFileFuzzer VyreIfdsFile)
+vyre_add_fuzzer(NpyFuzzer VyreIo)
+vyre_add_fuzzer(PtxFuzzer VyreSim)
+vyre_add_fuzzer(RulesFuzzer VyreEGraphHost)

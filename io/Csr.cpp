@@ -1,0 +1,104 @@
+//===- Csr.cpp - Checks a graph before it is trusted ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Vyre/Runtime/Csr.h"
+#include "Vyre/Runtime/Support.h"
+
+#include <algorithm>
+
+namespace vyre::rt {
+using detail::invalid;
+
+static Status validateSizes(const Csr &graph) {
+  if (graph.offsets.empty())
+    return fail(invalid, "expected one offset more than there are nodes, found "
+                         "none; an empty graph has the offset 0");
+  if (graph.offsets.size() - 1 > Csr::maxNodes ||
+      graph.targets.size() > Csr::maxArcs)
+    return fail(invalid, "expected at most ", Csr::maxNodes, " nodes and ",
+                Csr::maxArcs, " arcs, found ", graph.offsets.size() - 1,
+                " and ", graph.targets.size(), "; split the graph");
+  if (!graph.kinds.empty() && graph.kinds.size() != graph.targets.size())
+    return fail(invalid, "expected a kind for each of ", graph.targets.size(),
+                " arcs, or none, found ", graph.kinds.size());
+  return {};
+}
+
+static Status validateOffsets(const Csr &graph) {
+  const std::vector<uint32_t> &offsets = graph.offsets;
+  if (offsets.front() != 0 || offsets.back() != graph.arcCount())
+    return fail(invalid, "expected offsets from 0 to ", graph.arcCount(),
+                ", the number of targets, found ", offsets.front(), " to ",
+                offsets.back());
+  if (auto end = std::ranges::is_sorted_until(offsets); end != offsets.end())
+    return fail(invalid, "the row of node ", end - offsets.begin() - 1,
+                " ends at ", end[0], ", before its start at ", end[-1]);
+  return {};
+}
+
+static Status validateTargets(const Csr &graph) {
+  uint32_t nodes = graph.nodeCount();
+  auto isBad = [nodes](uint32_t target) { return target >= nodes; };
+  // Without an early exit, the usual case is vectorised.
+  uint32_t bad = 0;
+  for (uint32_t target : graph.targets)
+    bad |= isBad(target);
+  if (!bad)
+    return {};
+  size_t arc =
+      std::ranges::find_if(graph.targets, isBad) - graph.targets.begin();
+  auto nextRow = std::ranges::upper_bound(graph.offsets, arc);
+  return fail(invalid, "arc ", arc, " of node ",
+              nextRow - graph.offsets.begin() - 1, " leads to ",
+              graph.targets[arc], ", but there are only ", nodes, " nodes");
+}
+
+/// Calls `visit` with each arc's ends, and a hash that its reverse shares.
+static void hashArcs(const Csr &graph, auto visit) {
+  auto mix = [](uint64_t bits) {
+    __uint128_t product = __uint128_t(bits) * (bits ^ 0x9E3779B97F4A7C15);
+    return uint64_t(product) ^ uint64_t(product >> 64);
+  };
+  for (uint32_t from = 0, nodes = graph.nodeCount(); from < nodes; ++from)
+    for (uint32_t arc = graph.offsets[from], end = graph.offsets[from + 1];
+         arc < end; ++arc) {
+      uint32_t to = graph.targets[arc];
+      uint64_t hash =
+          mix(uint64_t(std::min(from, to)) << 32 | std::max(from, to));
+      visit(from, to,
+            graph.kinds.empty() ? hash : mix(hash + graph.kinds[arc]));
+    }
+}
+
+/// A false claim would give wrong depths. Memory is safe even then: the
+/// searches need no more of a reverse than that it is a valid graph.
+static Status validateSymmetry(const Csr &graph) {
+  uint64_t balance = 0;
+  hashArcs(graph, [&](uint32_t from, uint32_t to, uint64_t hash) {
+    balance += hash * uint64_t(int(from < to) - int(to < from));
+  });
+  if (balance == 0)
+    return {};
+
+  std::vector<uint64_t> balances(graph.nodeCount());
+  hashArcs(graph, [&](uint32_t from, uint32_t to, uint64_t hash) {
+    if (from != to)
+      balances[std::min(from, to)] += from < to ? hash : -hash;
+  });
+  auto first = std::ranges::find_if(balances, std::identity());
+  return fail(invalid,
+              "the graph is marked symmetric, but the arcs that leave "
+              "node ",
+              first - balances.begin(), " do not mirror those that enter it");
+}
+
+Status validate(const Csr &graph) {
+  return detail::catchOutOfMemory([&]() -> Status {
+    VYRE_TRY(validateSizes(graph));
+    VYRE_TRY(validateOffsets(graph));
+    VYRE_TRY(validateTargets(graph));
+    return graph.symmetric ? validateSymmetry(graph) : Status();
+  });
+}
+
+} // namespace vyre::rt

@@ -1,0 +1,174 @@
+//===- LineReader.cpp - A text file, line by line -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "io/LineReader.h"
+#include "io/Cells.h"
+#include "io/Text.h"
+
+namespace vyre::rt::detail {
+
+std::string displayName(const std::filesystem::path &path) {
+  return path == "-" ? "<stdin>" : printable(path.native());
+}
+
+tl::unexpected<Error> outOfMemory(const std::filesystem::path &path) {
+  return fail(ErrorKind::OutOfMemory, displayName(path),
+              ": out of memory while reading the file");
+}
+
+LineReader::LineReader(ByteStream bytes, std::string name)
+    : bytes(std::move(bytes)), name(std::move(name)), buffer(padding) {}
+
+Result<LineReader> LineReader::open(const std::filesystem::path &path,
+                                    Progress progress, TextCheck check) {
+  std::string name = displayName(path);
+  Result<ByteStream> bytes = ByteStream::open(path, std::move(progress));
+  if (!bytes)
+    return fail(bytes.error().kind, name,
+                bytes.error().kind == ErrorKind::BadInput ? ":1: " : ": ",
+                bytes.error().message);
+  LineReader lines(std::move(*bytes), std::move(name));
+  VYRE_TRY(lines.checkIsText(check));
+  return lines;
+}
+
+std::string LineReader::placeOf(uint64_t line) const {
+  return line ? name + ':' + std::to_string(line) + ": " : name + ": ";
+}
+
+Status LineReader::checkIsText(TextCheck check) {
+  constexpr size_t headBytes = 1024;
+  peek(headBytes);
+  std::string_view head(buffer.begin(), std::min(filled, headBytes));
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
+    return errorAt(1, "the file is UTF-16; save it as UTF-8");
+  if (check == TextCheck::FirstLineOnly)
+    head = head.substr(0, head.find('\n'));
+  uint64_t line = 1;
+  for (char c : head) {
+    if (isBinary(c))
+      return errorAt(line, "expected text, found the byte ", quote({&c, 1}),
+                     "; the file must be UTF-8, plain or compressed with gzip, "
+                     "xz or zstd, and not in an archive");
+    line += c == '\n';
+  }
+  if (head.starts_with(byteOrderMark))
+    start = byteOrderMark.size();
+  return {};
+}
+
+Result<std::string_view> LineReader::joinQuotedLines(std::string_view line,
+                                                     char separator) {
+  uint64_t first = number;
+  joined = line;
+  do {
+    if (!next(line) || joined.size() + line.size() > maxLineBytes) {
+      VYRE_TRY(status());
+      return errorAt(first, "a quote opens here and is not closed");
+    }
+    joined.append(1, '\n').append(line);
+  } while (CellScanner::endsInQuotes(line, separator, true));
+  return std::string_view(joined);
+}
+
+Status LineReader::refuseHiddenRows(std::string_view row, char separator,
+                                    std::string_view advice) const {
+  uint64_t first = number - std::ranges::count(row, '\n');
+  ptrdiff_t separators = std::ranges::count(takeLine(row), separator);
+  while (!row.empty()) {
+    std::string_view line = takeLine(row);
+    size_t end = line.find(separator);
+    if (end < line.find('"') &&
+        (std::ranges::count(line, separator) == separators ||
+         (end > 0 && std::ranges::all_of(line.substr(0, end), isDigit))))
+      return errorAt(first, "a quoted cell runs on to line ", number,
+                     " and takes in what looks like a row, ", quote(line),
+                     "; close the quote on its own line", advice);
+  }
+  return {};
+}
+
+void LineReader::skip(std::string_view line) {
+  if (std::string_view text = trim(line);
+      !firstTightComment && text.size() > 1 &&
+      (text[0] == '#' || text[0] == '%') && !isBlank(text[1]))
+    firstTightComment = number;
+  if (lastSkipped + 1 != number)
+    skippedBytes = 0;
+  lastSkipped = number;
+  skippedBytes += line.size() + 1;
+  if (skippedBytes <= maxLineBytes || !state)
+    return;
+  state = error("blank lines and comments run on past the limit of ",
+                maxLineBytes >> 20, " MiB");
+  ended = true;
+  start = filled;
+  partial = 0;
+}
+
+std::string_view LineReader::peek(size_t size) {
+  while (filled - partial - start < size && refill()) {
+  }
+  std::string_view text(buffer.begin() + start, filled - partial - start);
+  // The cut must not depend on how a pipe happened to deliver the bytes.
+  size_t last = text.find('\n', size - 1);
+  return last == std::string_view::npos ? text : text.substr(0, last + 1);
+}
+
+bool LineReader::refill() {
+  if (start > 0)
+    std::memmove(buffer.begin(), buffer.begin() + start, filled - start);
+  filled -= std::exchange(start, 0);
+  while (!ended) {
+    Result<std::string_view> block = bytes.read();
+    if (!block) {
+      stop(block.error());
+      return false;
+    }
+    ended = block->empty();
+    if (ended && partial == 0)
+      return false;
+    size_t before = filled;
+    append(ended ? "\n" : *block);
+    std::string_view added(buffer.begin() + before, filled - before);
+    if (partial + std::min(added.find('\n'), added.size()) > maxLineBytes) {
+      filled = before;
+      stop({ErrorKind::BadInput, "the line is longer than the limit of " +
+                                     std::to_string(maxLineBytes >> 20) +
+                                     " MiB"});
+      return false;
+    }
+    if (size_t last = added.rfind('\n'); last != std::string_view::npos) {
+      partial = added.size() - last - 1;
+      return true;
+    }
+    partial += added.size();
+  }
+  return false;
+}
+
+void LineReader::append(std::string_view text) {
+  buffer.extendTo(filled + text.size() + padding);
+  if (std::exchange(afterCarriageReturn, text.back() == '\r') &&
+      text.front() == '\n')
+    text.remove_prefix(1);
+  while (!text.empty()) {
+    size_t size = std::min(text.find('\r'), text.size());
+    std::memcpy(buffer.begin() + filled, text.data(), size);
+    filled += size;
+    text.remove_prefix(size);
+    if (!text.empty()) {
+      buffer[filled++] = '\n';
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+    }
+  }
+}
+
+void LineReader::stop(const Error &cause) {
+  uint64_t unread =
+      std::count(buffer.begin() + start, buffer.begin() + filled, '\n');
+  state = fail(cause.kind, placeOf(number + unread + 1), cause.message);
+  ended = true;
+}
+
+} // namespace vyre::rt::detail

@@ -1,0 +1,134 @@
+//===- LineReader.h - A text file, line by line -----------------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef VYRE_IO_LINEREADER_H
+#define VYRE_IO_LINEREADER_H
+
+#include "Vyre/Runtime/Reading.h"
+#include "io/ByteStream.h"
+#include "io/PagedArray.h"
+
+#include <cstring>
+#include <vector>
+
+namespace vyre::rt::detail {
+
+/// Splits a file at LF, CRLF and CR, and words the messages about it.
+///
+/// When reading fails the lines just end, so check `status` after the last one
+/// and prefer its error to any that the missing lines caused.
+class LineReader {
+public:
+  /// The limit on a line, and on a run of lines without data.
+  static constexpr size_t maxLineBytes = size_t{64} << 20;
+  /// Each line is followed by '\n', and by at least this many readable bytes.
+  static constexpr size_t padding = 8;
+
+  /// Where a control character shows that a file is no text.
+  enum class TextCheck { FirstLines, FirstLineOnly };
+
+  static Result<LineReader> open(const std::filesystem::path &path,
+                                 Progress progress = {},
+                                 TextCheck check = TextCheck::FirstLines);
+
+  /// The next line without its end, valid until the next `next` or `peek`.
+  bool next(std::string_view &line) {
+    const char *first = buffer.begin() + start;
+    const void *last = std::memchr(first, '\n', filled - start);
+    if (!last)
+      return refill() && next(line);
+    line = {first, static_cast<const char *>(last)};
+    start += line.size() + 1;
+    ++number;
+    return true;
+  }
+
+  /// The next line that `isSkipped` is false for; those before it are skipped.
+  bool nextUnless(std::string_view &line, auto isSkipped) {
+    for (; next(line); skip(line))
+      if (!isSkipped(line))
+        return true;
+    return false;
+  }
+
+  /// The row of cells that starts with `line`, which `next` just gave and which
+  /// ends inside quotes. It is valid until the next call.
+  Result<std::string_view> joinQuotedLines(std::string_view line,
+                                           char separator);
+
+  /// Refuses the `row` that `joinQuotedLines` just gave if its lines look like
+  /// rows of their own, which two stray quotes would hide.
+  Status refuseHiddenRows(std::string_view row, char separator,
+                          std::string_view advice = "") const;
+
+  /// Makes the line that `next` just gave the next one again.
+  void putBack(std::string_view line) {
+    start -= line.size() + 1;
+    --number;
+  }
+
+  /// Counts the line that `next` just gave as one without data. An endless run
+  /// of those ends the reading.
+  void skip(std::string_view line);
+
+  /// The coming whole lines, with their ends: those in about `bytes` bytes, and
+  /// at least one unless the file is over.
+  std::string_view peek(size_t bytes);
+
+  /// Of the last line given, counted from 1.
+  uint64_t lineNumber() const { return number; }
+  Status status() const { return state; }
+
+  /// Bad input at `line`, or in the file as a whole if that is 0.
+  template <typename... Parts>
+  tl::unexpected<Error> errorAt(uint64_t line, const Parts &...parts) const {
+    return fail(ErrorKind::BadInput, placeOf(line), parts...);
+  }
+  template <typename... Parts>
+  tl::unexpected<Error> error(const Parts &...parts) const {
+    return errorAt(number, parts...);
+  }
+  template <typename... Parts>
+  void warnAt(uint64_t line, const Parts &...parts) {
+    warnings.push_back({line, errorAt(line, parts...).value().message});
+  }
+
+  std::vector<GraphFileWarning> warnings;
+  /// The first skipped line that starts like "#word", or 0. It may be a row.
+  uint64_t firstTightComment = 0;
+
+private:
+  LineReader(ByteStream bytes, std::string name);
+  std::string placeOf(uint64_t line) const;
+  Status checkIsText(TextCheck check);
+  /// Reads on until one more line is whole; false if none came.
+  bool refill();
+  void append(std::string_view text);
+  void stop(const Error &cause);
+
+  ByteStream bytes;
+  std::string name;
+  std::string joined;
+  /// The unread text, from `start` to `filled`, with every line end as '\n'.
+  PagedArray<char> buffer;
+  size_t start = 0;
+  size_t filled = 0;
+  /// The bytes after the last line end in `buffer`.
+  size_t partial = 0;
+  bool afterCarriageReturn = false;
+  bool ended = false;
+  uint64_t number = 0;
+  uint64_t lastSkipped = 0;
+  size_t skippedBytes = 0;
+  Status state;
+};
+
+/// How messages call the file at `path`.
+std::string displayName(const std::filesystem::path &path);
+
+/// What a `std::bad_alloc` while reading `path` becomes.
+tl::unexpected<Error> outOfMemory(const std::filesystem::path &path);
+
+} // namespace vyre::rt::detail
+
+#endif // VYRE_IO_LINEREADER_H

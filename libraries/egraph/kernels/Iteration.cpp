@@ -1,0 +1,182 @@
+//===- Iteration.cpp - How an iteration begins and ends -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "libraries/egraph/kernels/Closure.h"
+#include "libraries/egraph/kernels/RowGroups.h"
+#include "libraries/egraph/kernels/UseIndex.h"
+
+using namespace vyre;
+using namespace vyre::detail;
+
+static RowTable tableOf(const GrowingEGraph &graph) {
+  RowTable table{{graph.table.unchecked(graph.validated)}};
+  table.table.requireSize();
+  return table;
+}
+
+static void fillWithZeros(ProgramBuilder &b, Words words) {
+  b.forall(words.size(), [&](U32 i) { words.store(i, 0); });
+}
+
+/// The rows are distinct, so none is compared.
+static void fillTable(ProgramBuilder &b, const BinaryRows &rows,
+                      const RowTable &table) {
+  table.table.clear();
+  b.forall(rows.count, [&](U32 row) {
+    b.when(rows.isNode(row), [&] {
+      U32 hash = rows.hashOf(row);
+      table.table.prefetch(hash);
+      table.table.insert(hash, table.entryOf(row, hash),
+                         [&](U32) { return b.boolean(false); });
+    });
+  });
+}
+
+void vyre::indexRows(ProgramBuilder &b, Words closed,
+                     const GrowingEGraph &graph, const MatchIndex &index) {
+  b.region("egraph.index", [&] {
+    U32 classes = graph.ranks.size();
+    BinaryRows from(closed, closed.size() / RowWords, classes, graph.validated);
+    BinaryRows to(graph.rows, graph.oldRows, classes, graph.validated);
+    RowGroups groups(graph, index);
+    Words ranks = graph.ranks.unchecked(graph.validated);
+    auto forEachNode = [&](llvm::function_ref<void(U32 row)> visit) {
+      b.forall(from.count,
+               [&](U32 row) { b.when(from.isNode(row), [&] { visit(row); }); });
+    };
+    auto placeOf = [&](U32 row) {
+      return groups.placeOf(from.get(row, RowOp), from.classOf(row)) +
+             from.get(row, RowClass) / freshBit;
+    };
+
+    UnionFind{graph.parents.slice(0, classes)}.reset();
+    for (Words words : {groups.present.words, groups.offsets, ranks})
+      fillWithZeros(b, words);
+    forEachNode([&](U32 row) {
+      U32 id = from.classOf(row);
+      groups.present.set(groups.firstWordOf(from.get(row, RowOp)) + id / 32,
+                         id % 32);
+      ranks.reduce(Combiner::Add, id, 1);
+    });
+    U32 places = 2 * groups.present.count() + 1;
+    forEachNode([&](U32 row) {
+      groups.offsets.reduce(Combiner::Add, placeOf(row), 1);
+    });
+    sumToEnds(b, groups.offsets, places);
+    forEachNode([&](U32 row) {
+      U32 group = placeOf(row);
+      groups.offsets.prefetch(group);
+      U32 place = takePlace(groups.offsets, group);
+      to.prefetch(place);
+      to.write(place, from.keyOf(row), from.get(row, RowClass));
+    });
+    fillTable(b, to, tableOf(graph));
+  });
+}
+
+void vyre::moveRows(ProgramBuilder &b, Words rows, Words parents,
+                    const GrowingEGraph &larger) {
+  b.region("egraph.move", [&] {
+    b.forall(rows.size(), [&](U32 i) { larger.rows.store(i, rows[i]); });
+    b.forall(parents.size(),
+             [&](U32 i) { larger.parents.store(i, parents[i]); });
+    fillTable(b,
+              {rows, rows.size() / RowWords, parents.size(), larger.validated},
+              tableOf(larger));
+  });
+}
+
+/// The live rows that the next iteration need not match again.
+///
+/// Of the old classes that have become one, the one with the most rows counts
+/// as unchanged, and none does on a tie. So which root and which row a race has
+/// left makes no difference to the matches.
+static Bitset findUnchanged(ProgramBuilder &b, const GrowingEGraph &graph,
+                            const BinaryRows &rows, const UnionFind &sets,
+                            Bitset live, Bitset renamed) {
+  Scratch scratch{b, graph.validated};
+  Bitset changed = scratch.emptySet("changed", sets.ranks.size());
+  b.forall(sets.ranks.size(), [&](U32 id) {
+    U32 root = sets.find(id);
+    b.when(root != id, [&] {
+      changed.set(id);
+      b.when(sets.ranks[id] == sets.ranks[root], [&] { changed.set(root); });
+    });
+  });
+
+  Bitset unchanged = scratch.emptySet("unchanged", rows.count);
+  RowTable table = tableOf(graph);
+  b.forall(graph.oldRows, [&](U32 row) {
+    Bool differs = b.choose(
+        renamed.contains(row), [&] { return b.boolean(true); },
+        [&] {
+          return changed.contains(rows.classOf(row)) |
+                 rows.usesAny(row, changed);
+        });
+    b.when(!differs, [&] {
+      unchanged.set(b.choose(
+          live.contains(row), [&] { return row; },
+          [&] {
+            Key key = rows.keyOf(row);
+            U32 hash = key.hash();
+            auto holds = [&](U32 e) { return rows.holds(table, e, key, hash); };
+            return table.rowOf(table.table.lookUp(hash, holds).entry);
+          }));
+    });
+  });
+  return unchanged;
+}
+
+void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
+                     U32 rowCount, Words tracked, Words status) {
+  b.region("egraph.close", [&] {
+    U32 classes = graph.ranks.size() + rowCount - graph.oldRows;
+    BinaryRows rows(graph.rows, rowCount, classes, graph.validated);
+    UnionFind sets{graph.parents.slice(0, classes).unchecked(graph.validated),
+                   graph.ranks.unchecked(graph.validated)};
+    Scratch scratch{b, graph.validated};
+    Bool isFirst = graph.oldRows == 0;
+    b.when(isFirst, [&] { sets.reset(); });
+    Bitset live = scratch.emptySet("live", rowCount);
+    b.forall(rowCount, [&](U32 row) {
+      b.when(rows.isNode(row), [&] { live.set(row); });
+    });
+
+    Bitset renamed = scratch.emptySet("renamed", rowCount);
+    Closure closure(scratch, rows, sets, tableOf(graph), live);
+    auto mark = [&](U32 row) { renamed.set(row); };
+    closure.onRename = mark;
+    closure.run(/*isFilled=*/!isFirst);
+    Bitset unchanged = findUnchanged(b, graph, rows, sets, live, renamed);
+
+    RankedSet roots{scratch.zeroed("roots", 2 * Bitset::wordsFor(classes))};
+    Words counts = b.scratch("counts", 2);
+    b.forall(Items(rowCount, live), [&](U32 row) {
+      U32 root = sets.find(rows.classOf(row));
+      rows.set(row, RowClass, root);
+      roots.set(root / 32, root % 32);
+      counts.reduce(Combiner::Add, 0, 1);
+      counts.reduce(Combiner::Add, 1,
+                    (rows.get(row, RowOp) == tupleOp).to<uint32_t>());
+    });
+    status.store(CloseClasses, roots.count());
+    status.store(CloseRows, counts[0]);
+    status.store(CloseTuples, counts[1]);
+
+    auto numberOf = [&](U32 root) {
+      return roots.rankOf(root / 32, root % 32);
+    };
+    b.forall(rowCount, [&](U32 row) {
+      b.when(
+          live.contains(row),
+          [&] {
+            rows.mapChildren(row, numberOf);
+            U32 mark = (!unchanged.contains(row)).to<uint32_t>() * freshBit;
+            rows.set(row, RowClass, numberOf(rows.classOf(row)) | mark);
+          },
+          [&] { rows.set(row, RowOp, holeOp); });
+    });
+    b.forall(tracked.size(),
+             [&](U32 i) { tracked.store(i, numberOf(sets.find(tracked[i]))); });
+  });
+}

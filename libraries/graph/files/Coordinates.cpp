@@ -1,0 +1,338 @@
+//===- Coordinates.cpp - Matrix Market, DIMACS and PACE -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+// These formats declare their sizes and then give one edge a line.
+
+#include "io/Numbers.h"
+#include "io/Text.h"
+#include "libraries/graph/files/Readers.h"
+
+namespace vyre::rt::detail {
+namespace {
+
+/// What a file's header says about the lines below it.
+struct Declaration {
+  uint32_t nodes = 0;
+  uint32_t entries = 0;
+  bool undirected = false;
+  char separator = ' ';
+  /// The letter that starts each entry, if any.
+  char tag = 0;
+  /// Whether lines that start with 'c' are comments.
+  bool letterComments = false;
+};
+
+} // namespace
+
+/// The first few words of a header line, in lower case.
+static std::vector<std::string> wordsOf(std::string_view line) {
+  std::string text = lowerCase(trim(line).substr(0, 256));
+  std::ranges::replace_if(
+      text, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+  for (size_t at = 0; (at = text.find(noBreakSpace, at)) != std::string::npos;)
+    std::fill_n(&text[at], noBreakSpace.size(), ' ');
+  std::vector<Cell> cells;
+  splitCells(text, ' ', 8, cells);
+  std::vector<std::string> words;
+  words.reserve(cells.size());
+  for (const Cell &cell : cells)
+    words.emplace_back(cell.text);
+  return words;
+}
+
+/// The words after "%%MatrixMarket", if `line` is that banner.
+static std::optional<std::vector<std::string>>
+parseBanner(std::string_view line) {
+  line = trim(line);
+  size_t marks = line.find_first_not_of("\"% ");
+  if (marks == std::string_view::npos || line.find('%') > marks ||
+      (line[marks] != 'M' && line[marks] != 'm'))
+    return std::nullopt;
+  std::vector<std::string> words = wordsOf(line.substr(marks));
+  // A comment may mention the format; a banner goes on to name an object.
+  if (!words[0].starts_with("matrixmarket") ||
+      (!line.starts_with("%%") && (words.size() < 2 || words[1] != "matrix")))
+    return std::nullopt;
+  if (words[0] == "matrixmarket")
+    words.erase(words.begin());
+  return words;
+}
+
+static bool isLetterComment(std::string_view line) {
+  line = trim(line);
+  return line.starts_with('c') || line.starts_with('C');
+}
+
+/// The problem that `line` states, if it is of the form "p sp 4 5".
+static std::optional<std::string> parseProblem(std::string_view line) {
+  std::vector<std::string> words = wordsOf(line);
+  if (words.size() < 3 || words[0] != "p")
+    return std::nullopt;
+  if (words[1] == "sp" || words[1] == "tw")
+    return words[1];
+  if (words.size() < 4 || words[1].size() < 2 ||
+      !std::ranges::all_of(words[1], isLetter) || !parseCount(words[2]) ||
+      !parseCount(words[3]))
+    return std::nullopt;
+  return words[1];
+}
+
+//===----------------------------------------------------------------------===//
+// Entries
+//===----------------------------------------------------------------------===//
+
+/// Reads an entry of the most common kind without splitting it.
+static bool scanPlainEntry(std::string_view line, const Declaration &declared,
+                           Edge &edge) {
+  const char *at = line.data();
+  if (declared.tag) {
+    if (at[0] != declared.tag || !isBlank(at[1]))
+      return false;
+    ++at;
+  }
+  auto scanId = [&](uint32_t &id) {
+    while (isBlank(*at))
+      ++at;
+    uint64_t value = 0;
+    if (!scanDigits(at, value) || value - 1 >= declared.nodes)
+      return false;
+    id = static_cast<uint32_t>(value);
+    return isBlank(*at) || *at == '\n';
+  };
+  return scanId(edge.source) && scanId(edge.target);
+}
+
+static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
+                               const std::vector<Cell> &cells,
+                               const Declaration &declared) {
+  size_t first = declared.tag ? 1 : 0;
+  std::string_view tag(&declared.tag, first);
+  if (cells.size() < first + 2 ||
+      (declared.tag && lowerCase(cells[0].text) != tag))
+    return lines.error("expected '", tag, declared.tag ? " " : "",
+                       "SOURCE TARGET', found ", quote(line));
+  VYRE_LET(source, parseDeclaredId(lines, cells[first].text, declared.nodes));
+  VYRE_LET(target,
+           parseDeclaredId(lines, cells[first + 1].text, declared.nodes));
+  return Edge{source, target};
+}
+
+static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
+                                 unsigned kindColumn) {
+  uint64_t headerLine = lines.lineNumber();
+  unsigned idsEnd = declared.tag ? 3 : 2;
+  if (kindColumn && kindColumn <= idsEnd)
+    return lines.errorAt(0, "--kind-column must be at least ", idsEnd + 1,
+                         " in this format, since the ids come first");
+  bool mayBePlain = declared.separator == ' ' && !kindColumn;
+  Edges edges;
+  std::vector<Cell> cells;
+  for (std::string_view line; lines.next(line);) {
+    Edge edge{};
+    if (!mayBePlain || !scanPlainEntry(line, declared, edge)) {
+      if (holdsNoData(line) ||
+          (declared.letterComments && isLetterComment(line))) {
+        lines.skip(line);
+        continue;
+      }
+      splitCells(line, declared.separator, std::max(idsEnd, kindColumn), cells);
+      VYRE_LET(entry, parseEntry(lines, line, cells, declared));
+      edge = entry;
+      if (kindColumn) {
+        VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
+        edges.kinds.push(kinds);
+      }
+    }
+    if (edges.list.size() == declared.entries)
+      return lines.error("more entries than the ", declared.entries,
+                         " that line ", headerLine, " declares");
+    edges.list.push(edge);
+  }
+  if (edges.list.size() < declared.entries)
+    return lines.error("the file ends after ", edges.list.size(), " of the ",
+                       declared.entries, " entries that line ", headerLine,
+                       " declares");
+  return edges;
+}
+
+static Result<GraphFile> readDeclared(LineReader &lines,
+                                      const Declaration &declared,
+                                      const GraphFileOptions &options) {
+  VYRE_LET(edges, readEntries(lines, declared, options.kindColumn.value_or(0)));
+  uint32_t nodes = declared.nodes;
+  // Rows for all declared nodes must not dwarf what the file holds.
+  SharedIds ids;
+  if (nodes > (1 << 20) + 8 * edges.list.size()) {
+    ids = numberSmallIntegers(edges);
+  } else {
+    ids = rangeIds(1, nodes);
+    edges.renumber([](uint32_t id) { return id - 1; });
+  }
+  return assemble(lines, std::move(edges), std::move(ids), nodes,
+                  declared.undirected || options.undirected);
+}
+
+//===----------------------------------------------------------------------===//
+// Headers
+//===----------------------------------------------------------------------===//
+
+/// Whether a banner's `words` declare both directions.
+static Result<bool> isSymmetric(const LineReader &lines,
+                                const std::vector<std::string> &words) {
+  bool symmetric = false;
+  for (const std::string &word : words) {
+    if (word.starts_with('%') || word.starts_with('#'))
+      break;
+    if (isOneOf(word, {"array", "vector"}))
+      return lines.error("expected a 'matrix coordinate' file, found ",
+                         quote(word), ", which lists no edges");
+    if (isOneOf(word, {"symmetric", "skew-symmetric", "hermitian"}))
+      symmetric = true;
+    else if (!isOneOf(word,
+                      {"matrix", "coordinate", "general", "pattern", "real",
+                       "double", "integer", "unsigned-integer", "complex"}))
+      return lines.error("unknown word ", quote(word),
+                         " in the Matrix Market banner");
+  }
+  return symmetric;
+}
+
+Result<GraphFile> readMatrixMarket(LineReader &lines,
+                                   const GraphFileOptions &options) {
+  Declaration declared;
+  std::string_view line;
+  for (bool sawBanner = false;; lines.skip(line)) {
+    if (!lines.next(line))
+      return lines.error(
+          "the file ends before the line 'ROWS COLUMNS ENTRIES'");
+    if (auto words = sawBanner ? std::nullopt : parseBanner(line)) {
+      VYRE_LET(symmetric, isSymmetric(lines, *words));
+      declared.undirected = symmetric;
+      sawBanner = true;
+    } else if (!holdsNoData(line)) {
+      break;
+    }
+  }
+  declared.separator = separatorOfSizes(line);
+  std::vector<Cell> cells = splitSizes(line, declared.separator);
+  if (cells.size() != 3)
+    return lines.error("expected 'ROWS COLUMNS ENTRIES', found ", quote(line));
+  VYRE_LET(rows, parseSize(lines, cells[0].text, "rows", Csr::maxNodes));
+  VYRE_LET(columns, parseSize(lines, cells[1].text, "columns", Csr::maxNodes));
+  VYRE_LET(entries, parseSize(lines, cells[2].text, "entries", Csr::maxArcs));
+  if (rows != columns && declared.undirected)
+    return lines.error("a symmetric matrix must be square, but this one is ",
+                       rows, " by ", columns);
+  if (rows != columns)
+    return lines.error("the matrix is ", rows, " by ", columns,
+                       ", so its rows and columns may be different nodes; if "
+                       "row 1 is column 1 and so on, declare it ",
+                       std::max(rows, columns), " by ",
+                       std::max(rows, columns));
+  declared.nodes = rows;
+  declared.entries = entries;
+  return readDeclared(lines, declared, options);
+}
+
+/// Whether a DIMACS problem has undirected lines "e u v".
+static bool listsEdges(std::string_view problem) {
+  return isOneOf(problem, {"edge", "edges", "col"});
+}
+
+Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
+                              const GraphFileOptions &options) {
+  bool isPace = format == GraphFormat::Pace;
+  std::string_view expected =
+      isPace ? "'p tw NODES EDGES'" : "'p sp NODES ARCS'";
+  std::string_view line;
+  if (!lines.nextUnless(line, [](std::string_view text) {
+        return holdsNoData(text) || isLetterComment(text);
+      }))
+    return lines.error("the file ends before the line ", expected);
+  char separator = separatorOfSizes(line);
+  std::vector<Cell> cells = splitSizes(line, separator);
+  if (cells.size() != 4 || lowerCase(cells[0].text) != "p")
+    return lines.error("expected ", expected, ", found ", quote(line));
+  VYRE_LET(nodes, parseSize(lines, cells[2].text, "nodes", Csr::maxNodes));
+  VYRE_LET(entries, parseSize(lines, cells[3].text, "edges", Csr::maxArcs));
+  char tag = listsEdges(lowerCase(cells[1].text)) ? 'e' : 'a';
+  return readDeclared(lines,
+                      {.nodes = nodes,
+                       .entries = entries,
+                       .undirected = isPace || tag == 'e',
+                       .separator = separator,
+                       .tag = isPace ? '\0' : tag,
+                       .letterComments = true},
+                      options);
+}
+
+//===----------------------------------------------------------------------===//
+// Recognition
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// A banner or problem line further down.
+struct Signature {
+  uint64_t linesAbove = 0;
+  /// Empty for a banner.
+  std::string problem;
+};
+} // namespace
+
+/// Looks through comments and a short title without taking any line, since
+/// "c d" may be an edge. `decided` is false if `text` ends before that shows.
+static std::optional<Signature> findSignature(std::string_view text,
+                                              bool &decided) {
+  constexpr unsigned maxTitleLines = 4;
+  decided = true;
+  unsigned titleLines = 0;
+  for (uint64_t above = 0; !text.empty(); ++above) {
+    std::string_view line = takeLine(text);
+    if (parseBanner(line))
+      return Signature{above};
+    if (holdsNoData(line))
+      continue;
+    std::string_view start = trim(line).substr(0, 2);
+    if (isLetterComment(line) && (start.size() == 1 || isBlank(start[1])))
+      continue;
+    std::optional<std::string> problem = parseProblem(line);
+    if (problem && (titleLines == 0 || problem == "sp" || problem == "tw"))
+      return Signature{above, *problem};
+    if (isDigit(start[0]) || ++titleLines > maxTitleLines)
+      return std::nullopt;
+  }
+  decided = false;
+  return std::nullopt;
+}
+
+Result<std::optional<GraphFormat>> recognizeFormat(LineReader &lines) {
+  std::string_view line;
+  if (lines.nextUnless(line, [](std::string_view text) {
+        return holdsNoData(text) && !parseBanner(text);
+      }))
+    lines.putBack(line);
+  std::optional<Signature> signature;
+  bool decided = false;
+  for (size_t size = 4096; !decided && size <= LineReader::maxLineBytes / 4;
+       size *= 16)
+    signature = findSignature(lines.peek(size), decided);
+  if (!signature)
+    return std::nullopt;
+
+  const std::string &problem = signature->problem;
+  for (uint64_t i = 0; i < signature->linesAbove && lines.next(line); ++i)
+    if (!holdsNoData(line) && !isLetterComment(line))
+      lines.warnAt(lines.lineNumber(), "skipped ", quote(line), " as a title");
+  if (problem.empty())
+    return GraphFormat::MatrixMarket;
+  if (problem == "tw")
+    return GraphFormat::Pace;
+  if (problem == "sp" || listsEdges(problem))
+    return GraphFormat::Dimacs;
+  return lines.errorAt(
+      lines.lineNumber() + 1, "unknown problem ", quote(problem),
+      "; pass --format dimacs for lines 'a U V', --format "
+      "pace for undirected lines 'U V', or --format edge-list");
+}
+
+} // namespace vyre::rt::detail

@@ -1,0 +1,218 @@
+//===- Metis.cpp - METIS adjacency lists ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "io/Numbers.h"
+#include "io/Text.h"
+#include "libraries/graph/files/Readers.h"
+
+namespace vyre::rt::detail {
+namespace {
+
+/// Edge lists are sometimes named *.graph too.
+constexpr std::string_view notMetis = "; pass --format if this is not METIS";
+
+class MetisReader {
+public:
+  explicit MetisReader(LineReader &lines) : lines(lines) {}
+
+  Result<GraphFile> read();
+
+private:
+  Status readHeader();
+  bool readPlainRow(std::string_view line);
+  Status readRow(std::string_view line);
+  bool isWeight(uint64_t column) const {
+    return column < leadingValues ||
+           (hasEdgeWeights && (column - leadingValues) % 2);
+  }
+  Status checkCounts() const;
+  tl::unexpected<Error> explainAsymmetry(const Csr &csr) const;
+
+  LineReader &lines;
+  uint64_t headerLine = 0;
+  uint32_t nodes = 0;
+  uint32_t edges = 0;
+  char separator = ' ';
+  /// The size and the weights that start each row.
+  uint64_t leadingValues = 0;
+  bool hasEdgeWeights = false;
+
+  /// The end of each row so far.
+  PagedArray<uint32_t> ends;
+  PagedArray<uint32_t> targets;
+  std::vector<uint32_t> row;
+  uint64_t selfLoops = 0;
+  /// The sum of `signedHash` over all arcs.
+  uint64_t imbalance = 0;
+};
+
+} // namespace
+
+/// Cancels against that of the reverse arc, and in practice nothing else.
+static uint64_t signedHash(uint32_t source, uint32_t target) {
+  return scramble(uint64_t{source} << 32 | target) -
+         scramble(uint64_t{target} << 32 | source);
+}
+
+Status MetisReader::readHeader() {
+  constexpr std::string_view expected = "'NODES EDGES [FLAGS [WEIGHTS]]'";
+  std::string_view line;
+  if (!lines.nextUnless(line, holdsNoData))
+    return lines.error("the file ends before the METIS header ", expected);
+  headerLine = lines.lineNumber();
+  separator = separatorOfSizes(line);
+  std::vector<Cell> cells = splitSizes(line, separator);
+  if (cells.size() < 2 || cells.size() > 4 || !isNumber(cells[0].text))
+    return lines.error("expected the METIS header ", expected, ", found ",
+                       quote(line), notMetis);
+  cells.resize(4, Cell{"0"});
+  VYRE_LET(nodeCount, parseSize(lines, cells[0].text, "nodes", Csr::maxNodes));
+  VYRE_LET(edgeCount,
+           parseSize(lines, cells[1].text, "edges", Csr::maxArcs / 2));
+  VYRE_LET(weights, parseSize(lines, cells[3].text, "weights", UINT32_MAX));
+  std::optional<uint64_t> flags = parseCount(cells[2].text);
+  if (!flags || *flags > 111 || *flags / 10 % 10 > 1 || *flags % 10 > 1)
+    return lines.error("expected up to three weight flags of 0 or 1, found ",
+                       quote(cells[2].text));
+  bool hasNodeWeights = *flags / 10 % 10;
+  if (weights > 0 && !hasNodeWeights)
+    return lines.error("the header counts node weights, but its flags ",
+                       quote(cells[2].text), " say that there are none");
+  nodes = nodeCount;
+  edges = edgeCount;
+  leadingValues = *flags / 100 + (hasNodeWeights ? std::max(weights, 1U) : 0);
+  hasEdgeWeights = *flags % 10;
+  return {};
+}
+
+/// Reads a row of digits and blanks into `row` without splitting it. False
+/// leaves the row to `readRow`.
+bool MetisReader::readPlainRow(std::string_view line) {
+  row.clear();
+  const char *at = line.data();
+  for (uint64_t column = 0;; ++column) {
+    while (isBlank(*at))
+      ++at;
+    if (*at == '\n')
+      return !isWeight(column);
+    uint64_t value = 0;
+    if (!scanDigits(at, value) || (!isWeight(column) && value - 1 >= nodes))
+      return false;
+    if (!isWeight(column))
+      row.push_back(value - 1);
+  }
+}
+
+Status MetisReader::readRow(std::string_view line) {
+  row.clear();
+  CellScanner scanner(line.substr(0, line.find_first_of("%#")), separator);
+  uint64_t column = 0;
+  for (Cell cell; scanner.next(cell);) {
+    if (cell.text.empty())
+      continue;
+    if (isWeight(column++)) {
+      if (!isNumber(cell.text))
+        return lines.error("expected a weight, found ", quote(cell.text));
+      continue;
+    }
+    VYRE_LET(id, parseDeclaredId(lines, cell.text, nodes));
+    row.push_back(id - 1);
+  }
+  if (column > 0 && isWeight(column))
+    return lines.error("the line lacks a weight that the flags in line ",
+                       headerLine, " declare");
+  return {};
+}
+
+Status MetisReader::checkCounts() const {
+  if (ends.size() < nodes)
+    return lines.error("the file ends after ", ends.size(), " of the ", nodes,
+                       " nodes that line ", headerLine, " declares", notMetis);
+  // Writers differ on whether a self-loop counts as an edge or as half of one.
+  uint64_t expected = uint64_t{edges} * 2;
+  if (targets.size() != expected && targets.size() + selfLoops != expected)
+    return lines.error("the file lists ", targets.size(),
+                       " neighbours, but the ", edges, " edges that line ",
+                       headerLine, " declares make ", expected);
+  return {};
+}
+
+tl::unexpected<Error> MetisReader::explainAsymmetry(const Csr &csr) const {
+  auto forEachArc = [&](auto visit) {
+    for (uint32_t source = 0; source < nodes; ++source)
+      for (uint32_t target : csr.targetsOf(source))
+        visit(source, target);
+  };
+  // First a node at which arcs fail to cancel, then its partner.
+  std::vector<uint64_t> sums(nodes);
+  auto firstUnbalanced = [&] {
+    return std::ranges::find_if(sums, std::identity()) - sums.begin();
+  };
+  forEachArc([&](uint32_t source, uint32_t target) {
+    sums[std::min(source, target)] += signedHash(source, target);
+  });
+  uint32_t node = firstUnbalanced();
+  std::ranges::fill(sums, 0);
+  forEachArc([&](uint32_t source, uint32_t target) {
+    sums[target] += source == node;
+    sums[source] -= target == node;
+  });
+  uint32_t partner = firstUnbalanced();
+  if (static_cast<int64_t>(sums[partner]) < 0)
+    std::swap(node, partner);
+  return lines.errorAt(0, "node ", node + 1, " lists node ", partner + 1,
+                       " more often than the other way round; METIS lists "
+                       "each edge at both of its ends");
+}
+
+Result<GraphFile> MetisReader::read() {
+  VYRE_TRY(readHeader());
+  for (std::string_view line; lines.next(line);) {
+    bool isComplete = ends.size() == nodes;
+    if (isComplete || !readPlainRow(line)) {
+      if (isComment(line) || (isComplete && holdsNoData(line))) {
+        lines.skip(line);
+        continue;
+      }
+      if (isComplete)
+        return lines.error("more lines than the ", nodes, " nodes that line ",
+                           headerLine, " declares, a blank one being a node",
+                           notMetis);
+      VYRE_TRY(readRow(line));
+    }
+    if (targets.size() + row.size() > uint64_t{edges} * 2)
+      return lines.error("more neighbours than the ", edges,
+                         " edges that line ", headerLine, " declares make",
+                         notMetis);
+    uint32_t source = ends.size();
+    for (uint32_t target : row) {
+      imbalance += signedHash(source, target);
+      selfLoops += source == target;
+    }
+    targets.append(row.data(), row.size());
+    ends.push(targets.size());
+  }
+  // An isolated last node has no line if the file lacks its final line end.
+  if (ends.size() + 1 == nodes && targets.size() == uint64_t{edges} * 2)
+    ends.push(targets.size());
+  VYRE_TRY(checkCounts());
+
+  Csr csr;
+  csr.offsets.reserve(ends.size() + 1);
+  ends.drain([&](size_t node) { csr.offsets.push_back(ends[node]); });
+  csr.targets.reserve(targets.size());
+  targets.drain([&](size_t arc) { csr.targets.push_back(targets[arc]); });
+  if (imbalance != 0)
+    return explainAsymmetry(csr);
+  csr.symmetric = true;
+  return GraphFile(std::move(csr), rangeIds(1, nodes), nodes);
+}
+
+Result<GraphFile> readMetis(LineReader &lines,
+                            const GraphFileOptions &options) {
+  if (options.kindColumn)
+    return lines.errorAt(0, "a METIS file has no columns for --kind-column");
+  return MetisReader(lines).read();
+}
+
+} // namespace vyre::rt::detail

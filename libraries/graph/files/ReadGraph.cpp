@@ -1,0 +1,197 @@
+//===- ReadGraph.cpp - Choosing the reader of a graph file ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "io/Text.h"
+#include "libraries/graph/files/Readers.h"
+
+namespace vyre::rt {
+
+using namespace detail;
+
+/// The names of the formats; the first of each is its own.
+static constexpr std::pair<std::string_view, GraphFormat> formatNames[] = {
+    {"matrix-market", GraphFormat::MatrixMarket},
+    {"matrixmarket", GraphFormat::MatrixMarket},
+    {"mtx", GraphFormat::MatrixMarket},
+    {"mm", GraphFormat::MatrixMarket},
+    {"dimacs", GraphFormat::Dimacs},
+    {"pace", GraphFormat::Pace},
+    {"metis", GraphFormat::Metis},
+    {"edge-list", GraphFormat::EdgeList},
+    {"edgelist", GraphFormat::EdgeList},
+    {"edges", GraphFormat::EdgeList},
+    {"el", GraphFormat::EdgeList},
+    {"csv", GraphFormat::EdgeList},
+    {"tsv", GraphFormat::EdgeList},
+};
+
+std::string_view nameOf(GraphFormat format) {
+  for (auto [name, named] : formatNames)
+    if (named == format)
+      return name;
+  return "";
+}
+
+Result<GraphFormat> parseGraphFormat(std::string_view name) {
+  std::string wanted = lowerCase(name);
+  std::ranges::replace_if(
+      wanted, [](char c) { return c == '_' || c == ' '; }, '-');
+  for (auto [known, format] : formatNames)
+    if (known == wanted)
+      return format;
+  return fail(ErrorKind::InvalidArgument, "unknown graph format ", quote(name),
+              "; expected matrix-market, dimacs, pace, metis or edge-list");
+}
+
+Result<char> parseSeparator(std::string_view name) {
+  for (char separator : allSeparators)
+    if (lowerCase(name) == separatorName(separator) ||
+        name == std::string_view(&separator, 1))
+      return separator;
+  return fail(ErrorKind::InvalidArgument, "unknown separator ", quote(name),
+              "; expected comma, semicolon, tab, space or pipe");
+}
+
+/// The extension in lower case, looking past that of a compressor.
+static std::string extensionOf(const std::filesystem::path &path) {
+  std::string extension = lowerCase(path.extension().native());
+  if (isOneOf(extension, {".gz", ".xz", ".zst", ".zstd"}))
+    return extensionOf(path.stem());
+  return extension;
+}
+
+/// Refuses files that would pass for an edge list between odd names.
+static Status refuseForeignFormat(LineReader &lines) {
+  constexpr std::pair<std::string_view, std::string_view> openings[] = {
+      {"<?xml", "XML"},
+      {"<graphml", "GraphML"},
+      {"<gexf", "GEXF"},
+      {"<!doctype", "HTML"},
+      {"<html", "HTML"},
+      {"{\"", "JSON"},
+      {"[{", "JSON"},
+      {"[[", "JSON"},
+      {"{\n", "JSON"},
+      {"[\n", "JSON"},
+      {"digraph ", "DOT"},
+      {"digraph{", "DOT"},
+      {"strict digraph ", "DOT"},
+      {"strict graph ", "DOT"},
+      {"graph {", "DOT"},
+      {"graph g {", "DOT"},
+      {"graph [", "GML"},
+      {"graph\n[", "GML"},
+      {"creator \"", "GML"},
+      {"*vertices ", "Pajek"},
+      {"*network ", "Pajek"},
+      {"nodedef>", "GDF"},
+      {"edgedef>", "GDF"},
+      {"version https://git-lfs", "a Git LFS pointer"}};
+  constexpr size_t size = 64;
+  std::string start = lowerCase(trim(lines.peek(size).substr(0, size)));
+  for (auto [opening, format] : openings)
+    if (start.starts_with(opening))
+      return lines.errorAt(
+          lines.lineNumber() + 1, "the file looks like ", format,
+          ", which is not read; pass --format edge-list if it is an edge list");
+  return {};
+}
+
+namespace {
+enum class Claim { None, Undirected, Bipartite };
+} // namespace
+
+/// What the first line says of an edge list, as KONECT and SNAP write it.
+static Claim findClaim(LineReader &lines) {
+  std::string_view text = lines.peek(1);
+  std::string line = lowerCase(trim(takeLine(text)));
+  if (line.starts_with("# undirected graph"))
+    return Claim::Undirected;
+  if (!line.starts_with('%'))
+    return Claim::None;
+  std::ranges::replace_if(
+      line, [](char c) { return c == ',' || c == ';'; }, ' ');
+  std::vector<Cell> words;
+  splitCells(std::string_view(line).substr(1), ' ', 3, words);
+  if (words.empty() || words.size() > 2)
+    return Claim::None;
+  return words[0].text == "sym"   ? Claim::Undirected
+         : words[0].text == "bip" ? Claim::Bipartite
+                                  : Claim::None;
+}
+
+static Result<GraphFormat> chooseFormat(LineReader &lines,
+                                        const std::filesystem::path &path) {
+  VYRE_LET(recognized, recognizeFormat(lines));
+  if (recognized)
+    return *recognized;
+  VYRE_TRY(refuseForeignFormat(lines));
+  std::string extension = extensionOf(path);
+  if (extension == ".graph" || extension == ".metis")
+    return GraphFormat::Metis;
+  if (extension == ".mtx")
+    return lines.errorAt(0, "there is no %%MatrixMarket banner to say whether "
+                            "the matrix is symmetric; pass --format "
+                            "matrix-market if its first row gives sizes, or "
+                            "--format edge-list, and perhaps --undirected");
+  // These hold rows that would pass for edges.
+  if (isOneOf(extension, {".adjlist", ".sif", ".tgf"}))
+    return lines.errorAt(0, "the format of ", extension,
+                         " files is not read; pass --format edge-list if this "
+                         "is an edge list");
+  return GraphFormat::EdgeList;
+}
+
+static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
+                                const GraphFileOptions &options) {
+  switch (format) {
+  case GraphFormat::MatrixMarket:
+    return readMatrixMarket(lines, options);
+  case GraphFormat::Dimacs:
+  case GraphFormat::Pace:
+    return readProblem(lines, format, options);
+  case GraphFormat::Metis:
+    return readMetis(lines, options);
+  case GraphFormat::EdgeList:
+    break;
+  }
+  return readEdgeList(lines, options);
+}
+
+static Status checkOptions(const GraphFileOptions &options) {
+  if (options.kindColumn &&
+      (*options.kindColumn == 0 || *options.kindColumn > maxColumns))
+    return fail(ErrorKind::InvalidArgument, "--kind-column must be from 1 to ",
+                maxColumns, ", but is ", *options.kindColumn);
+  if (options.separator)
+    VYRE_TRY(parseSeparator({&*options.separator, 1}));
+  return {};
+}
+
+Result<GraphFile> readGraph(const std::filesystem::path &path,
+                            const GraphFileOptions &options) try {
+  VYRE_TRY(checkOptions(options));
+  VYRE_LET(lines, LineReader::open(path, options.progress));
+  Claim claim = findClaim(lines);
+  VYRE_LET(format,
+           options.format ? *options.format : chooseFormat(lines, path));
+  if (format != GraphFormat::EdgeList)
+    claim = Claim::None;
+  if (claim == Claim::Bipartite && !options.format)
+    return lines.errorAt(1, "'% bip' says that each column counts its own "
+                            "nodes; give the two kinds different ids, and pass "
+                            "--format edge-list");
+  GraphFileOptions settled = options;
+  settled.undirected |= claim == Claim::Undirected;
+  Result<GraphFile> graph = readAs(format, lines, settled);
+  VYRE_TRY(lines.status());
+  if (graph) {
+    graph->format = format;
+    graph->warnings = std::move(lines.warnings);
+  }
+  return graph;
+} catch (const std::bad_alloc &) {
+  return outOfMemory(path);
+}
+
+} // namespace vyre::rt

@@ -1,0 +1,55 @@
+//===- Readers.h - The reader of each graph format --------------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef VYRE_LIBRARIES_GRAPH_FILES_READERS_H
+#define VYRE_LIBRARIES_GRAPH_FILES_READERS_H
+
+#include "Vyre/Runtime/Graph/GraphFile.h"
+#include "io/Cells.h"
+#include "io/LineReader.h"
+#include "libraries/graph/files/NodeIds.h"
+
+namespace vyre::rt::detail {
+
+Result<GraphFile> readMatrixMarket(LineReader &lines,
+                                   const GraphFileOptions &options);
+/// Reads DIMACS or PACE, which share the problem line.
+Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
+                              const GraphFileOptions &options);
+Result<GraphFile> readMetis(LineReader &lines, const GraphFileOptions &options);
+Result<GraphFile> readEdgeList(LineReader &lines,
+                               const GraphFileOptions &options);
+
+/// The format that a file's content shows, if any. Leaves `lines` at the
+/// banner, the problem line or the first line of data.
+Result<std::optional<GraphFormat>> recognizeFormat(LineReader &lines);
+
+//===----------------------------------------------------------------------===//
+// What the readers share
+//===----------------------------------------------------------------------===//
+
+/// The separator of a file that declares its sizes, by the line that does.
+char separatorOfSizes(std::string_view line);
+
+/// The cells of a line of sizes, up to a comment.
+std::vector<Cell> splitSizes(std::string_view line, char separator);
+
+/// A declared count of `what`, which must not be past `limit`.
+Result<uint32_t> parseSize(const LineReader &lines, std::string_view text,
+                           std::string_view what, uint32_t limit);
+
+/// An id from 1 to `count`.
+Result<uint32_t> parseDeclaredId(const LineReader &lines, std::string_view text,
+                                 uint32_t count);
+
+/// The mask in `column` of a row, counted from 1.
+Result<uint32_t> parseKinds(const LineReader &lines,
+                            const std::vector<Cell> &cells, unsigned column);
+
+/// The graph of `edges`, whose ends are the nodes of `ids`.
+Result<GraphFile> assemble(const LineReader &lines, Edges edges, SharedIds ids,
+                           uint32_t nodeCount, bool mirror);
+
+} // namespace vyre::rt::detail
+
+#endif // VYRE_LIBRARIES_GRAPH_FILES_READERS_H

@@ -1,0 +1,13 @@
+//===- Kernels.h - The compiled graph kernels -------------------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef VYRE_LIBRARIES_GRAPH_HOST_KERNELS_H
+#define VYRE_LIBRARIES_GRAPH_HOST_KERNELS_H
+
+#include "lib/Primitives/Host/Kernels.h"
+
+namespace vyre::rt::detail {
+extern const Kernels graphKernels;
+} // namespace vyre::rt::detail
+
+#endif // VYRE_LIBRARIES_GRAPH_HOST_KERNELS_H

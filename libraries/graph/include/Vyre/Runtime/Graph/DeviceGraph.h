@@ -1,0 +1,96 @@
+//===- DeviceGraph.h - A graph that stays on a device -----------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   VYRE_LET(graph, DeviceGraph::upload(Primitives(device), csr));
+//   VYRE_LET(result, graph.prepareBfs(/*withParents=*/true));
+//   VYRE_TRY(graph.bfs(source, result));
+//   VYRE_LET(path, result.pathTo(target));
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_RUNTIME_GRAPH_DEVICEGRAPH_H
+#define VYRE_RUNTIME_GRAPH_DEVICEGRAPH_H
+
+#include "Vyre/Runtime/CommandQueue.h"
+#include "Vyre/Runtime/Csr.h"
+#include "Vyre/Runtime/Graph/Search.h"
+
+namespace vyre::rt {
+
+/// The arrays of a `Csr`, on a device.
+struct DeviceCsr {
+  Words offsets, targets, kinds;
+};
+
+/// A validated graph and its reverse. It is a handle, which any thread may use.
+///
+/// A `prepare` function allocates a result and loads its program, so that a
+/// search only uploads its sources, launches and waits once.
+class DeviceGraph {
+public:
+  static Result<DeviceGraph> upload(const Primitives &primitives,
+                                    const Csr &graph);
+  /// The same buffers, searched by other programs of the same device.
+  DeviceGraph with(const Primitives &others) const;
+
+  uint32_t nodeCount() const { return nodes; }
+  /// For programs of your own, which must not write them: the primitives do not
+  /// check a validated graph again. The order within a reversed row varies.
+  const DeviceCsr &forward() const { return forwardRows; }
+  const DeviceCsr &reverse() const { return reverseRows; }
+  /// A bitset of the nodes that an arc enters.
+  const Words &reverseNonEmpty() const { return entered; }
+
+  Result<BfsResult> prepareBfs(bool withParents = false) const;
+  /// One search, in which all `sources` have depth 0. The result grows if it
+  /// has never had so many.
+  Status bfs(std::span<const uint32_t> sources, BfsResult &result,
+             const SearchLimits &limits = {}) const;
+  Status bfs(uint32_t source, BfsResult &result,
+             const SearchLimits &limits = {}) const {
+    return bfs(std::span(&source, 1), result, limits);
+  }
+
+  /// For up to `queries` sources.
+  Result<BfsBatchResult> prepareBfsBatch(uint32_t queries,
+                                         bool withDepths = false) const;
+  /// A search from each of `sources` on its own.
+  Status bfsBatch(std::span<const uint32_t> sources, BfsBatchResult &result,
+                  const SearchLimits &limits = {},
+                  const BatchOptions &options = {}) const;
+
+  /// For exactly `queries` sets.
+  Result<ReachResult> prepareReach(uint32_t queries = 1) const;
+  /// The nodes within `maxSteps` hops of the bitset `from`.
+  Status reach(const Words &from, ReachResult &result,
+               const SearchLimits &limits = {}) const;
+  /// The same for the bitsets that follow one another in `from`.
+  Status reachBatch(const Words &from, ReachResult &result,
+                    const SearchLimits &limits = {},
+                    const BatchOptions &options = {}) const;
+
+  /// Adds to `next` and to the bitset `visited` each unvisited target of the
+  /// nodes in `active`.
+  Status expandQueue(const DeviceQueue &active, const Words &visited,
+                     const DeviceQueue &next, uint32_t allowMask = UINT32_MAX,
+                     Schedule schedule = Schedule::Balanced) const;
+
+private:
+  explicit DeviceGraph(Primitives primitives)
+      : primitives(std::move(primitives)) {}
+  Status buildReverse(CommandQueue &queue, bool symmetric);
+  Status checkSources(std::span<const uint32_t> sources) const;
+  /// Launches with the graph and `limits` added to `arguments`.
+  void search(CommandQueue &queue, std::string_view variant,
+              const SearchLimits &limits,
+              std::vector<Argument> arguments) const;
+
+  Primitives primitives;
+  uint32_t nodes = 0;
+  DeviceCsr forwardRows, reverseRows;
+  Words entered, likely;
+};
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_GRAPH_DEVICEGRAPH_H

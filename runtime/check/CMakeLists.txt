@@ -1,1 +1,0 @@
-target_sources(VyreRuntime PRIVATE ItemOrder.cpp RaceFinder.cpp SerialCheck.cpp)

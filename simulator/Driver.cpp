@@ -1,0 +1,438 @@
+//===- Driver.cpp - The simulator as a CUDA driver ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "simulator/Device.h"
+
+#include <cstdio>
+#include <span>
+
+namespace vyre::rt::sim {
+namespace {
+
+using cuda::Code;
+
+/// The live simulators by ordinal. Ordinals are not reused, so that a stale
+/// context never reaches another device.
+struct Registry {
+  std::mutex mutex;
+  std::map<int, std::shared_ptr<Device>> devices;
+  int count = 0;
+};
+
+/// Never destroyed, since a simulator may be a static object too.
+Registry &registry() {
+  static auto *instance = new Registry;
+  return *instance;
+}
+
+/// This host thread's contexts, as ordinals. Plain data, so that it outlives
+/// the destructors that may still need a context.
+struct ContextStack {
+  std::array<int, 64> ordinals;
+  unsigned depth;
+};
+thread_local ContextStack contexts;
+
+cuda::Context contextOf(int ordinal) {
+  return reinterpret_cast<cuda::Context>(intptr_t(ordinal) + 1);
+}
+
+/// Runs `action` on a locked device, or returns `ifAbsent`.
+template <typename Action>
+Code withDevice(int ordinal, Code ifAbsent, Action action) {
+  std::shared_ptr<Device> device;
+  {
+    std::lock_guard lock(registry().mutex);
+    auto position = registry().devices.find(ordinal);
+    if (position == registry().devices.end())
+      return ifAbsent;
+    device = position->second;
+  }
+  std::lock_guard lock(device->mutex);
+  try {
+    return action(*device);
+  } catch (const std::bad_alloc &) {
+    return cuda::OutOfMemory;
+  }
+}
+
+template <typename Action>
+Code inContext(Action action) {
+  if (!contexts.depth)
+    return cuda::InvalidContext;
+  return withDevice(contexts.ordinals[contexts.depth - 1], cuda::InvalidContext,
+                    [&](Device &device) {
+                      return device.contextUsers ? action(device)
+                                                 : cuda::InvalidContext;
+                    });
+}
+
+template <typename Action>
+Code inStream(cuda::Stream stream, Action action) {
+  return inContext([&](Device &device) {
+    return device.hasStream(stream) ? action(device) : cuda::InvalidHandle;
+  });
+}
+
+template <typename T>
+Code give(T *result, std::type_identity_t<T> value) {
+  if (!result)
+    return cuda::InvalidValue;
+  *result = value;
+  return cuda::Success;
+}
+
+Code init(unsigned flags) { return flags ? cuda::InvalidValue : cuda::Success; }
+
+Code getErrorString(Code code, const char **text) {
+  static constexpr std::pair<Code, const char *> texts[] = {
+      {cuda::Success, "no error"},
+      {cuda::InvalidValue, "invalid argument"},
+      {cuda::OutOfMemory, "out of memory"},
+      {cuda::NoDevice, "there is no device"},
+      {cuda::InvalidDevice, "invalid device ordinal"},
+      {cuda::InvalidImage, "the kernel image is invalid"},
+      {cuda::InvalidContext, "invalid context"},
+      {cuda::NoBinaryForGpu, "no kernel image suits the device"},
+      {cuda::InvalidPtx, "the PTX was refused"},
+      {cuda::UnsupportedPtxVersion, "the PTX version is too new"},
+      {cuda::InvalidHandle, "invalid handle"},
+      {cuda::NotFound, "the symbol was not found"},
+      {cuda::IllegalAddress, "illegal memory access"},
+      {cuda::LaunchOutOfResources, "the launch needs too many resources"},
+      {cuda::LaunchTimeout, "the launch timed out and was terminated"},
+      {cuda::MisalignedAddress, "misaligned address"},
+      {cuda::LaunchFailed, "the launch failed"},
+      {cuda::CooperativeLaunchTooLarge,
+       "too many blocks for a cooperative launch"}};
+  for (auto [known, description] : texts)
+    if (known == code)
+      return give(text, description);
+  give(text, nullptr);
+  return cuda::InvalidValue;
+}
+
+Code deviceGetCount(int *count) {
+  std::lock_guard lock(registry().mutex);
+  return give(count, registry().count);
+}
+
+Code deviceGet(int *device, int ordinal) {
+  return withDevice(ordinal, cuda::InvalidDevice,
+                    [&](Device &) { return give(device, ordinal); });
+}
+
+Code deviceGetName(char *name, int size, int ordinal) {
+  return withDevice(ordinal, cuda::InvalidDevice, [&](Device &) {
+    if (!name || size <= 0)
+      return cuda::InvalidValue;
+    std::snprintf(name, size, "Vyre PTX simulator");
+    return cuda::Success;
+  });
+}
+
+Code deviceGetAttribute(int *value, cuda::DeviceAttribute attribute,
+                        int ordinal) {
+  return withDevice(ordinal, cuda::InvalidDevice, [&](Device &device) {
+    switch (attribute) {
+    case cuda::MultiprocessorCount:
+      return give(value, device.options.multiprocessors);
+    case cuda::MaxThreadsPerMultiprocessor:
+      return give(value, device.options.threadsPerMultiprocessor);
+    case cuda::ComputeCapabilityMajor:
+      return give(value, device.options.chip / 10);
+    case cuda::ComputeCapabilityMinor:
+      return give(value, device.options.chip % 10);
+    case cuda::CooperativeLaunch:
+      return give(value, 1);
+    default:
+      return cuda::InvalidValue;
+    }
+  });
+}
+
+Code primaryContextRetain(cuda::Context *context, int ordinal) {
+  return withDevice(ordinal, cuda::InvalidDevice, [&](Device &device) {
+    device.contextUsers += context != nullptr;
+    return give(context, contextOf(ordinal));
+  });
+}
+
+Code primaryContextRelease(int ordinal) {
+  return withDevice(ordinal, cuda::InvalidDevice, [&](Device &device) {
+    if (!device.contextUsers)
+      return cuda::InvalidContext;
+    --device.contextUsers;
+    return cuda::Success;
+  });
+}
+
+Code contextPush(cuda::Context context) {
+  int ordinal = reinterpret_cast<intptr_t>(context) - 1;
+  return withDevice(ordinal, cuda::InvalidContext, [&](Device &) {
+    if (contexts.depth == contexts.ordinals.size())
+      return cuda::OutOfMemory;
+    contexts.ordinals[contexts.depth++] = ordinal;
+    return cuda::Success;
+  });
+}
+
+Code contextPop(cuda::Context *context) {
+  if (!contexts.depth)
+    return cuda::InvalidContext;
+  give(context, contextOf(contexts.ordinals[--contexts.depth]));
+  return cuda::Success;
+}
+
+/// Fills the caller's error log, and replaces its size by the length used.
+void writeLog(const std::string &text, std::span<const cuda::JitOption> options,
+              void **values) {
+  auto valueOf = [&](cuda::JitOption option) {
+    auto position = std::ranges::find(options, option);
+    return position == options.end() ? nullptr
+                                     : values + (position - options.begin());
+  };
+  void **buffer = valueOf(cuda::ErrorLogBuffer);
+  void **size = valueOf(cuda::ErrorLogBufferSize);
+  if (!buffer || !*buffer || !size || !*size)
+    return;
+  size_t capacity = unsigned(reinterpret_cast<uintptr_t>(*size));
+  std::snprintf(static_cast<char *>(*buffer), capacity, "%s", text.c_str());
+  *size = reinterpret_cast<void *>(std::min(text.size(), capacity - 1));
+}
+
+Code moduleLoad(cuda::Module *module, const void *image, unsigned optionCount,
+                cuda::JitOption *options, void **values) {
+  return inContext([&](Device &device) {
+    if (!module || !image || (optionCount && (!options || !values)))
+      return cuda::InvalidValue;
+    std::string_view text = static_cast<const char *>(image);
+    if (text.starts_with("\177ELF"))
+      return cuda::NoBinaryForGpu;
+    try {
+      *module = device.load(text);
+    } catch (const LoadError &error) {
+      writeLog("line " + std::to_string(error.line) + ": " + error.message,
+               {options, optionCount}, values);
+      return error.code;
+    }
+    writeLog("", {options, optionCount}, values);
+    return cuda::Success;
+  });
+}
+
+Code moduleUnload(cuda::Module module) {
+  return inContext([&](Device &device) { return device.unload(module); });
+}
+
+Code moduleGetFunction(cuda::Function *function, cuda::Module module,
+                       const char *name) {
+  return inContext([&](Device &device) {
+    return function && name ? device.findFunction(*function, module, name)
+                            : cuda::InvalidValue;
+  });
+}
+
+Code memoryAllocate(cuda::Address *address, size_t bytes) {
+  return inContext([&](Device &device) {
+    if (!address || !bytes)
+      return cuda::InvalidValue;
+    *address = device.memory.allocate(bytes);
+    device.counters.allocations += *address != 0;
+    return *address ? cuda::Success : cuda::OutOfMemory;
+  });
+}
+
+Code memoryFree(cuda::Address address) {
+  return inContext([&](Device &device) {
+    device.counters.hostWaits += address != 0;
+    return !address || device.memory.free(address) ? cuda::Success
+                                                   : cuda::InvalidValue;
+  });
+}
+
+Code hostAllocate(void **pointer, size_t bytes) {
+  return inContext([&](Device &device) {
+    if (!pointer || !bytes)
+      return cuda::InvalidValue;
+    *pointer = device.allocatePinned(bytes);
+    ++device.counters.allocations;
+    return cuda::Success;
+  });
+}
+
+Code hostFree(void *pointer) {
+  return inContext([&](Device &device) {
+    ++device.counters.hostWaits;
+    return device.freePinned(pointer) ? cuda::Success : cuda::InvalidValue;
+  });
+}
+
+Code memoryGetInfo(size_t *free, size_t *total) {
+  return inContext([&](Device &device) {
+    give(free, device.memory.availableBytes());
+    return give(total, device.options.memoryBytes);
+  });
+}
+
+/// Local memory is outside the capacity here, so none is ever set aside.
+Code contextGetLimit(size_t *value, cuda::Limit limit) {
+  return inContext([&](Device &) {
+    return limit == cuda::StackBytes ? give(value, 0) : cuda::InvalidValue;
+  });
+}
+
+Code functionGetAttribute(int *value, cuda::FunctionAttribute attribute,
+                          cuda::Function function) {
+  return inContext([&](Device &device) {
+    return value && attribute == cuda::LocalBytes
+               ? device.findLocalBytes(*value, function)
+               : cuda::InvalidValue;
+  });
+}
+
+Code copy(void *to, const void *from, size_t bytes) {
+  if (bytes && (!to || !from))
+    return cuda::InvalidValue;
+  if (bytes)
+    std::memcpy(to, from, bytes);
+  return cuda::Success;
+}
+
+Code copyToDevice(cuda::Address to, const void *from, size_t bytes,
+                  cuda::Stream stream) {
+  return inStream(stream, [&](Device &device) {
+    device.counters.hostWaits += !device.isPinned(from, bytes);
+    return copy(device.memory.forWriting(to, bytes), from, bytes);
+  });
+}
+
+Code copyToHost(void *to, cuda::Address from, size_t bytes,
+                cuda::Stream stream) {
+  return inStream(stream, [&](Device &device) {
+    device.counters.hostWaits += !device.isPinned(to, bytes);
+    return copy(to, device.memory.forReading(from, bytes), bytes);
+  });
+}
+
+Code memorySet(cuda::Address to, unsigned char value, size_t bytes,
+               cuda::Stream stream) {
+  return inStream(stream, [&](Device &device) {
+    std::byte *data = device.memory.forWriting(to, bytes);
+    if (data)
+      std::memset(data, value, bytes);
+    return data || !bytes ? cuda::Success : cuda::InvalidValue;
+  });
+}
+
+Code streamCreate(cuda::Stream *stream, unsigned) {
+  return inContext([&](Device &device) {
+    return stream ? give(stream, device.createStream()) : cuda::InvalidValue;
+  });
+}
+
+Code streamDestroy(cuda::Stream stream) {
+  return inContext([&](Device &device) {
+    return device.destroyStream(stream) ? cuda::Success : cuda::InvalidHandle;
+  });
+}
+
+Code streamSynchronize(cuda::Stream stream) {
+  return inStream(stream, [](Device &device) {
+    ++device.counters.hostWaits;
+    return cuda::Success;
+  });
+}
+
+Code maxResidentBlocks(int *blocks, cuda::Function function, int blockSize,
+                       size_t sharedBytes) {
+  return inContext([&](Device &device) {
+    return blocks && blockSize > 0
+               ? device.findOccupancy(*blocks, function, blockSize, sharedBytes)
+               : cuda::InvalidValue;
+  });
+}
+
+Code launch(cuda::Function function, unsigned gridX, unsigned gridY,
+            unsigned gridZ, unsigned blockX, unsigned blockY, unsigned blockZ,
+            unsigned sharedBytes, cuda::Stream stream, void **parameters,
+            void **extra) {
+  LaunchShape shape{
+      {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
+  return inStream(stream, [&](Device &device) {
+    return extra ? cuda::InvalidValue
+                 : device.launch(function, shape, parameters, false);
+  });
+}
+
+Code launchCooperative(cuda::Function function, unsigned gridX, unsigned gridY,
+                       unsigned gridZ, unsigned blockX, unsigned blockY,
+                       unsigned blockZ, unsigned sharedBytes,
+                       cuda::Stream stream, void **parameters) {
+  LaunchShape shape{
+      {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
+  return inStream(stream, [&](Device &device) {
+    return device.launch(function, shape, parameters, true);
+  });
+}
+
+} // namespace
+
+struct Simulator::Impl {
+  std::shared_ptr<Device> device;
+  int ordinal;
+};
+
+Simulator::Simulator(const Options &options)
+    : impl(new Impl{std::make_shared<Device>(options)}) {
+  std::lock_guard lock(registry().mutex);
+  registry().devices.emplace(registry().count, impl->device);
+  impl->ordinal = registry().count++;
+}
+
+Simulator::~Simulator() {
+  std::lock_guard lock(registry().mutex);
+  registry().devices.erase(impl->ordinal);
+}
+
+int Simulator::ordinal() const { return impl->ordinal; }
+
+const Options &Simulator::options() const { return impl->device->options; }
+
+Counters Simulator::counters() const {
+  std::lock_guard lock(impl->device->mutex);
+  return impl->device->counters;
+}
+
+std::vector<Finding> Simulator::findings() const {
+  std::lock_guard lock(impl->device->mutex);
+  auto position = impl->device->findings.find(std::this_thread::get_id());
+  if (position == impl->device->findings.end())
+    return {};
+  return {position->second};
+}
+
+cuda::Address Simulator::addStandIn(uint64_t bytes) {
+  std::lock_guard lock(impl->device->mutex);
+  return impl->device->memory.allocateInternal(bytes);
+}
+
+void Simulator::removeStandIn(cuda::Address address) {
+  std::lock_guard lock(impl->device->mutex);
+  impl->device->memory.free(address);
+}
+
+void Simulator::peek(cuda::Address address, std::span<std::byte> to) const {
+  std::lock_guard lock(impl->device->mutex);
+  if (auto *from = impl->device->memory.forReading(address, to.size()))
+    std::copy_n(from, to.size(), to.data());
+}
+
+const cuda::Driver &Simulator::driver() {
+#define VYRE_ENTRY(member, symbol, parameters) member,
+  static constexpr cuda::Driver table{VYRE_CUDA_FUNCTIONS(VYRE_ENTRY)};
+#undef VYRE_ENTRY
+  return table;
+}
+
+} // namespace vyre::rt::sim

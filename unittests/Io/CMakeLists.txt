@@ -1,0 +1,1 @@
+vyre_add_unittest(IoTests SOURCES NpyTest.cpp OutputFileTest.cpp LIBRARIES VyreIo)
