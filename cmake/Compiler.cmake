@@ -28,11 +28,11 @@ if(VYRE_LINK_MLIR_DYLIB)
 else()
   set(llvm LLVM)
   if(NOT LLVM_LINK_LLVM_DYLIB)
-    llvm_map_components_to_libnames(llvm nativecodegen)
+    llvm_map_components_to_libnames(llvm nativecodegen NVPTX object passes)
   endif()
   target_link_libraries(VyreCompilerHeaders INTERFACE
     MLIRAffineToStandard MLIRControlFlowToSCF MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
-    MLIRControlFlowToLLVM MLIRExecutionEngineUtils MLIRFuncInlinerExtension MLIRFuncToLLVM
+    MLIRControlFlowToLLVM MLIRFuncInlinerExtension MLIRFuncToLLVM
     MLIRGPUToLLVMIRTranslation MLIRGPUTransforms MLIRIndexToLLVM MLIRLLVMIRTransforms
     MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms
     MLIRNVVMTarget MLIRNVVMToLLVMIRTranslation MLIROptLib MLIRReconcileUnrealizedCasts

@@ -29,8 +29,8 @@ SmallVector<Value> vyre::getRoots(Value buffer) {
   seen.insert(buffer);
   for (size_t i = 0; i < seen.size(); ++i) {
     Value value = seen[i];
-    if (auto slice = value.getDefiningOp<SliceOp>())
-      seen.insert(slice.getSource());
+    if (auto view = value.getDefiningOp<ViewLikeOpInterface>())
+      seen.insert(view.getViewSource());
     else if (auto select = value.getDefiningOp<arith::SelectOp>())
       seen.insert_range(select->getOperands().drop_front());
     else if (auto incoming = getIncomingValues(value); !incoming.empty())

@@ -147,23 +147,27 @@ private:
                               read(op, Value(shuffle.getLane())));
     }
     Uniformity operands = read(op, op->getOperands());
-    if (isa<AccessOpInterface, ReserveOp>(op))
-      return Uniformity::join(operands, ofMemory(op));
+    // Of an update, the cause is not who else may write.
+    if (!isSequential &&
+        isa<AtomicRmwOp, AtomicCasOp, BitsetInsertOp, ReserveOp>(op))
+      return Uniformity::join(operands, {Uniformity::Invocation, op});
+    forEachAccess(op, [&](Value buffer, bool writes) {
+      operands = Uniformity::join(operands, ofMemory(op, buffer, writes));
+    });
     return operands;
   }
 
   /// Who sees the same element, given that they agree on the address.
-  Uniformity ofMemory(Operation *op) {
+  Uniformity ofMemory(Operation *op, Value buffer, bool writes) {
     if (isSequential) {
       if (ParallelOpInterface parent = getItemParent(op))
         return ofItems(parent);
       return {extentOf(getGroup(op)), op};
     }
-    if (!isa<LoadOp, AtomicLoadOp, BitsetTestOp>(op))
+    if (writes)
       return {Uniformity::Invocation, op};
 
-    TypedValue<BufferType> buffer = cast<AccessOpInterface>(op).getBuffer();
-    Space space = buffer.getType().getSpace();
+    Space space = cast<BufferType>(buffer.getType()).getSpace();
     auto scoped = dyn_cast<ScopedOpInterface>(op);
     if (space == Space::Private ||
         (scoped && scoped.getScope() == Scope::System))

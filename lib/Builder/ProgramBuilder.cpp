@@ -24,9 +24,13 @@ ProgramBuilder::ProgramBuilder(ModuleOp module, StringRef name, Level level,
   setInsertionPointToStart(program.getBody());
 }
 
-ProgramBuilder::ProgramBuilder(const OpBuilder &at, Location loc)
+ProgramBuilder::ProgramBuilder(const OpBuilder &at, Location bound)
     : OpBuilder(at),
-      program(getBlock()->getParent()->getParentOfType<ProgramOp>()), loc(loc) {
+      program(getBlock()->getParent()->getParentOfType<ProgramOp>()),
+      loc(withoutName(bound)) {
+  // A name is one value's, and is kept only where nothing else tells the place.
+  if (isa<UnknownLoc>(loc))
+    loc = bound;
 }
 
 ProgramBuilder::ProgramBuilder(Operation *op)
@@ -71,6 +75,8 @@ Value ProgramBuilder::allocValue(Space space, Type element, uint32_t length) {
 }
 
 Value ProgramBuilder::constant(TypedAttr value) {
+  if (!program)
+    return make<arith::ConstantOp>(value);
   Value &known = constants[value];
   if (!known) {
     InsertionGuard guard(*this);
@@ -170,7 +176,8 @@ Values ProgramBuilder::foldValues(Span range, Index step, ValueRange initial,
   auto op = make<scf::ForOp>(range.begin, range.end, step.get(*this), initial,
                              nullptr, /*unsignedCmp=*/true);
   InsertionGuard guard(*this);
-  op.getBody()->clear();
+  if (!op.getBody()->empty())
+    IRRewriter(*this).eraseOp(&op.getBody()->back());
   setInsertionPointToStart(op.getBody());
   make<scf::YieldOp>(
       body(U32(*this, op.getInductionVar()), op.getRegionIterArgs()));

@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -17,7 +18,7 @@ static Value fold(ProgramBuilder &b, Arguments... arguments) {
   SmallVector<Value> folded;
   if (!canFold(op) || failed(b.tryFold(op, folded)) || folded.empty())
     return op->getResult(0);
-  op->erase();
+  IRRewriter(b).eraseOp(op);
   return folded.front();
 }
 

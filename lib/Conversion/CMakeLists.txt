@@ -1,4 +1,15 @@
+find_program(VYRE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED
+             DOC "Links the CPU code of artifacts")
+
 vyre_add_compiler_library(VyreConversion
-  SOURCES ConvertToCpu.cpp ConvertToNVVM.cpp EmitBinaries.cpp FlattenControlFlow.cpp
-          KernelLowering.cpp SplitLaunches.cpp StripCompileTimes.cpp
+  SOURCES
+    VyreToLLVM/FlattenControlFlow.cpp VyreToLLVM/KernelLowering.cpp
+    VyreToLLVM/KernelTypeConverter.cpp VyreToLLVM/MemoryPatterns.cpp VyreToLLVM/UpstreamPatterns.cpp
+    VyreToCpu/ConvertToCpu.cpp
+    VyreToNVVM/AssemblyPatterns.cpp VyreToNVVM/Chips.cpp VyreToNVVM/ConvertToNVVM.cpp
+    VyreToNVVM/SplitLaunches.cpp
+    LLVMToBinary/EmitBinaries.cpp LLVMToBinary/Filter.cpp LLVMToBinary/Generate.cpp
+    LLVMToBinary/NativeCode.cpp LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
+    HostToLLVM/RuntimeCalls.cpp
   LIBRARIES VyreAnalysis VyreBuilder)
+target_compile_definitions(VyreConversion PRIVATE VYRE_LINKER="${VYRE_LINKER}")

@@ -1,7 +1,7 @@
 //===- ProgramOps.cpp - Programs and their launches -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Vyre/Dialect/Vyre.h"
+#include "Dialect/OpMethods.h"
 #include "Vyre/Runtime/Abi.h"
 
 #include "mlir/IR/Matchers.h"
@@ -94,9 +94,11 @@ ParseResult ProgramOp::parse(OpAsmParser &parser, OperationState &state) {
   }
 
   Region &body = *state.addRegion();
+  SMLoc start = parser.getCurrentLocation();
   if (parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
       parser.parseRegion(body, arguments))
     return failure();
+  vyre::detail::keepSourceNames(parser, start, body);
   ensureTerminator(body, builder, state.location);
   return success();
 }

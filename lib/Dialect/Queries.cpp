@@ -41,13 +41,16 @@ void vyre::forEachAccess(Operation *op, function_ref<void(Value, bool)> visit) {
   }
 }
 
+bool vyre::writesBuffer(Operation *op) {
+  bool found = false;
+  forEachAccess(op, [&](Value, bool writes) { found |= writes; });
+  return found;
+}
+
 Operation *vyre::findWrite(Region &region) {
   Operation *found = nullptr;
   region.walk([&](Operation *op) {
-    forEachAccess(op, [&](Value, bool writes) {
-      if (writes)
-        found = op;
-    });
+    found = writesBuffer(op) ? op : nullptr;
     return found ? WalkResult::interrupt() : WalkResult::advance();
   });
   return found;
@@ -65,6 +68,8 @@ Group vyre::getGroup(Operation *op) {
 static constexpr StringLiteral regionKey = "vyre.region";
 
 Location vyre::inRegion(Location loc, StringRef name) {
+  if (auto named = dyn_cast<NameLoc>(loc))
+    return NameLoc::get(named.getName(), inRegion(named.getChildLoc(), name));
   Builder builder(loc.getContext());
   // Unlike the other overload, this one keeps an unknown location.
   return FusedLoc::get(loc.getContext(), {loc},
@@ -75,7 +80,7 @@ Location vyre::inRegion(Location loc, StringRef name) {
 std::string vyre::getRegionPath(Location loc) {
   SmallVector<StringRef> names;
   // Of the locations of ops that were merged, the first one counts.
-  while (auto fused = dyn_cast<FusedLoc>(loc)) {
+  while (auto fused = dyn_cast<FusedLoc>(withoutName(loc))) {
     if (auto keys = dyn_cast_if_present<DictionaryAttr>(fused.getMetadata()))
       if (auto name = keys.getAs<StringAttr>(regionKey))
         names.push_back(name);

@@ -1,7 +1,8 @@
 //===- VyreDialect.cpp - The dialect and its type -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Vyre/Dialect/Vyre.h"
+#include "Dialect/OpMethods.h"
+#include "Dialect/RemarkLog.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -119,7 +120,7 @@ void VyreDialect::initialize() {
 #define GET_OP_LIST
 #include "Vyre/Dialect/VyreOps.cpp.inc"
       >();
-  addInterfaces<VyreBytecode, VyreInliner>();
+  addInterfaces<VyreBytecode, VyreInliner, vyre::detail::RemarkLog>();
 }
 
 Operation *VyreDialect::materializeConstant(OpBuilder &builder, Attribute value,

@@ -1,5 +1,5 @@
 vyre_add_compiler_library(VyreHost
-  SOURCES BuildPrimitives.cpp ConstantArrays.cpp EmbedPrograms.cpp Registration.cpp RuntimeCalls.cpp
+  SOURCES BuildPrimitives.cpp ConstantArrays.cpp EmbedPrograms.cpp Registration.cpp
   LIBRARIES VyrePipelines)
 
 vyre_add_compiler_library(VyreJit SOURCES Jit.cpp LIBRARIES VyreHost VyreRuntime)

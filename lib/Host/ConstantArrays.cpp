@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Host/ConstantArrays.h"
-#include "Transforms/SymbolUsers.h"
+#include "Analysis/SymbolUsers.h"
 #include "Vyre/Dialect/Vyre.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -1,9 +1,9 @@
 //===- EmbedPrograms.cpp - Programs become an artifact in the module ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Analysis/SymbolUsers.h"
+#include "Conversion/HostToLLVM/RuntimeCalls.h"
 #include "Host/ConstantArrays.h"
-#include "Host/RuntimeCalls.h"
-#include "Transforms/SymbolUsers.h"
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Pipelines/Compile.h"
 
@@ -93,6 +93,17 @@ static LogicalResult eraseDeviceCode(ModuleOp module) {
                      "a helper must be private, and hold no host op")
                  .attachNote(cause->getLoc())
              << "that is here";
+  // Nothing else may be able to lower a helper that only such code calls.
+  auto isOffHost = [&](Operation *user) {
+    Operation *top = module.getBody()->findAncestorOpInBlock(*user);
+    return isa<ProgramOp>(top) || code.contains(top);
+  };
+  for (size_t known = 0;
+       std::exchange(known, code.size() + 1) != code.size() + 1;)
+    for (Operation *op : offHost)
+      if (auto helper = dyn_cast_if_present<func::FuncOp>(op);
+          helper && helper.isPrivate() && llvm::all_of(users.of(op), isOffHost))
+        code.insert({op, op});
   for (Operation *function : llvm::make_first_range(code))
     function->erase();
   for (ProgramOp program : llvm::to_vector(module.getOps<ProgramOp>()))
@@ -111,8 +122,12 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
   }
 
   FailureOr<std::string> compilePrograms() {
-    if (getOperation().getOps<ProgramOp>().empty())
+    if (getOperation().getOps<ProgramOp>().empty()) {
+      if (!findDeviceOp(getOperation()) && !holdsHostOp(getOperation()))
+        emitWarning(getOperation().getLoc(),
+                    "found no 'vyre.program' to embed");
       return std::string();
+    }
     CompileOptions options;
     if (!chips.empty())
       options.chips.assign(chips.begin(), chips.end());

@@ -2,16 +2,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Pipelines/Compile.h"
+#include "Analysis/Nesting.h"
+#include "Dialect/Walks.h"
 #include "Pipelines/Describe.h"
-#include "Pipelines/Filter.h"
-#include "Pipelines/NativeCode.h"
-#include "Transforms/Nesting.h"
+#include "Conversion/LLVMToBinary/Ptx.h"
+#include "Conversion/LLVMToBinary/NativeCode.h"
 #include "Vyre/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Threading.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Program.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace vyre;
@@ -57,76 +61,81 @@ static LogicalResult runPasses(ModuleOp module,
   return pm.run(module);
 }
 
-/// Maps the programs of `module` to `target`, and describes their kernels.
-static LogicalResult mapPrograms(ModuleOp module, Target target,
-                                 const CompileOptions &options,
-                                 rt::Artifact &artifact) {
-  if (failed(runPasses(module, [&](OpPassManager &pm) {
-        addMappingPasses(pm, target, options);
-      })))
-    return failure();
-  SymbolTable programs(module);
-  for (rt::Signature &signature : artifact.programs) {
-    auto program = programs.lookup<ProgramOp>(signature.name);
-    if (!program)
-      continue;
-    FailureOr<rt::Kernel> kernel = describeKernel(program);
-    if (failed(kernel))
+static LogicalResult assign(std::string &to, FailureOr<std::string> code) {
+  if (succeeded(code))
+    to = std::move(*code);
+  return code;
+}
+
+namespace {
+
+/// Compiles checked programs. The code for each chip, for the CPU and for each
+/// serial kernel is a job of its own, and jobs share the context's threads.
+class Compilation {
+public:
+  Compilation(ModuleOp checked, const CompileOptions &options,
+              rt::Artifact &artifact)
+      : checked(checked), context(checked.getContext()), options(options),
+        artifact(artifact) {}
+
+  LogicalResult run() {
+    // The longest job starts first.
+    if (failed(addCpuJob()) || failed(addGpuJobs()))
       return failure();
-    if (target == Target::Gpu) {
-      signature.gpu = std::move(*kernel);
-      signature.gpu.skippable = true;
-      signature.gpu.places = describeRegions(program);
-    } else {
-      signature.cpu = std::move(*kernel);
-    }
+    if (machine)
+      addSerialJobs();
+    auto runJob = [](const Job &job) { return job(); };
+    // The engine of remarks takes one thread.
+    if (context->getRemarkEngine()
+            ? !llvm::all_of(jobs,
+                            [](const Job &job) { return succeeded(job()); })
+            : failed(failableParallelForEach(context, jobs, runJob)))
+      return failure();
+    return machine ? link() : success();
   }
-  return success();
-}
 
-/// Upstream would use temporary files; `runFilter` says why that is worse.
-static LogicalResult assemble(rt::GpuImage &image, StringRef chip,
-                              MLIRContext *context) {
-  Location loc = UnknownLoc::get(context);
-  llvm::ErrorOr<std::string> ptxas = llvm::sys::findProgramByName("ptxas");
-  if (!ptxas)
-    return emitError(loc,
-                     "a cubin needs ptxas, from the CUDA Toolkit, on the path");
-  llvm::Expected<std::string> cubin =
-      runFilter({*ptxas, "-arch", chip, "/proc/self/fd/0", "-o",
-                 "/proc/self/fd/1", "--opt-level", "3"},
-                image.ptx);
-  if (!cubin)
-    return emitError(loc, "cannot assemble the PTX with ")
-           << *ptxas << ": " << llvm::toString(cubin.takeError());
-  image.cubin = std::move(*cubin);
-  return success();
-}
+private:
+  using Job = std::function<LogicalResult()>;
+  struct Serial {
+    rt::Signature &signature;
+    rt::Kernel kernel;
+    std::string object;
+  };
 
-static LogicalResult compileForGpus(ModuleOp checked,
-                                    const CompileOptions &options,
-                                    rt::Artifact &artifact) {
-  if (options.chips.empty())
-    return success();
-  OwnedModule mapped = checked.clone();
-  if (failed(mapPrograms(*mapped, Target::Gpu, options, artifact)))
-    return failure();
-  for (const std::string &chip : options.chips) {
-    FailureOr<unsigned> number =
-        parseChip(chip, UnknownLoc::get(checked.getContext()));
-    if (failed(number))
+  /// Maps the programs of `module` to `target`, and describes their kernels.
+  LogicalResult map(ModuleOp module, TargetKind target) {
+    if (failed(runPasses(module, [&](OpPassManager &pm) {
+          addMappingPasses(pm, target, options);
+        })))
       return failure();
-    if (llvm::any_of(artifact.gpuImages,
-                     [&](const auto &image) { return image.chip == *number; }))
-      continue;
-    OwnedModule kernels = mapped->clone();
+    SymbolTable programs(module);
+    for (rt::Signature &signature : artifact.programs) {
+      auto program = programs.lookup<ProgramOp>(signature.name);
+      if (!program)
+        continue;
+      FailureOr<rt::Kernel> kernel = describeKernel(program);
+      if (failed(kernel))
+        return failure();
+      if (target == TargetKind::Gpu) {
+        signature.gpu = std::move(*kernel);
+        signature.gpu.skippable = true;
+        signature.gpu.places = describeRegions(program);
+      } else {
+        signature.cpu = std::move(*kernel);
+      }
+    }
+    return success();
+  }
+
+  LogicalResult compileForChip(rt::GpuImage &image) {
+    std::string chip = getChipFor(image.chip);
+    OwnedModule kernels = forGpu->clone();
     if (failed(runPasses(*kernels, [&](OpPassManager &pm) {
           addKernelPasses(pm, chip, options);
         })))
       return failure();
-
     // All chips save the same values.
-    if (artifact.gpuImages.empty()) {
+    if (&image == artifact.gpuImages.data()) {
       SymbolTable functions(&kernels->front());
       for (rt::Signature &signature : artifact.programs)
         describeResumption(functions.lookup(signature.gpu.symbol),
@@ -135,89 +144,134 @@ static LogicalResult compileForGpus(ModuleOp checked,
     // A copy lists each block's predecessors in the program's order. LLVM's
     // code depends on that order, and took more registers with the passes' own.
     kernels = kernels->clone();
-    rt::GpuImage &image = artifact.gpuImages.emplace_back(*number);
-    if (failed(emitBinaries(*kernels, /*cubin=*/false,
-                            [&](StringRef ptx) { image.ptx = ptx; })))
+    if (failed(assign(image.ptx, generatePtx(&kernels->front()))))
       return failure();
-    if (options.cubins && failed(assemble(image, chip, checked.getContext())))
-      return failure();
+    return options.cubins ? assign(image.cubin, assemble(image.ptx, chip, context)) : success();
   }
-  return success();
-}
 
-/// Adds to `module` a serial kernel for each work-level program of `checked`,
-/// and another for the CPU's branches if it has any.
-static LogicalResult addSerialKernels(ModuleOp checked, ModuleOp module,
-                                      rt::Artifact &artifact) {
-  SymbolTable symbols(module);
-  for (Target target : {Target::Gpu, Target::Cpu}) {
-    OwnedModule serial = copyPrograms(checked, [&](ProgramOp program) {
-      auto stop = [](IsCpuOp) { return WalkResult::interrupt(); };
-      return program.getLevel() == Level::Work &&
-             (target == Target::Gpu || program.walk(stop).wasInterrupted());
-    });
-    if (failed(runPasses(
-            *serial, [&](OpPassManager &pm) { addSerialPasses(pm, target); })))
-      return failure();
-    SymbolTable programs(*serial);
-    for (rt::Signature &signature : artifact.programs) {
-      auto program = programs.lookup<ProgramOp>(signature.name);
-      if (!program)
-        continue;
-      // The table gives it a name of its own.
-      program->remove();
-      symbols.insert(program);
-      FailureOr<rt::Kernel> kernel = describeKernel(program);
-      if (failed(kernel))
+  LogicalResult addGpuJobs() {
+    for (const std::string &chip : options.chips) {
+      FailureOr<unsigned> number = parseChip(chip, UnknownLoc::get(context));
+      if (failed(number))
         return failure();
-      signature.serial.push_back(std::move(*kernel));
+      if (llvm::none_of(artifact.gpuImages, [&](const auto &image) {
+            return image.chip == *number;
+          }))
+        artifact.gpuImages.emplace_back(*number);
     }
+    if (artifact.gpuImages.empty())
+      return success();
+    for (rt::GpuImage &image : artifact.gpuImages)
+      jobs.emplace_back([&] { return compileForChip(image); });
+    forGpu = checked.clone();
+    return map(*forGpu, TargetKind::Gpu);
   }
-  return success();
-}
 
-static LogicalResult compileForCpu(ModuleOp checked,
-                                   const CompileOptions &options,
-                                   rt::Artifact &artifact) {
-  if (options.cpu == "none") {
-    for (rt::Signature &signature : artifact.programs)
-      signature.whyNoCpu = "it was compiled with --cpu=none";
-    return success();
-  }
-  OwnedModule module = copyPrograms(checked, [](ProgramOp program) {
-    return findCpuObstacle(program).empty();
-  });
-  if (module->getBody()->empty())
-    return success();
-  if (failed(mapPrograms(*module, Target::Cpu, options, artifact)))
-    return failure();
-  auto build = [&](ModuleOp kernels) {
-    if (succeeded(runPasses(kernels, [](OpPassManager &pm) {
+  LogicalResult compileForCpu(ModuleOp module, bool optimizes,
+                              std::string &object) {
+    if (failed(runPasses(module, [](OpPassManager &pm) {
           pm.addPass(createConvertToCpuPass());
         })))
-      artifact.cpuImage = buildCpuImage(kernels, options.cpu);
-    return success(artifact.cpuImage.has_value());
-  };
-  {
-    // What a program does only on a GPU may be beyond an old processor. That
-    // costs it the serial kernels, which `--check` then says.
-    ScopedDiagnosticHandler ignore(checked.getContext(), [](Diagnostic &) {});
-    OwnedModule both = module->clone();
-    if (succeeded(addSerialKernels(checked, *both, artifact)) &&
-        succeeded(build(*both)))
-      return success();
+      return failure();
+    return assign(object, machine->compile(module, optimizes));
   }
-  for (rt::Signature &signature : artifact.programs)
-    signature.serial.clear();
-  return build(*module);
-}
+
+  LogicalResult addCpuJob() {
+    if (options.cpu == "none") {
+      for (rt::Signature &signature : artifact.programs)
+        signature.whyNoCpu = "it was compiled with --cpu=none";
+      return success();
+    }
+    forCpu = copyPrograms(checked, [](ProgramOp program) {
+      return findCpuObstacle(program).empty();
+    });
+    if (forCpu->getBody()->empty())
+      return success();
+    machine = NativeMachine::find(options.cpu, context);
+    jobs.emplace_back([&] {
+      return success(
+          succeeded(map(*forCpu, TargetKind::Cpu)) &&
+          succeeded(compileForCpu(*forCpu, /*optimizes=*/true, cpuObject)));
+    });
+    return success(machine.has_value());
+  }
+
+  LogicalResult compileSerial(ProgramOp original, StringRef name,
+                              TargetKind target, Serial &serial) {
+    OwnedModule module = ModuleOp::create(checked.getLoc());
+    ProgramOp program = original.clone();
+    module->push_back(program);
+    program.setSymName(name);
+    if (failed(runPasses(
+            *module, [&](OpPassManager &pm) { addSerialPasses(pm, target); })))
+      return failure();
+    FailureOr<rt::Kernel> kernel = describeKernel(program);
+    if (failed(kernel))
+      return failure();
+    serial.kernel = std::move(*kernel);
+    // A serial kernel spends its time in the checker.
+    return compileForCpu(*module, /*optimizes=*/false, serial.object);
+  }
+
+  /// One for each work-level program, and another for the CPU's branches if it
+  /// has any.
+  void addSerialJobs() {
+    llvm::StringSet<> names;
+    for (const rt::Signature &signature : artifact.programs)
+      names.insert(signature.name);
+    for (auto [program, signature] :
+         llvm::zip(checked.getOps<ProgramOp>(), artifact.programs)) {
+      for (TargetKind target : {TargetKind::Gpu, TargetKind::Cpu}) {
+        if (program.getLevel() != Level::Work ||
+            (target == TargetKind::Cpu && !holds<IsCpuOp>(program)))
+          continue;
+        std::string name = signature.name;
+        while (!names.insert(name).second)
+          name += "_serial";
+        jobs.emplace_back([=, this, &serial = serials.emplace_back(signature)] {
+          return compileSerial(program, name, target, serial);
+        });
+      }
+    }
+  }
+
+  LogicalResult link() {
+    // What a program does only on a GPU may be beyond an old processor. That
+    // costs it its serial kernels, which `--check` then says.
+    DenseSet<const rt::Signature *> unlinkable;
+    for (const Serial &serial : serials)
+      if (!findImport(serial.object).empty())
+        unlinkable.insert(&serial.signature);
+    SmallVector<StringRef> objects{cpuObject};
+    for (Serial &serial : serials) {
+      if (unlinkable.contains(&serial.signature))
+        continue;
+      objects.push_back(serial.object);
+      serial.signature.serial.push_back(std::move(serial.kernel));
+    }
+    artifact.cpuImage = machine->link(objects);
+    return success(artifact.cpuImage.has_value());
+  }
+
+  ModuleOp checked;
+  MLIRContext *context;
+  const CompileOptions &options;
+  rt::Artifact &artifact;
+  OwnedModule forGpu, forCpu;
+  std::optional<NativeMachine> machine;
+  std::string cpuObject;
+  std::deque<Serial> serials;
+  std::vector<Job> jobs;
+};
+
+} // namespace
 
 /// Refuses what is valid IR, but no input for the whole pipeline.
 static LogicalResult verifyInput(Operation *op, ModuleOp module) {
   auto program = dyn_cast<ProgramOp>(op);
   if (program && op->getParentOp() != module)
     return op->emitOpError("must stand in the outermost module");
-  if (isa<StatusOp, PauseOp, WatchOp>(op) ||
+  if (isa<StatusOp, FaultOp, PauseOp, WatchOp>(op) ||
       (program && program.getLevel() == Level::Distributed))
     return op->emitOpError("is in a form that only passes may make");
   if (isa<PrimitiveOp>(op))
@@ -240,6 +294,9 @@ FailureOr<rt::Artifact> vyre::compile(ModuleOp module,
   DialectRegistry registry;
   registerDialects(registry);
   context->appendDialectRegistry(registry);
+  // The jobs may not load any.
+  for (StringRef name : registry.getDialectNames())
+    context->getOrLoadDialect(name);
 
   if (failed(verifyNesting(module, module)))
     return failure();
@@ -260,8 +317,7 @@ FailureOr<rt::Artifact> vyre::compile(ModuleOp module,
       return failure();
     artifact.programs.push_back(std::move(*signature));
   }
-  if (failed(compileForGpus(*checked, options, artifact)) ||
-      failed(compileForCpu(*checked, options, artifact)))
+  if (failed(Compilation(*checked, options, artifact).run()))
     return failure();
   return artifact;
 }

@@ -20,8 +20,7 @@ ArrayRef<StringLiteral> vyre::getOptimizations() {
       "own-bits",          "prefetch",
       "privatize-bitsets", "privatize-reductions",
       "remove-barriers",   "remove-bounds-checks",
-      "reuse-loads",       "split-giant-rows",
-      "test-before-atomic"};
+      "split-giant-rows",  "test-before-atomic"};
   return names;
 }
 
@@ -53,16 +52,16 @@ void vyre::addCheckPasses(OpPassManager &pm) {
   programs.addPass(createWarnRacesPass());
 }
 
-void vyre::addMappingPasses(OpPassManager &pm, Target target,
+void vyre::addMappingPasses(OpPassManager &pm, TargetKind target,
                             const LoweringOptions &options) {
   OpPassManager &programs = pm.nest<ProgramOp>();
-  auto optimize = [&](std::unique_ptr<Pass> pass) {
+  auto optimize = [&](std::unique_ptr<mlir::Pass> pass) {
     StringRef name = pass->getArgument();
     name.consume_front("vyre-");
     if (options.isEnabled(name))
       programs.addPass(std::move(pass));
   };
-  bool isCpu = target == Target::Cpu;
+  bool isCpu = target == TargetKind::Cpu;
 
   programs.addPass(createResolveTargetPass({target}));
   programs.addPass(createSimplifyPass());
@@ -76,9 +75,9 @@ void vyre::addMappingPasses(OpPassManager &pm, Target target,
   programs.addPass(createDistributePass());
   programs.addPass(createCSEPass());
   optimize(createRemoveBarriersPass());
-  programs.addPass(createPollFaultsPass({target}));
-  optimize(createPrivatizeReductionsPass({target}));
-  optimize(createGatherPushesPass({target}));
+  programs.addPass(createPollFaultsPass());
+  optimize(createPrivatizeReductionsPass());
+  optimize(createGatherPushesPass());
   if (isCpu) {
     optimize(createPrivatizeBitsetsPass());
     optimize(createDeferBranchesPass({options.isEnabled("prefetch")}));
@@ -86,9 +85,8 @@ void vyre::addMappingPasses(OpPassManager &pm, Target target,
                                             options.isEnabled("prefetch"),
                                             options.isEnabled("own-bits")}));
   } else {
-    programs.addPass(createScheduleGpuPass({options.isEnabled("balance"),
-                                            options.isEnabled("reuse-loads"),
-                                            options.isEnabled("own-bits")}));
+    programs.addPass(createScheduleGpuPass(
+        {options.isEnabled("balance"), options.isEnabled("own-bits")}));
   }
   // Those passes put a barrier wherever they might need one.
   optimize(createRemoveBarriersPass());
@@ -101,14 +99,14 @@ void vyre::addMappingPasses(OpPassManager &pm, Target target,
   programs.addPass(createInsertChecksPass());
 }
 
-void vyre::addSerialPasses(OpPassManager &pm, Target target) {
+void vyre::addSerialPasses(OpPassManager &pm, TargetKind target) {
   OpPassManager &programs = pm.nest<ProgramOp>();
   programs.addPass(createResolveTargetPass({target}));
   programs.addPass(createSimplifyPass());
   // This code runs in the caller's process, where no false promise may reach.
   programs.addPass(createRestoreChecksPass());
   programs.addPass(createSerializeItemsPass());
-  programs.addPass(createPollFaultsPass({Target::Cpu}));
+  programs.addPass(createPollFaultsPass({TargetKind::Cpu}));
   programs.addPass(createLowerUpdatesPass());
   programs.addPass(createWatchAccessesPass());
   programs.addPass(createInsertChecksPass());

@@ -98,16 +98,18 @@ static void registerPassesOnce() {
       [](OpPassManager &pm, const CubinOptions &given) {
         LoweringOptions options = given.get();
         options.gridBarrier = given.gridBarrier;
+        pm.addPass(createRequireProgramsPass());
         addCheckPasses(pm);
-        addMappingPasses(pm, Target::Gpu, options);
+        addMappingPasses(pm, TargetKind::Gpu, options);
         addKernelPasses(pm, given.chip, options);
         addBinaryPasses(pm, given.format == CubinOptions::Format::Cubin);
       });
   PassPipelineRegistration<CpuOptions>(
       "vyre-lower-to-cpu", "Take a module of programs to the LLVM dialect",
       [](OpPassManager &pm, const CpuOptions &given) {
+        pm.addPass(createRequireProgramsPass());
         addCheckPasses(pm);
-        addMappingPasses(pm, Target::Cpu, given.get());
+        addMappingPasses(pm, TargetKind::Cpu, given.get());
         pm.addPass(createConvertToCpuPass());
       });
 }

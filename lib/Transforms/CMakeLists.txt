@@ -1,12 +1,19 @@
+# The folders are in the order of the pipeline.
 vyre_add_compiler_library(VyreTransforms
   SOURCES
-    DeferBranches.cpp Distribute.cpp ExpandSubgroups.cpp GatherPushes.cpp
-    GatherPushesCpu.cpp GatherPushesGpu.cpp GridBarrier.cpp InlineCalls.cpp
-    InlineRegions.cpp InsertChecks.cpp Lookahead.cpp LowerRequirements.cpp
-    LowerUpdates.cpp MarkInvariant.cpp MergeBarriers.cpp NarrowLoops.cpp
-    Normalize.cpp PollFaults.cpp PrivatizeBitsets.cpp PrivatizeReductions.cpp
-    RemoveBarriers.cpp RemoveBoundsChecks.cpp ResolveTarget.cpp Schedule.cpp
-    ScheduleCpu.cpp ScheduleGpu.cpp Sequential.cpp SerializeItems.cpp Simplify.cpp
-    SplitGiantRows.cpp Stages.cpp Support.cpp VerifySupport.cpp
-    VerifyUniformity.cpp WarnRaces.cpp WeakenAtomics.cpp WidenIntegers.cpp
+    Check/InlineCalls.cpp Check/InlineRegions.cpp Check/LowerRequirements.cpp Check/Normalize.cpp
+    Check/RequirePrograms.cpp Check/Simplify.cpp Check/VerifySupport.cpp Check/VerifyUniformity.cpp
+    Check/WarnRaces.cpp Check/WidenIntegers.cpp
+    Distribute/Distribute.cpp Distribute/InsertChecks.cpp Distribute/LowerUpdates.cpp
+    Distribute/PollFaults.cpp Distribute/ResolveTarget.cpp Distribute/Schedule.cpp
+    Distribute/Sequential.cpp Distribute/SerializeItems.cpp
+    Optimize/GatherPushes.cpp Optimize/GatherPushesCpu.cpp Optimize/GatherPushesGpu.cpp
+    Optimize/MarkInvariant.cpp Optimize/NarrowLoops.cpp Optimize/PrivatizeReductions.cpp
+    Optimize/RemoveBarriers.cpp Optimize/RemoveBoundsChecks.cpp Optimize/SplitGiantRows.cpp
+    Optimize/TestBeforeAtomic.cpp
+    Gpu/ExpandSubgroups.cpp Gpu/GridBarrier.cpp Gpu/MergeBarriers.cpp Gpu/ScheduleGpu.cpp
+    Cpu/DeferBranches.cpp Cpu/DemoteAtomics.cpp Cpu/Lookahead.cpp Cpu/PrivatizeBitsets.cpp
+    Cpu/ScheduleCpu.cpp Cpu/Stages.cpp
+    Utils/Collectives.cpp Utils/Hazards.cpp Utils/Memory.cpp Utils/Recompute.cpp Utils/Remarks.cpp
+    Utils/Rewrite.cpp Utils/Scalars.cpp
   LIBRARIES VyreAnalysis VyreBuilder)

@@ -23,6 +23,8 @@ private:
 
 /// Ids and sizes are 32 bits wide.
 constexpr uint64_t maxInvocations = UINT32_MAX;
+/// On every device, since the compiler leaves out checks that rely on it.
+constexpr uint32_t maxWorkgroup = 1024;
 
 /// The product of the axes, or a number past `maxInvocations` if it is.
 inline uint64_t volume(Dim3 size) {

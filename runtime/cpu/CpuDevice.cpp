@@ -158,6 +158,9 @@ Result<Shape> CpuCode::chooseShape(size_t, const ShapeRequest &request) {
   }
 
   VYRE_LET(workgroup, request.workgroup(1));
+  if (volume(workgroup) > maxWorkgroup)
+    return fail(invalid, "a workgroup of ", describe(workgroup),
+                " is too large; the limit is ", maxWorkgroup);
   if (program.cpu->hasWorkgroupBarriers && volume(workgroup) > 1)
     return fail(ErrorKind::Unavailable,
                 "it has workgroup barriers, so on the CPU a workgroup must be "

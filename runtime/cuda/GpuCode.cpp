@@ -12,7 +12,7 @@ namespace {
 
 constexpr uint32_t defaultWorkgroup = 256;
 // The same on every chip.
-constexpr uint32_t maxWorkgroup = 1024;
+constexpr uint32_t warpLanes = 32;
 constexpr uint32_t maxWorkgroupZ = 64;
 constexpr Dim3 maxGrid = {INT32_MAX, 65535, 65535};
 
@@ -163,7 +163,7 @@ Result<Shape> GpuCode::chooseShape(size_t programNumber,
   VYRE_LET(workgroup, request.workgroup(defaultWorkgroup));
   // A work-level kernel counts on one axis, and on whole warps.
   if (program.workLevel && volume(workgroup) <= maxWorkgroup)
-    workgroup = {static_cast<uint32_t>(volume(workgroup) + 31) / 32 * 32};
+    workgroup = {uint32_t(roundUp(volume(workgroup), warpLanes))};
   if (volume(workgroup) > maxWorkgroup || workgroup.z > maxWorkgroupZ)
     return fail(invalid, "a workgroup of ", describe(workgroup),
                 " is too large; a GPU allows ", maxWorkgroup,

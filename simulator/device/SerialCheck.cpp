@@ -22,6 +22,10 @@ SerialCheck::load(const Artifact &artifact) {
       }))
     return nullptr;
   auto check = std::make_unique<SerialCheck>();
+  check->isComplete =
+      std::ranges::none_of(artifact.programs, [](const Signature &program) {
+        return program.workLevel && program.serial.empty();
+      });
   VYRE_TRY(check->library.load(artifact.cpuImage->sharedObject));
   return check;
 }

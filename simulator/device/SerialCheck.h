@@ -26,6 +26,9 @@ public:
   /// After it. A race, a wait or a fault is an error of kind `Check`.
   Status run(const Signature &program);
 
+  /// Whether every work-level program has serial kernels.
+  bool isComplete = false;
+
 private:
   using Memory = std::vector<uint64_t>;
 

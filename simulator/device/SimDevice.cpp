@@ -23,7 +23,7 @@ public:
     return code->chooseShape(programNumber, request);
   }
   bool checksOnlyThreads() const override {
-    return gpu.options().check && !serial;
+    return gpu.options().check && (!serial || !serial->isComplete);
   }
 
   Result<Staged> start(const Call &call, Outcome &outcome) override {

@@ -176,8 +176,9 @@ private:
   FailureOr<std::string> translate(ModuleOp module) {
     if (request.emit == "mlir") {
       std::string text;
-      llvm::raw_string_ostream(text) << module << '\n';
-      return text;
+      llvm::raw_string_ostream stream(text);
+      module.print(stream, OpPrintingFlags().printNameLocAsPrefix());
+      return text + '\n';
     }
     CompileOptions options = request.options;
     if (request.emit != "artifact")
@@ -212,7 +213,7 @@ private:
   }
 
   Request request;
-  MLIRContext context{MLIRContext::Threading::DISABLED};
+  MLIRContext context;
   Location nowhere = UnknownLoc::get(&context);
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler;

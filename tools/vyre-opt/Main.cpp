@@ -5,7 +5,11 @@
 #include "Vyre/Pipelines/Input.h"
 #include "Vyre/Runtime/OutputFile.h"
 
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -21,6 +25,10 @@ static int refuse(const Twine &message) {
 
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
+  mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
+  mlir::registerAllGPUToLLVMIRTranslations(registry);
+  mlir::registerAllPasses();
   vyre::registerEverything(registry);
   cl::SetVersionPrinter([](raw_ostream &stream) {
     stream << "vyre-opt " VYRE_VERSION " (MLIR " LLVM_VERSION_STRING ")\n";
@@ -33,6 +41,10 @@ int main(int argc, char **argv) {
                                   cl::value_desc("file"), cl::init("-"));
   std::string help =
       mlir::registerCLIOptions("Vyre's optimiser driver", registry);
+  // Names are kept in locations, which the printer ignores unless told.
+  static_cast<cl::opt<bool> *>(
+      cl::getRegisteredOptions()["mlir-use-nameloc-as-prefix"])
+      ->setInitialValue(true);
   if (!cl::ParseCommandLineOptions(argc, argv, help, &errs()))
     return 2;
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();
@@ -56,6 +68,12 @@ int main(int argc, char **argv) {
   if (failed(
           mlir::MlirOptMain(output->os(), std::move(*input), registry, config)))
     return 1;
+  // The stream would end the process with a message of LLVM's.
+  output->os().flush();
+  if (std::error_code error = output->os().error()) {
+    output->os().clear_error();
+    return refuse(outputPath + ": " + error.message());
+  }
   output->keep();
   return 0;
 }

@@ -100,8 +100,9 @@ using Words = Buffer<uint32_t>;
 struct Bitset {
   Words words;
 
+  static constexpr uint32_t wordBits = 32;
   /// The words that `bits` bits take.
-  static U32 wordsFor(U32 bits) { return ceilDiv(bits, 32); }
+  static U32 wordsFor(U32 bits) { return ceilDiv(bits, wordBits); }
 
   operator mlir::Value() const { return words; }
   Bitset with(mlir::Value other) const { return {words.with(other)}; }

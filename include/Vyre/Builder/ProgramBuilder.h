@@ -124,7 +124,7 @@ public:
                  std::optional<mlir::Location> loc = std::nullopt,
                  Place place = Place::current());
   /// Goes on in a program, where `at` inserts.
-  ProgramBuilder(const mlir::OpBuilder &at, mlir::Location loc);
+  ProgramBuilder(const mlir::OpBuilder &at, mlir::Location bound);
   /// Goes on in front of `op`, with its location.
   explicit ProgramBuilder(mlir::Operation *op);
   /// Typed values point to their builder.

@@ -114,6 +114,12 @@ public:
   /// Another value of this kind.
   Scalar with(mlir::Value other) const { return {*b, other}; }
 
+  /// The same, under this name in dumps.
+  Scalar named(const llvm::Twine &name) const {
+    suggestName(value, name);
+    return *this;
+  }
+
   /// Converts as a C++ cast does.
   template <typename To>
   Scalar<To> to() const {

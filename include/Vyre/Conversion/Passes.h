@@ -26,11 +26,6 @@ std::string getKernelSymbol(llvm::StringRef program);
 /// Why `program` can have no CPU code, or empty.
 llvm::StringRef findCpuObstacle(ProgramOp program);
 
-/// What `--vyre-emit-binaries` does. `onPtx` sees the PTX of each module.
-mlir::LogicalResult
-emitBinaries(mlir::ModuleOp module, bool cubin,
-             llvm::function_ref<void(llvm::StringRef)> onPtx = {});
-
 namespace detail {
 /// On a resumable kernel: the 64-bit words that it saves for each invocation,
 /// and for each workgroup.

@@ -36,8 +36,9 @@ def SplitLaunchesPass : Pass<"vyre-split-launches", "::mlir::ModuleOp"> {
 def EmitBinariesPass : Pass<"vyre-emit-binaries", "::mlir::ModuleOp"> {
   let summary = "Turn each gpu.module into a gpu.binary";
   let description = [{
-    This is upstream's `gpu-module-to-binary`, but between LLVM's optimiser and
-    its back end it takes out the forms that the back end miscompiles.
+    Between LLVM's optimiser and its back end, it takes the forms that the back
+    end miscompiles out of Vyre's kernels. Any other module goes to upstream's
+    `gpu-module-to-binary`.
   }];
   let dependentDialects = ["::mlir::gpu::GPUDialect"];
   let options = [Option<"cubin", "cubin", "bool", "true",

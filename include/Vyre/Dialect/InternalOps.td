@@ -7,7 +7,7 @@
 include "Vyre/Dialect/VyreBase.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-def Vyre_StatusOp : Vyre_Op<"status", [Pure]> {
+def Vyre_StatusOp : Vyre_NamedOp<"status", [Pure]> {
   let summary = "the status block of the launch (internal)";
   let description = [{
     The words in which faults are recorded and grid barriers count arrivals.
@@ -20,6 +20,24 @@ def Vyre_StatusOp : Vyre_Op<"status", [Pure]> {
   let results = (outs Vyre_WordBuffer:$result);
   let builders = [OpBuilder<(ins)>];
   let assemblyFormat = "attr-dict `:` qualified(type($result))";
+}
+
+def Vyre_FaultOp : Vyre_Op<"fault"> {
+  let summary = "records the first fault of the launch (internal)";
+  let description = [{
+    Unless the status block holds a fault, it gets the site, counted from 1 in
+    the program's `vyre.faults`, and the index and the length of an access. This
+    op exists only between passes, and may change in any release.
+
+    ```mlir
+    vyre.fault 1, %i, %n in %status : !vyre.buffer<64 x i32, read_write>
+    ```
+  }];
+  let arguments = (ins I32Attr:$site, I32:$index, I32:$length,
+                       Arg<Vyre_WordBuffer, "", [MemRead, MemWrite]>:$status);
+  let assemblyFormat = [{
+    $site `,` $index `,` $length `in` $status attr-dict `:` qualified(type($status))
+  }];
 }
 
 def Vyre_PauseOp : Vyre_Op<"pause", [MemoryEffects<[MemWrite]>]> {

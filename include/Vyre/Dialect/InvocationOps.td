@@ -10,7 +10,7 @@ include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 class Vyre_AxisOp<string mnemonic, string what, list<Trait> traits = [Vyre_CoreOnly]>
-    : Vyre_Op<mnemonic, traits # [Pure]> {
+    : Vyre_RangedOp<mnemonic, traits # [Pure]> {
   let summary = what;
   let description = [{
     With an axis, the value along it. Without one, the value over all three,
@@ -43,7 +43,7 @@ def Vyre_GridSizeOp : Vyre_AxisOp<"grid_size", "workgroups in the grid">;
 def Vyre_GlobalSizeOp : Vyre_AxisOp<"global_size", "invocations in the grid">;
 
 class Vyre_LaneOp<string mnemonic, string what>
-    : Vyre_Op<mnemonic, [Pure, Vyre_CoreOnly]> {
+    : Vyre_RangedOp<mnemonic, [Pure, Vyre_CoreOnly]> {
   let summary = what;
   let description = [{
     A subgroup is 32 invocations of a workgroup with consecutive local ids, a
@@ -68,7 +68,7 @@ def Vyre_SubgroupSizeOp
   let hasFolder = 1;
 }
 
-def Vyre_IsLeaderOp : Vyre_Op<"is_leader", [Pure, Vyre_CoreOnly]> {
+def Vyre_IsLeaderOp : Vyre_NamedOp<"is_leader", [Pure, Vyre_CoreOnly]> {
   let summary = "whether this is the first invocation of a group";
   let description = [{
     True where `local_id`, or for the grid `global_id`, is 0. Passes know that

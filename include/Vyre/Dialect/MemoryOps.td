@@ -8,6 +8,7 @@ include "Vyre/Dialect/VyreBase.td"
 include "Vyre/Dialect/VyreInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlir/Interfaces/ViewLikeInterface.td"
 
 class Vyre_AccessOp<string mnemonic, list<Trait> traits = []>
     : Vyre_Op<mnemonic, traits # [Vyre_AccessOpInterface]> {
@@ -55,7 +56,7 @@ def Vyre_StoreOp : Vyre_AccessOp<"store", [Vyre_ElementOf<"buffer", "value">]> {
   let assemblyFormat = "$value `,`" # elementFormat # tailFormat;
 }
 
-def Vyre_LengthOp : Vyre_Op<"length", [Pure]> {
+def Vyre_LengthOp : Vyre_RangedOp<"length", [Pure]> {
   let summary = "the number of elements";
   let description = [{
     ```mlir
@@ -68,7 +69,7 @@ def Vyre_LengthOp : Vyre_Op<"length", [Pure]> {
   let hasFolder = 1;
 }
 
-def Vyre_SliceOp : Vyre_Op<"slice", [Pure]> {
+def Vyre_SliceOp : Vyre_NamedOp<"slice", [Pure, ViewLikeOpInterface]> {
   let summary = "a part of a buffer";
   let description = [{
     The `length` elements from `offset` on, cut off where the buffer ends, so a
@@ -89,9 +90,10 @@ def Vyre_SliceOp : Vyre_Op<"slice", [Pure]> {
   }];
   let hasVerifier = 1;
   let hasFolder = 1;
+  let extraClassDeclaration = "::mlir::Value getViewSource() { return getSource(); }";
 }
 
-def Vyre_AllocOp : Vyre_Op<"alloc"> {
+def Vyre_AllocOp : Vyre_NamedOp<"alloc"> {
   let summary = "workgroup or private memory";
   let description = [{
     An uninitialised buffer of static length: one for each workgroup, or one for

@@ -102,7 +102,7 @@ def Vyre_YieldOp : Vyre_Op<"yield", [Pure, Terminator, ReturnLike,
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 
-def Vyre_ScratchOp : Vyre_Op<"scratch"> {
+def Vyre_ScratchOp : Vyre_NamedOp<"scratch"> {
   let summary = "a global buffer that the runtime provides";
   let description = [{
     A buffer of `length` elements that lasts for one launch. It is zero unless
@@ -193,7 +193,7 @@ def Vyre_TrapOp : Vyre_Op<"trap", [MemoryEffects<[MemWrite]>]> {
   let assemblyFormat = "$message attr-dict";
 }
 
-def Vyre_IsCpuOp : Vyre_Op<"is_cpu", [Pure]> {
+def Vyre_IsCpuOp : Vyre_NamedOp<"is_cpu", [Pure]> {
   let summary = "whether this is the program's CPU code";
   let description = [{
     False on a GPU and on the simulator. It becomes a constant before any

@@ -11,8 +11,11 @@
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 #include "Vyre/Dialect/VyreDialect.h.inc"
 #include "Vyre/Dialect/VyreEnums.h.inc"
@@ -26,6 +29,7 @@ namespace vyre {
 /// Written into bytecode. Files of any earlier version still open.
 constexpr uint64_t dialectVersion = 1;
 
+// What a program may count on, and ask for, whatever its target.
 constexpr uint32_t subgroupLanes = 32;
 constexpr uint32_t maxWorkgroupInvocations = 1024;
 constexpr uint32_t maxWorkgroupBytes = 48 * 1024;
@@ -63,6 +67,8 @@ bool canFold(mlir::Operation *op);
 void forEachAccess(mlir::Operation *op,
                    llvm::function_ref<void(mlir::Value, bool writes)> visit);
 
+bool writesBuffer(mlir::Operation *op);
+
 /// The first op in `region` that writes a buffer, or null.
 mlir::Operation *findWrite(mlir::Region &region);
 
@@ -71,6 +77,23 @@ ParallelOpInterface getItemParent(mlir::Operation *op);
 
 /// Who shares the items of a parallel op that stands where `op` does.
 Group getGroup(mlir::Operation *op);
+
+/// The target of the program that `op` is or lies in; by default a GPU.
+TargetAttr getTarget(mlir::Operation *op);
+/// Gives `program` the default target of `kind`, unless it has one of that
+/// kind.
+TargetAttr setTarget(ProgramOp program, TargetKind kind);
+constexpr llvm::StringLiteral targetAttrName = "vyre.target";
+
+/// What the ops that compute the integer `value` say of it, without following
+/// control flow.
+mlir::ConstantIntRanges getRange(mlir::Value value);
+
+/// What dumps call `value`, or empty. A name is kept as a `NameLoc`.
+llvm::StringRef getValueName(mlir::Value value);
+/// Does nothing to a constant, or to a value that has a name.
+void suggestName(mlir::Value value, const llvm::Twine &name);
+mlir::Location withoutName(mlir::Location loc);
 
 /// `loc`, marked as lying in the `vyre.region` called `name`.
 mlir::Location inRegion(mlir::Location loc, llvm::StringRef name);

@@ -6,7 +6,9 @@
 
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/InferIntRangeInterface.td"
 
 def Vyre_Dialect : Dialect {
   let name = "vyre";
@@ -21,6 +23,7 @@ def Vyre_Dialect : Dialect {
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
   let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
 }
@@ -104,6 +107,39 @@ def Vyre_Schedule : Vyre_Enum<"Schedule", "way to share out rows", [
 def Vyre_ScheduleAttr : Vyre_EnumAttr<Vyre_Schedule, "schedule">;
 
 //===----------------------------------------------------------------------===//
+def Vyre_TargetKind : Vyre_Enum<"TargetKind", "kind of device", [
+  I32EnumCase<"Gpu", 0, "gpu">,
+  I32EnumCase<"Cpu", 1, "cpu">]>;
+
+def Vyre_TargetAttr : AttrDef<Vyre_Dialect, "Target"> {
+  let mnemonic = "target";
+  let summary = "the device that a program is mapped to";
+  let description = [{
+    Passes read it from a program's attribute `vyre.target`, which
+    `--vyre-resolve-target` adds. Write it yourself to lower a limit for one
+    kind of device; what you leave out keeps its default.
+
+    | | `gpu` | `cpu` | |
+    |---|--:|--:|---|
+    | `lanes` | 32 | 1 | invocations that run in step. No back end has another number |
+    | `invocations` | 1024 | 1024 | the most in a workgroup, from 256 on. With fewer, each may have more registers |
+    | `workgroup_bytes` | 49152 | 0 | memory of a workgroup, the compiler's own included |
+    | `private_bytes` | 524288 | 262144 | memory of an invocation, likewise |
+
+    ```mlir
+    #vyre.target<gpu, invocations = 256>
+    ```
+  }];
+  let parameters = (ins EnumParameter<Vyre_TargetKind>:$kind, "uint32_t":$lanes,
+      "uint32_t":$invocations, "uint32_t":$workgroupBytes, "uint32_t":$privateBytes);
+  let builders = [AttrBuilder<(ins "TargetKind":$kind)>];
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    bool isCpu() const { return getKind() == TargetKind::Cpu; }
+  }];
+}
+
 // Types
 //===----------------------------------------------------------------------===//
 
@@ -173,5 +209,35 @@ class Vyre_ElementOf<string buffer, string value> : TypesMatchWith<
 
 class Vyre_Op<string mnemonic, list<Trait> traits = []>
     : Op<Vyre_Dialect, mnemonic, traits>;
+
+// For an op whose values have names in dumps, and perhaps known ranges. Names.cpp
+// and Ranges.cpp have the rules of all ops.
+defvar Vyre_Named = DeclareOpInterfaceMethods<OpAsmOpInterface,
+    ["getAsmResultNames", "getAsmBlockArgumentNames"]>;
+defvar Vyre_NamedMethods = [{
+  void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn setName) {
+    ::vyre::detail::giveNames(getOperation()->getResults(), setName);
+  }
+  void $cppClass::getAsmBlockArgumentNames(
+      ::mlir::Region &region, ::mlir::OpAsmSetValueNameFn setName) {
+    ::vyre::detail::giveNames(region.getArguments(), setName);
+  }
+}];
+class Vyre_NamedOp<string mnemonic, list<Trait> traits = []>
+    : Vyre_Op<mnemonic, traits # [Vyre_Named]> {
+  let extraClassDefinition = Vyre_NamedMethods;
+}
+
+defvar Vyre_RangedMethods = Vyre_NamedMethods # [{
+  void $cppClass::inferResultRangesFromOptional(
+      ::llvm::ArrayRef<::mlir::IntegerValueRange>, ::mlir::SetIntLatticeFn setRange) {
+    ::vyre::detail::giveRanges(getOperation(), setRange);
+  }
+}];
+class Vyre_RangedOp<string mnemonic, list<Trait> traits = []>
+    : Vyre_NamedOp<mnemonic, traits # [DeclareOpInterfaceMethods<
+          InferIntRangeInterface, ["inferResultRangesFromOptional"]>]> {
+  let extraClassDefinition = Vyre_RangedMethods;
+}
 
 #endif // VYRE_DIALECT_VYREBASE_TD

@@ -7,10 +7,24 @@
 include "Vyre/Dialect/VyreBase.td"
 include "Vyre/Dialect/VyreInterfaces.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/LoopLikeInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-class Vyre_ParallelOp<string mnemonic>
-    : Vyre_Op<mnemonic, [RecursiveMemoryEffects, Vyre_ParallelOpInterface]> {
+// These do not show their bounds, which upstream would read as signed.
+defvar Vyre_LoopLike = DeclareOpInterfaceMethods<LoopLikeOpInterface, ["moveOutOfLoop"]>;
+defvar Vyre_LoopLikeMethods = [{
+  ::llvm::SmallVector<::mlir::Region *> $cppClass::getLoopRegions() {
+    return ::llvm::to_vector(::llvm::make_pointer_range(getOperation()->getRegions()));
+  }
+  void $cppClass::moveOutOfLoop(::mlir::Operation *op) {
+    if (!::vyre::detail::mayDivideByZero(op))
+      op->moveBefore(getOperation());
+  }
+}];
+
+class Vyre_ParallelOp<string mnemonic> : Vyre_RangedOp<mnemonic, [
+    RecursiveMemoryEffects, Vyre_ParallelOpInterface, Vyre_LoopLike]> {
+  let extraClassDefinition = !strconcat(Vyre_RangedMethods, Vyre_LoopLikeMethods);
   dag items = (ins I32:$begin, I32:$end);
   dag maskedItems = (ins I32:$begin, I32:$end,
                          Arg<Optional<Vyre_WordBuffer>, "", [MemRead]>:$mask);
@@ -169,7 +183,7 @@ def Vyre_TasksOp : Vyre_ParallelOp<"tasks"> {
   let regions = (region SizedRegion<1>:$bodyRegion);
 }
 
-def Vyre_FixpointOp : Vyre_Op<"fixpoint", [RecursiveMemoryEffects,
+def Vyre_FixpointOp : Vyre_NamedOp<"fixpoint", [RecursiveMemoryEffects, Vyre_LoopLike,
     DeclareOpInterfaceMethods<RegionBranchOpInterface,
                               ["getEntrySuccessorOperands"]>]> {
   let summary = "repeats its body on the device";
@@ -196,7 +210,13 @@ def Vyre_FixpointOp : Vyre_Op<"fixpoint", [RecursiveMemoryEffects,
   let regions = (region SizedRegion<1>:$bodyRegion);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
-  let extraClassDeclaration = "RepeatOp getRepeat();";
+  let extraClassDeclaration = [{
+    RepeatOp getRepeat();
+    ::mlir::Block::BlockArgListType getRegionIterArgs() {
+      return getBodyRegion().getArguments();
+    }
+  }];
+  let extraClassDefinition = !strconcat(Vyre_NamedMethods, Vyre_LoopLikeMethods);
 }
 
 def Vyre_RepeatOp : Vyre_Op<"repeat", [Pure, Terminator, HasParent<"FixpointOp">,

@@ -21,7 +21,8 @@ struct CompileOptions : LoweringOptions {
 };
 
 /// Compiles the programs of `module`, which stays as it is. Problems are MLIR
-/// diagnostics. The same input gives the same artifact.
+/// diagnostics. The same input gives the same artifact. It uses the context's
+/// threads, if that has any.
 mlir::FailureOr<rt::Artifact> compile(mlir::ModuleOp module,
                                       const CompileOptions &options = {});
 

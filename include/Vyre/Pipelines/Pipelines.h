@@ -35,11 +35,11 @@ llvm::ArrayRef<llvm::StringLiteral> getOptimizations();
 /// Reports all that is wrong with the programs, whatever the device.
 void addCheckPasses(mlir::OpPassManager &pm);
 /// From checked programs to core-level ops with explicit faults.
-void addMappingPasses(mlir::OpPassManager &pm, Target target,
+void addMappingPasses(mlir::OpPassManager &pm, TargetKind target,
                       const LoweringOptions &options);
 /// From checked programs of the work level to the serial kernels of `--check`,
 /// for `--vyre-convert-to-cpu`. `target` only decides `vyre.is_cpu`.
-void addSerialPasses(mlir::OpPassManager &pm, Target target);
+void addSerialPasses(mlir::OpPassManager &pm, TargetKind target);
 /// From programs that are mapped for a GPU to a `gpu.module` of kernels.
 void addKernelPasses(mlir::OpPassManager &pm, llvm::StringRef chip,
                      const LoweringOptions &options);

@@ -10,8 +10,6 @@
 
 namespace vyre {
 
-enum class Target { Gpu, Cpu };
-
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "Vyre/Transforms/Passes.h.inc"

@@ -12,16 +12,21 @@ class Vyre_Pass<string name> : Pass<"vyre-" # name, "::vyre::ProgramOp"> {
                            "::mlir::scf::SCFDialect"];
 }
 
-def Vyre_TargetOption : Option<"target", "target", "::vyre::Target",
-    "::vyre::Target::Gpu", "The kind of device", [{::llvm::cl::values(
-      clEnumValN(::vyre::Target::Gpu, "gpu", "a GPU, or the simulator"),
-      clEnumValN(::vyre::Target::Cpu, "cpu", "CPU cores"))}]>;
+def Vyre_TargetOption : Option<"target", "target", "::vyre::TargetKind",
+    "::vyre::TargetKind::Gpu", "The kind of device, in place of the program's vyre.target",
+    [{::llvm::cl::values(
+      clEnumValN(::vyre::TargetKind::Gpu, "gpu", "a GPU, or the simulator"),
+      clEnumValN(::vyre::TargetKind::Cpu, "cpu", "CPU cores"))}]>;
 
 def Vyre_OwnBitsOption : Option<"ownBits", "own-bits", "bool", "true",
     "Spare items the atomic that sets their own bit">;
 
 //===----------------------------------------------------------------------===//
 // Checks
+
+def RequireProgramsPass : Pass<"vyre-require-programs", "::mlir::ModuleOp"> {
+  let summary = "Reject a module that has no program to lower";
+}
 //===----------------------------------------------------------------------===//
 
 def InlineCallsPass : Pass<"vyre-inline-calls", "::mlir::ModuleOp"> {
@@ -56,7 +61,8 @@ def NormalizePass : Vyre_Pass<"normalize"> {
 def VerifySupportPass : Vyre_Pass<"verify-support"> {
   let summary = "Reject what no device can run";
   let description = [{
-    Rejects ops and types that have no lowering, such as `math.sin` and `i128`,
+    Rejects ops and types that neither Vyre nor a `KernelDialectInterface` lowers,
+    such as `math.sin` and `i128`,
     too much workgroup or private memory, scratch lengths and default grids that
     the runtime cannot compute before a launch, and a scratch buffer that is
     still in use when its op runs again.
@@ -125,7 +131,12 @@ def LowerRequirementsPass : Vyre_Pass<"lower-requirements"> {
 }
 
 def ResolveTargetPass : Vyre_Pass<"resolve-target"> {
-  let summary = "Turn vyre.is_cpu into a constant";
+  let summary = "Give the program its target";
+  let description = [{
+    Afterwards the program has the attribute `vyre.target`, from which later
+    passes take the device, its lanes and its limits, and `vyre.is_cpu` is a
+    constant. A target of the right kind that is there already stays.
+  }];
   let options = [Vyre_TargetOption];
 }
 
@@ -163,8 +174,6 @@ def ScheduleGpuPass : Vyre_Pass<"schedule-gpu"> {
   }];
   let options = [Option<"balance", "balance", "bool", "true",
       "Share out rows by their length, where the schedule is balanced">,
-    Option<"reuseLoads", "reuse-loads", "bool", "true",
-           "Keep what a find's predicate loaded for its body">,
     Vyre_OwnBitsOption];
 }
 
@@ -204,8 +213,8 @@ def InsertChecksPass : Vyre_Pass<"insert-checks"> {
   let summary = "Make faults explicit";
   let description = [{
     Afterwards every access is `in_bounds`, no integer division can trap, every
-    shift is defined, and there is no `vyre.trap`: failed checks record
-    themselves in the status block. The program's internal attribute
+    shift is defined, and there is no `vyre.trap`: a failed check is a
+    `vyre.fault`. The program's internal attribute
     `vyre.faults` lists their places.
   }];
 }

@@ -1,0 +1,129 @@
+//===- NativeCode.cpp - From the LLVM dialect to a library ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Conversion/LLVMToBinary/NativeCode.h"
+#include "Conversion/LLVMToBinary/Filter.h"
+#include "Conversion/LLVMToBinary/Generate.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Object/ArchiveWriter.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace mlir;
+using namespace vyre;
+using vyre::detail::NativeMachine;
+
+std::optional<NativeMachine> NativeMachine::find(StringRef cpu,
+                                                 MLIRContext *context) {
+  Location loc = UnknownLoc::get(context);
+  static const bool hasNoBackend = llvm::InitializeNativeTarget() ||
+                                   llvm::InitializeNativeTargetAsmPrinter();
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  std::string error;
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
+  if (hasNoBackend || !target) {
+    emitError(loc, "this LLVM cannot compile for the host: ") << error;
+    return std::nullopt;
+  }
+  llvm::SubtargetFeatures features;
+  if (cpu.empty()) {
+    cpu = triple.isX86() ? "x86-64-v3" : "generic";
+  } else if (cpu == "native") {
+    // A virtual machine may lack some of what its processor's name implies.
+    cpu = llvm::sys::getHostCPUName();
+    for (const auto &[name, isPresent] : llvm::sys::getHostCPUFeatures())
+      features.AddFeature(name, isPresent);
+  }
+
+  // LLVM would only warn of an unknown name, and abort on a 32-bit processor.
+  std::unique_ptr<llvm::MCSubtargetInfo> info(
+      target->createMCSubtargetInfo(triple, "", ""));
+  if (triple.isX86() ? llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) ==
+                           llvm::X86::CK_None
+                     : !info->isCPUStringValid(cpu)) {
+    emitError(loc, "expected a 64-bit processor that 'llc -mcpu=help' lists, "
+                   "'native' or 'none', found '")
+        << cpu << "'";
+    return std::nullopt;
+  }
+  return NativeMachine(cpu.str(), features.getString(), loc);
+}
+
+std::unique_ptr<llvm::TargetMachine>
+NativeMachine::createTargetMachine(bool optimizes) const {
+  llvm::Triple triple(llvm::sys::getProcessTriple());
+  std::string unused;
+  return std::unique_ptr<llvm::TargetMachine>(
+      llvm::TargetRegistry::lookupTarget(triple, unused)
+          ->createTargetMachine(triple, cpu, features, {}, llvm::Reloc::PIC_,
+                                std::nullopt,
+                                optimizes ? llvm::CodeGenOptLevel::Aggressive
+                                          : llvm::CodeGenOptLevel::None));
+}
+
+FailureOr<std::string> NativeMachine::compile(ModuleOp module, bool optimizes) const {
+  return generateCode(module, *createTargetMachine(optimizes));
+}
+
+std::string vyre::detail::findImport(StringRef object) {
+  using llvm::object::SymbolRef;
+  auto file =
+      llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, ""}));
+  for (const SymbolRef &symbol : file->symbols())
+    if (llvm::cantFail(symbol.getFlags()) & SymbolRef::SF_Undefined)
+      return llvm::cantFail(symbol.getName()).str();
+  return "";
+}
+
+std::optional<rt::CpuImage>
+NativeMachine::link(ArrayRef<StringRef> objects) const {
+  auto refuse = [&](const Twine &why) {
+    emitError(loc, why);
+    return std::nullopt;
+  };
+  // The linker reads one stream, so the objects travel as an archive.
+  std::vector<llvm::NewArchiveMember> members;
+  for (StringRef object : objects) {
+    if (std::string missing = findImport(object); !missing.empty())
+      return refuse("the processor has no instruction for '" + missing +
+                    "', and CPU code can call no library; choose a newer "
+                    "processor, or none");
+    members.emplace_back(llvm::MemoryBufferRef(object, "kernels.o"));
+  }
+  auto archive = llvm::cantFail(llvm::writeArchiveToBuffer(
+      members, llvm::SymtabWritingMode::NoSymtab, llvm::object::Archive::K_GNU,
+      /*Deterministic=*/true, /*Thin=*/false));
+
+  // An installed package may run where LLVM's tools lie elsewhere.
+  llvm::ErrorOr<std::string> linker = llvm::sys::findProgramByName(
+      llvm::sys::fs::can_execute(VYRE_LINKER) ? VYRE_LINKER : "ld.lld");
+  if (!linker)
+    return refuse("CPU code needs ld.lld, at " VYRE_LINKER " or on the path");
+  llvm::Expected<std::string> library =
+      runFilter({*linker, "-shared", "--strip-all", "--threads=1",
+                 "--whole-archive", "/proc/self/fd/0", "-o", "-"},
+                archive->getBuffer());
+  if (!library)
+    return refuse("cannot link the CPU code with " + *linker + ": " +
+                  llvm::toString(library.takeError()));
+
+  std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(true);
+  rt::CpuImage image{machine->getTargetTriple().getArchName().str(),
+                     cpu,
+                     {},
+                     std::move(*library)};
+  for (const auto &feature :
+       machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+    image.features.emplace_back(feature.Key);
+  return image;
+}

@@ -1,0 +1,98 @@
+//===- MemoryPatterns.cpp - Buffers and atomics in LLVM -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Conversion/VyreToLLVM/Patterns.h"
+
+using namespace mlir;
+using namespace vyre;
+using namespace vyre::detail;
+
+LLVM::AtomicOrdering vyre::detail::toLLVM(Ordering ordering) {
+  using enum LLVM::AtomicOrdering;
+  // In the order of `Ordering`.
+  constexpr LLVM::AtomicOrdering orderings[] = {monotonic, acquire, release,
+                                                acq_rel, seq_cst};
+  return orderings[static_cast<size_t>(ordering)];
+}
+
+static LLVM::AtomicBinOp toBinOp(Combiner kind, Type type) {
+  using enum LLVM::AtomicBinOp;
+  // In the order of `Combiner`.
+  constexpr LLVM::AtomicBinOp kinds[] = {add,  _and, _or, _xor, umin,
+                                         umax, min,  max, xchg};
+  return kind == Combiner::Add && isa<FloatType>(type)
+             ? fadd
+             : kinds[static_cast<size_t>(kind)];
+}
+
+static Ordering withoutRelease(Ordering ordering) {
+  if (ordering == Ordering::Release)
+    return Ordering::Relaxed;
+  return ordering == Ordering::AcqRel ? Ordering::Acquire : ordering;
+}
+
+static unsigned bytesOf(AccessOpInterface op) {
+  return op.getBuffer().getType().getElementBytes();
+}
+
+static Value lowerSlice(ProgramBuilder &b, SliceOp op,
+                        SliceOp::Adaptor adaptor) {
+  BufferDescriptor source(adaptor.getSource(), op.getSource());
+  U32 whole(b, source.getLength(b, b.getLoc()));
+  U32 offset = min(U32(b, adaptor.getOffset()), whole);
+  U32 length = min(U32(b, adaptor.getLength()), whole - offset);
+  return BufferDescriptor::create(
+      b, b.getLoc(), source.getAddress(b, b.getLoc(), offset), length);
+}
+
+void vyre::detail::populateMemoryPatterns(KernelPatterns &patterns) {
+  auto scopeOf = [&types = patterns.types](ScopedOpInterface op) {
+    return types.getSyncScope(op.getScope());
+  };
+  patterns.add<SliceOp>(lowerSlice);
+  patterns.add<LengthOp>([](ProgramBuilder &b, LengthOp op, auto adaptor) {
+    return BufferDescriptor(adaptor.getBuffer(), op.getBuffer())
+        .getLength(b, b.getLoc());
+  });
+  patterns.add<LoadOp>([](ProgramBuilder &b, LoadOp op, auto adaptor) {
+    return b.make<LLVM::LoadOp>(op.getType(), addressOf(b, op, adaptor),
+                                bytesOf(op), /*isVolatile=*/false,
+                                /*isNonTemporal=*/false, op.getInvariant());
+  });
+  patterns.add<StoreOp>([](ProgramBuilder &b, StoreOp op, auto adaptor) {
+    b.make<LLVM::StoreOp>(adaptor.getValue(), addressOf(b, op, adaptor),
+                          bytesOf(op));
+  });
+  patterns.add<AtomicLoadOp>([=](ProgramBuilder &b, AtomicLoadOp op,
+                                 auto adaptor) {
+    auto load = b.make<LLVM::LoadOp>(op.getType(), addressOf(b, op, adaptor),
+                                     bytesOf(op));
+    makeAtomic(load, op.getOrdering(), scopeOf(op));
+    return load;
+  });
+  patterns.add<AtomicStoreOp>([=](ProgramBuilder &b, AtomicStoreOp op,
+                                  auto adaptor) {
+    makeAtomic(b.make<LLVM::StoreOp>(adaptor.getValue(),
+                                     addressOf(b, op, adaptor), bytesOf(op)),
+               op.getOrdering(), scopeOf(op));
+  });
+  patterns.add<AtomicRmwOp>([=](ProgramBuilder &b, AtomicRmwOp op,
+                                auto adaptor) {
+    return b.make<LLVM::AtomicRMWOp>(
+        toBinOp(op.getKind(), op.getType()), addressOf(b, op, adaptor),
+        adaptor.getValue(), toLLVM(op.getOrdering()), scopeOf(op), bytesOf(op));
+  });
+  patterns.add<AtomicCasOp>(
+      [=](ProgramBuilder &b, AtomicCasOp op, auto adaptor) {
+        Value pair = b.make<LLVM::AtomicCmpXchgOp>(
+            addressOf(b, op, adaptor), adaptor.getExpected(),
+            adaptor.getValue(), toLLVM(op.getOrdering()),
+            toLLVM(withoutRelease(op.getOrdering())), scopeOf(op), bytesOf(op));
+        return b.make<LLVM::ExtractValueOp>(pair, 0);
+      });
+  patterns.add<FenceOp>([=](ProgramBuilder &b, FenceOp op, auto) {
+    b.make<LLVM::FenceOp>(toLLVM(op.getOrdering()), scopeOf(op));
+  });
+  // The runtime has dealt with these.
+  patterns.erase<RequireOp, DefaultGridOp>();
+}
