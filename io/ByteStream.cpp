@@ -2,23 +2,32 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "io/ByteStream.h"
-#include "io/GzipCheck.h"
 #include "io/Worker.h"
 
 #include <archive.h>
 #include <array>
 #include <cerrno>
 #include <fcntl.h>
-#include <optional>
 #include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
+#include <utility>
+#include <zlib.h>
 
 namespace vyre::rt::detail {
 
 static tl::unexpected<Error> cannotRead(int number) {
   return fail(ErrorKind::Io, "cannot read the file: ",
               std::generic_category().message(number));
+}
+
+static tl::unexpected<Error> cannotDecompress(bool isOutOfMemory,
+                                              const char *cause) {
+  if (isOutOfMemory)
+    return fail(ErrorKind::OutOfMemory, "out of memory while decompressing");
+  return fail(ErrorKind::BadInput,
+              "the compressed stream is cut short or damaged",
+              cause ? " (" + std::string(cause) + ")" : "");
 }
 
 namespace {
@@ -28,6 +37,16 @@ struct Descriptor {
     if (number >= 0)
       close(number);
   }
+};
+
+/// gzip is left to zlib, since libarchive skips its checksums.
+struct Gzip : z_stream {
+  Gzip() : z_stream() { status = inflateInit2(this, MAX_WBITS + 16); }
+  Gzip(const Gzip &) = delete;
+  ~Gzip() { inflateEnd(this); }
+
+  int status;
+  std::array<char, size_t{128} << 10> text;
 };
 } // namespace
 
@@ -40,8 +59,8 @@ struct ByteStream::State {
   uint64_t total = 0;
   int readError = 0;
   bool ended = false;
-  /// Dropped once the file turns out not to be gzip.
-  std::optional<GzipCheck> gzip = GzipCheck();
+  bool isFirstBlock = true;
+  std::unique_ptr<Gzip> gzip;
   std::array<char, size_t{128} << 10> block;
 
   struct Chunk {
@@ -56,6 +75,7 @@ struct ByteStream::State {
   Worker worker;
   bool readsAhead = false;
 
+  Result<std::string_view> unpack();
   Result<std::string_view> decompress();
   void fill(Chunk &chunk);
 
@@ -70,9 +90,6 @@ struct ByteStream::State {
       return ARCHIVE_FATAL;
     }
     state.done += size;
-    if (state.gzip)
-      state.gzip->addCompressed(
-          {state.block.data(), static_cast<size_t>(size)});
     *bytes = state.block.data();
     return size;
   }
@@ -80,12 +97,8 @@ struct ByteStream::State {
   tl::unexpected<Error> failure() const {
     if (readError)
       return cannotRead(readError);
-    if (archive_errno(reader.get()) == ENOMEM)
-      return fail(ErrorKind::OutOfMemory, "out of memory while decompressing");
-    const char *cause = archive_error_string(reader.get());
-    return fail(ErrorKind::BadInput,
-                "the compressed stream is cut short or damaged",
-                cause ? " (" + std::string(cause) + ")" : "");
+    return cannotDecompress(archive_errno(reader.get()) == ENOMEM,
+                            archive_error_string(reader.get()));
   }
 };
 
@@ -109,10 +122,7 @@ Result<ByteStream> ByteStream::open(const std::filesystem::path &path,
     return cannotRead(errno);
   if (S_ISREG(info.st_mode))
     state->total = info.st_size;
-  // No exception may pass through libarchive.
-  state->gzip->reserve(state->block.size());
 
-  archive_read_support_filter_gzip(reader);
   archive_read_support_filter_xz(reader);
   archive_read_support_filter_zstd(reader);
   archive_read_support_format_raw(reader);
@@ -125,14 +135,11 @@ Result<ByteStream> ByteStream::open(const std::filesystem::path &path,
   if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
     return state->failure();
   state->ended = status == ARCHIVE_EOF;
-  if (archive_filter_count(reader) != 2 ||
-      archive_filter_code(reader, 0) != ARCHIVE_FILTER_GZIP)
-    state->gzip.reset();
   return ByteStream(std::move(state));
 }
 
-/// The next bytes; empty at the end.
-Result<std::string_view> ByteStream::State::decompress() {
+/// The next bytes from libarchive; empty at the end.
+Result<std::string_view> ByteStream::State::unpack() {
   const void *bytes = nullptr;
   size_t size = 0;
   while (size == 0 && !ended) {
@@ -142,21 +149,38 @@ Result<std::string_view> ByteStream::State::decompress() {
       return failure();
     ended = status == ARCHIVE_EOF;
   }
-  if (ended) {
-    // A damaged header makes libarchive stop short of the next gzip member.
-    bool tookAll =
-        static_cast<uint64_t>(archive_filter_bytes(reader.get(), -1)) == done;
-    // Frees the decoder's window before the graph is built.
-    reader.reset();
-    if (gzip && !(tookAll && gzip->matches()))
-      return fail(ErrorKind::BadInput, "the compressed stream is cut short or "
-                                       "damaged (wrong gzip checksum)");
-    return std::string_view();
+  if (!ended)
+    return std::string_view(static_cast<const char *>(bytes), size);
+  // Frees the decoder's window before the caller builds its result.
+  reader.reset();
+  return std::string_view();
+}
+
+/// The next bytes; empty at the end.
+Result<std::string_view> ByteStream::State::decompress() {
+  while (true) {
+    if (!gzip || gzip->avail_in == 0) {
+      VYRE_LET(bytes, unpack());
+      if (std::exchange(isFirstBlock, false) && bytes.starts_with("\x1f\x8b"))
+        gzip = std::make_unique<Gzip>();
+      if (!gzip || (bytes.empty() && gzip->status == Z_STREAM_END))
+        return bytes;
+      gzip->next_in =
+          reinterpret_cast<Bytef *>(const_cast<char *>(bytes.data()));
+      gzip->avail_in = bytes.size();
+    }
+    // A file may join several members.
+    if (gzip->status == Z_STREAM_END)
+      gzip->status = inflateReset(gzip.get());
+    gzip->next_out = reinterpret_cast<Bytef *>(gzip->text.data());
+    gzip->avail_out = gzip->text.size();
+    if (gzip->status == Z_OK)
+      gzip->status = inflate(gzip.get(), Z_NO_FLUSH);
+    if (gzip->status != Z_OK && gzip->status != Z_STREAM_END)
+      return cannotDecompress(gzip->status == Z_MEM_ERROR, gzip->msg);
+    if (size_t size = gzip->text.size() - gzip->avail_out)
+      return std::string_view(gzip->text.data(), size);
   }
-  std::string_view text(static_cast<const char *>(bytes), size);
-  if (gzip)
-    gzip->addText(text);
-  return text;
 }
 
 void ByteStream::State::fill(Chunk &chunk) {

@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "io/Cells.h"
-#include "io/Numbers.h"
 #include "io/Text.h"
 
 #include <algorithm>
@@ -82,17 +81,25 @@ void splitCells(std::string_view row, char separator, size_t limit,
     cells.pop_back();
 }
 
-void splitIntegerPair(std::string_view row, char separator, size_t limit,
-                      std::vector<Cell> &cells) {
-  if (cells.size() != 1 || row.find(separator) != std::string_view::npos)
-    return;
-  std::vector<Cell> others;
-  for (char other : {' ', ',', ';'}) {
-    splitCells(row, other, limit, others);
-    if (others.size() > 1 && parsePlainInteger(others[0].text) &&
-        parsePlainInteger(others[1].text))
-      cells = others;
+std::vector<std::string_view> splitWords(std::string_view text) {
+  constexpr std::string_view marks = "\t ,;|\"'()[]";
+  std::vector<std::string_view> words;
+  for (size_t end = 0; words.size() < maxColumns;) {
+    size_t start = text.find_first_not_of(marks, end);
+    if (start == text.npos)
+      break;
+    end = text.find_first_of(marks, start);
+    words.push_back(text.substr(start, end - start));
   }
+  return words;
+}
+
+bool isUnbalanced(std::string_view text) {
+  ptrdiff_t depth = 0;
+  for (char c : text)
+    depth +=
+        (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+  return depth != 0;
 }
 
 std::string_view separatorName(char separator) {

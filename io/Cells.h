@@ -10,7 +10,7 @@
 
 namespace vyre::rt::detail {
 
-/// The separators of an edge list, those that names rarely hold first.
+/// The separators of a table, those that names rarely hold first.
 inline constexpr char allSeparators[] = {'\t', ';', ',', ' ', '|'};
 
 /// Columns past this one are never looked at.
@@ -61,10 +61,11 @@ private:
 void splitCells(std::string_view row, char separator, size_t limit,
                 std::vector<Cell> &cells);
 
-/// Splits a `row` that is one cell so far, if another separator makes it a pair
-/// of integers, which is an edge whatever parts it.
-void splitIntegerPair(std::string_view row, char separator, size_t limit,
-                      std::vector<Cell> &cells);
+/// The first runs of `text` that hold no separator, quote or bracket.
+std::vector<std::string_view> splitWords(std::string_view text);
+
+/// Whether the brackets of `text` do not pair up, as in "f(a".
+bool isUnbalanced(std::string_view text);
 
 /// How messages and `--separator` call a separator.
 std::string_view separatorName(char separator);

@@ -5,11 +5,11 @@
 
 #include "Vyre/Runtime/Support.h"
 #include "io/LineReader.h"
-#include "io/SyntaxError.h"
 #include "io/Text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 namespace vyre::rt::detail {
@@ -130,10 +130,25 @@ std::string JsonReader::placeOf(uint32_t offset) const {
          ": ";
 }
 
-tl::unexpected<Error> JsonReader::malformed(std::string_view otherwise) const {
-  if (std::optional<SyntaxError> found = findSyntaxError(state->text))
-    return errorAt(found->offset, "malformed JSON: ", found->cause);
+/// simdjson knows that there is a mistake, but often neither where nor which.
+tl::unexpected<Error> JsonReader::malformed(std::string_view otherwise) const
+    try {
+  std::string_view text = state->text;
+  std::ignore = nlohmann::json::parse(text, [](auto &&...) { return false; });
   return error(otherwise);
+} catch (const nlohmann::json::out_of_range &) {
+  return error("malformed JSON: the number is out of range");
+} catch (const nlohmann::json::parse_error &mistake) {
+  // The cause stands between the library's place and a token of any length.
+  std::string_view cause = mistake.what();
+  cause = cause.substr(0, cause.find("; last read"));
+  cause.remove_prefix(cause.find(" - ") + 3);
+  size_t offset = std::min(mistake.byte - 1, state->text.size());
+  // Python writes these.
+  for (std::string_view word : {"Infinity", "NaN"})
+    if (state->text.compare(offset, word.size(), word) == 0)
+      cause = "JSON has neither Infinity nor NaN";
+  return errorAt(offset, "malformed JSON: ", printable(cause));
 }
 
 tl::unexpected<Error> JsonReader::expected(std::string_view wanted) const {
@@ -246,7 +261,7 @@ Result<std::string> JsonReader::raw() {
     return expected("a value");
   std::string compact(text.size() + simdjson::SIMDJSON_PADDING, ' ');
   size_t size = 0;
-  if (findSyntaxError(text) ||
+  if (!nlohmann::json::accept(text) ||
       simdjson::minify(text.data(), text.size(), compact.data(), size))
     return expected("a value");
   return compact.substr(0, size);

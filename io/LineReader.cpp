@@ -2,8 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "io/LineReader.h"
-#include "io/Cells.h"
 #include "io/Text.h"
+
+#include <algorithm>
+#include <utility>
 
 namespace vyre::rt::detail {
 
@@ -57,42 +59,7 @@ Status LineReader::checkIsText(TextCheck check) {
   return {};
 }
 
-Result<std::string_view> LineReader::joinQuotedLines(std::string_view line,
-                                                     char separator) {
-  uint64_t first = number;
-  joined = line;
-  do {
-    if (!next(line) || joined.size() + line.size() > maxLineBytes) {
-      VYRE_TRY(status());
-      return errorAt(first, "a quote opens here and is not closed");
-    }
-    joined.append(1, '\n').append(line);
-  } while (CellScanner::endsInQuotes(line, separator, true));
-  return std::string_view(joined);
-}
-
-Status LineReader::refuseHiddenRows(std::string_view row, char separator,
-                                    std::string_view advice) const {
-  uint64_t first = number - std::ranges::count(row, '\n');
-  ptrdiff_t separators = std::ranges::count(takeLine(row), separator);
-  while (!row.empty()) {
-    std::string_view line = takeLine(row);
-    size_t end = line.find(separator);
-    if (end < line.find('"') &&
-        (std::ranges::count(line, separator) == separators ||
-         (end > 0 && std::ranges::all_of(line.substr(0, end), isDigit))))
-      return errorAt(first, "a quoted cell runs on to line ", number,
-                     " and takes in what looks like a row, ", quote(line),
-                     "; close the quote on its own line", advice);
-  }
-  return {};
-}
-
 void LineReader::skip(std::string_view line) {
-  if (std::string_view text = trim(line);
-      !firstTightComment && text.size() > 1 &&
-      (text[0] == '#' || text[0] == '%') && !isBlank(text[1]))
-    firstTightComment = number;
   if (lastSkipped + 1 != number)
     skippedBytes = 0;
   lastSkipped = number;

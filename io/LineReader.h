@@ -51,16 +51,6 @@ public:
     return false;
   }
 
-  /// The row of cells that starts with `line`, which `next` just gave and which
-  /// ends inside quotes. It is valid until the next call.
-  Result<std::string_view> joinQuotedLines(std::string_view line,
-                                           char separator);
-
-  /// Refuses the `row` that `joinQuotedLines` just gave if its lines look like
-  /// rows of their own, which two stray quotes would hide.
-  Status refuseHiddenRows(std::string_view row, char separator,
-                          std::string_view advice = "") const;
-
   /// Makes the line that `next` just gave the next one again.
   void putBack(std::string_view line) {
     start -= line.size() + 1;
@@ -93,9 +83,7 @@ public:
     warnings.push_back({line, errorAt(line, parts...).value().message});
   }
 
-  std::vector<GraphFileWarning> warnings;
-  /// The first skipped line that starts like "#word", or 0. It may be a row.
-  uint64_t firstTightComment = 0;
+  std::vector<FileWarning> warnings;
 
 private:
   LineReader(ByteStream bytes, std::string name);
@@ -108,7 +96,6 @@ private:
 
   ByteStream bytes;
   std::string name;
-  std::string joined;
   /// The unread text, from `start` to `filled`, with every line end as '\n'.
   PagedArray<char> buffer;
   size_t start = 0;

@@ -125,17 +125,6 @@ std::optional<int64_t> parseInteger(std::string_view text) {
   return parseExact<int64_t>(text);
 }
 
-std::optional<uint32_t> parseMask(std::string_view text) {
-  if (text.starts_with("0x") || text.starts_with("0X"))
-    return parseWhole<uint32_t>(text.substr(2), 16);
-  if (text.starts_with("0b") || text.starts_with("0B"))
-    return parseWhole<uint32_t>(text.substr(2), 2);
-  std::optional<uint64_t> value = parseCount(text);
-  if (!value || *value > UINT32_MAX)
-    return std::nullopt;
-  return static_cast<uint32_t>(*value);
-}
-
 bool isNumber(std::string_view text) {
   consume(text, "+-");
   size_t digits = takeDigits(text).size();

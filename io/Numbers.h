@@ -71,9 +71,6 @@ std::optional<uint64_t> parseCount(std::string_view text);
 /// The same from -2^63 to 2^63 - 1.
 std::optional<int64_t> parseInteger(std::string_view text);
 
-/// A 32-bit mask: a numeral, or digits after 0x or 0b.
-std::optional<uint32_t> parseMask(std::string_view text);
-
 /// Whether `text` is a decimal number of any kind, such as a weight.
 bool isNumber(std::string_view text);
 

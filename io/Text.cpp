@@ -43,6 +43,12 @@ bool isComment(std::string_view line) {
   return line.starts_with('%') || line.starts_with("```");
 }
 
+bool isTightComment(std::string_view line) {
+  line = trim(line);
+  size_t marks = line.find_first_not_of("#%");
+  return marks > 0 && marks < line.size() && !isBlank(line[marks]);
+}
+
 bool holdsNoData(std::string_view line) {
   std::string_view rest = trim(line);
   while (!rest.empty()) {

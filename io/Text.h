@@ -4,6 +4,7 @@
 #ifndef VYRE_IO_TEXT_H
 #define VYRE_IO_TEXT_H
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,9 @@ std::string_view takeLine(std::string_view &text);
 /// Whether a line is a `#` or `%` comment, or a Markdown code fence.
 bool isComment(std::string_view line);
 
+/// Whether a line starts like "#word", as a row of names may too.
+bool isTightComment(std::string_view line);
+
 /// Whether a line is blank, only separators, or a comment.
 bool holdsNoData(std::string_view line);
 
@@ -46,6 +50,12 @@ bool isOneOf(std::string_view word,
 
 /// With the ASCII letters in lower case.
 std::string lowerCase(std::string_view text);
+
+/// Whether `lowerCase(text)` would be `lower`.
+inline bool equalsLower(std::string_view text, std::string_view lower) {
+  return std::ranges::equal(text, lower, {},
+                            [](char c) { return isLetter(c) ? c | 32 : c; });
+}
 
 /// With control characters escaped, so that a terminal shows them.
 std::string printable(std::string_view text);

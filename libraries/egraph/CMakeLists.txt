@@ -9,7 +9,7 @@ endif()
 # What needs no device: snapshots, plans, rules and files.
 find_package(nlohmann_json 3.11 REQUIRED)
 vyre_add_library(VyreEGraphHost
-  SOURCES files/OpCosts.cpp files/Pairs.cpp files/ReadEGraph.cpp files/Rules.cpp
+  SOURCES files/OpCosts.cpp files/ReadEGraph.cpp files/Rules.cpp files/Unions.cpp
           files/WriteEGraph.cpp host/BucketPlan.cpp host/ClassSet.cpp host/Extraction.cpp
           host/HostEGraph.cpp host/Snapshot.cpp
   INCLUDE include PUBLIC VyreIo PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

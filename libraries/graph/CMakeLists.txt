@@ -6,9 +6,9 @@ if(VYRE_BUILD_COMPILER)
 endif()
 
 vyre_add_library(VyreGraphFile
-  SOURCES files/Coordinates.cpp files/EdgeCollector.cpp files/EdgeList.cpp files/Edges.cpp
-          files/GraphFile.cpp files/Metis.cpp files/NodeIds.cpp files/ReadGraph.cpp
-          files/Readers.cpp files/Sources.cpp files/TableChecks.cpp files/TableLayout.cpp
+  SOURCES files/Coordinates.cpp files/EdgeChecks.cpp files/EdgeCollector.cpp files/EdgeList.cpp
+          files/Edges.cpp files/GraphFile.cpp files/Metis.cpp files/NodeIds.cpp files/ReadGraph.cpp
+          files/Readers.cpp files/Sources.cpp
   INCLUDE include PUBLIC VyreIo)
 
 if(VYRE_COMPILE)

@@ -6,8 +6,7 @@ if(VYRE_BUILD_COMPILER)
 endif()
 
 vyre_add_library(VyreIfdsFile
-  SOURCES files/Fields.cpp files/LabelledFile.cpp files/NodeFile.cpp files/Problem.cpp
-          files/ProblemFile.cpp
+  SOURCES files/LabelledFile.cpp files/NodeFile.cpp files/Problem.cpp files/ProblemFile.cpp
   INCLUDE include PUBLIC VyreIo)
 
 if(VYRE_COMPILE)

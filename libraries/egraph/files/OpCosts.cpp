@@ -5,8 +5,8 @@
 
 #include "Vyre/Runtime/Support.h"
 #include "io/JsonReader.h"
+#include "io/Table.h"
 #include "io/Text.h"
-#include "libraries/egraph/files/Pairs.h"
 
 #include <cmath>
 
@@ -38,21 +38,29 @@ static bool hasDecimalComma(std::string_view op, std::string_view cost) {
 }
 
 static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
-  auto take = [&](std::string_view op, std::string_view text) -> Status {
+  std::string op, storage;
+  double cost = 0;
+  auto parse = [&](Record record) -> Status {
+    op = record[0].unescaped(storage);
+    std::string_view text = record[1].text;
     if (hasDecimalComma(op, text))
       return fail(ErrorKind::BadInput, "the op ", quote(op), " with the cost ",
                   text,
                   " looks like a decimal comma; write a point, or use "
                   "a .json file");
-    double cost =
-        parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
+    cost = parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
     if (!(cost > -INFINITY))
       return fail(ErrorKind::BadInput, "expected a cost such as 2.5 for ",
                   quote(op), ", found ", quote(text));
-    return add(costs, op, cost);
+    return {};
   };
-  return readPairs(path, "an op and its cost",
-                   {{"op", "operator", "name"}, {"cost", "weight"}}, take);
+  VYRE_LET(lines, LineReader::open(path));
+  return readTable(lines,
+                   {.content = "an op and its cost",
+                    .values = TableShape::Values::Names,
+                    .columns = {{"op operator", "name"}, {"cost", "weight"}},
+                    .parse = parse},
+                   [&] { return add(costs, op, cost); });
 }
 
 Result<OpCosts> readOpCosts(const std::filesystem::path &path) try {

@@ -4,6 +4,7 @@
 #include "Vyre/Runtime/EGraph/EGraphFile.h"
 
 #include "io/IdTable.h"
+#include "io/JsonKeys.h"
 #include "io/JsonReader.h"
 #include "io/LineReader.h"
 #include "io/Text.h"
@@ -37,40 +38,6 @@ std::vector<std::string> keysOf(const NameTable &table) {
   return keys;
 }
 
-/// The keys of an object that have defaults. The format allows unknown keys,
-/// but a misspelt one must not leave its default in force.
-class OptionalKeys {
-public:
-  explicit OptionalKeys(std::span<const std::string_view> keys) : keys(keys) {}
-
-  void note(std::string_view key, uint32_t place) {
-    if (auto known = std::ranges::find(keys, key); known != keys.end())
-      given |= 1U << (known - keys.begin());
-    else
-      unknown.emplace_back(key, place);
-  }
-
-  Status check(const JsonReader &json) const {
-    for (auto [key, place] : unknown)
-      for (size_t i = 0; i < keys.size(); ++i)
-        if (!(given >> i & 1) && resembles(lowerCase(trim(key)), keys[i]))
-          return json.errorAt(place, "the key ", quote(key),
-                              " looks like a slip for ", quote(keys[i]),
-                              "; correct it, or give both");
-    return {};
-  }
-
-private:
-  static bool resembles(std::string_view key, std::string_view known) {
-    return key.starts_with(known.substr(0, 4)) ||
-           std::ranges::is_permutation(key, known);
-  }
-
-  std::span<const std::string_view> keys;
-  unsigned given = 0;
-  std::vector<std::pair<std::string_view, uint32_t>> unknown;
-};
-
 /// Collects names first, since a node may come after those that use it.
 class Reader {
 public:
@@ -79,13 +46,13 @@ public:
   Result<EGraphFile> read() {
     bool hasNodes = false;
     static constexpr std::string_view names[] = {"root_eclasses"};
-    OptionalKeys optional(names);
+    JsonKeys optional(json, names);
     VYRE_TRY(json.object([&](std::string_view key) -> Status {
       if (key == "nodes") {
         hasNodes = true;
         return json.object([&](std::string_view id) { return readNode(id); });
       }
-      optional.note(key, json.offset());
+      VYRE_TRY(optional.note(key));
       if (key == "root_eclasses") {
         roots.clear();
         return readIds(roots);
@@ -99,7 +66,7 @@ public:
     }));
     if (!hasNodes)
       return json.error("expected an e-graph, but there is no key 'nodes'");
-    VYRE_TRY(optional.check(json));
+    VYRE_TRY(optional.check());
     VYRE_TRY(resolve());
     return std::move(file);
   }
@@ -128,12 +95,12 @@ private:
     size_t first = children.size();
     static constexpr std::string_view names[] = {"children", "cost",
                                                  "subsumed"};
-    OptionalKeys optional(names);
+    JsonKeys optional(json, names);
     VYRE_TRY(json.object([&](std::string_view key) -> Status {
       if (key == "op" || key == "eclass")
         return readId().map(
             [&](std::string_view text) { (key == "op" ? op : owner) = text; });
-      optional.note(key, json.offset());
+      VYRE_TRY(optional.note(key));
       if (key == "children") {
         children.resize(first);
         return readIds(children);
@@ -151,7 +118,7 @@ private:
     if (!op || !owner)
       return json.error("the node ", quote(id), " has no '",
                         op ? "eclass" : "op", "'");
-    VYRE_TRY(optional.check(json));
+    VYRE_TRY(optional.check());
     nodes.push_back(id);
     owners.push_back(*owner);
     places.push_back(json.offset());

@@ -308,7 +308,7 @@ static std::optional<Signature> findSignature(std::string_view text,
 Result<std::optional<GraphFormat>> recognizeFormat(LineReader &lines) {
   std::string_view line;
   if (lines.nextUnless(line, [](std::string_view text) {
-        return holdsNoData(text) && !parseBanner(text);
+        return holdsNoData(text) && !isTightComment(text) && !parseBanner(text);
       }))
     lines.putBack(line);
   std::optional<Signature> signature;

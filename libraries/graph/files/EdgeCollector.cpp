@@ -120,6 +120,8 @@ void EdgeCollector::tabulate(Batch &batch) {
       }
     }
   }
+  if (!batch.lines.empty())
+    lastLine = batch.lines.back();
   batch.integers.clear();
   batch.names.clear();
   batch.lines.clear();
@@ -141,7 +143,8 @@ void EdgeCollector::classifyName(std::string_view id, uint64_t line,
        id.size() <= 3 && isOneOf(id, {"->", "-->", "=>", "<-", "<->", "--", "-",
                                       ">", "\u2192"}));
   note(firstBinary, std::ranges::any_of(id, isBinary));
-  note(firstLikeComment, id.starts_with('#') || id.starts_with('%'));
+  note(firstTotal, end == 0 && (equalsLower(id, "total") ||
+                                equalsLower(id, "grand total")));
 }
 
 /// The values of `numerals`, if they are plain and fit signed 64 bits.
@@ -188,6 +191,10 @@ Status EdgeCollector::checkIds() const {
       return lines.errorAt(word->line, "the id ", word->id,
                            " is no integer, unlike most; correct or remove the "
                            "row, or pass --names to read all ids as names");
+  if (firstTotal && firstTotal->line == lastLine)
+    return lines.errorAt(lastLine, "the last row may be an edge from ",
+                         firstTotal->id,
+                         " or a sum; remove it, or pass --names to read it");
   if (words == 0 && firstGrouped && anyWithoutPoint)
     return lines.errorAt(firstGrouped->line, "the point in the id ",
                          firstGrouped->id,
@@ -200,14 +207,6 @@ Result<SharedIds> EdgeCollector::numberText() {
   if (firstBinary)
     return lines.errorAt(firstBinary->line, "the id ", firstBinary->id,
                          " holds a control character; the file must be text");
-  if (firstLikeComment && lines.firstTightComment)
-    return lines.errorAt(lines.firstTightComment,
-                         "this line may be a comment, or an edge from an id "
-                         "like ",
-                         firstLikeComment->id, " of line ",
-                         firstLikeComment->line,
-                         "; quote the id, or put a space after a comment's "
-                         "mark");
   if (!hasNames)
     VYRE_TRY(checkIds());
   if (hasNames || ends[0].firstWord || ends[1].firstWord)

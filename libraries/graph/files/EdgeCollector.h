@@ -98,8 +98,10 @@ private:
   std::optional<Sighting> firstRounded;
   std::optional<Sighting> firstGrouped;
   std::optional<Sighting> firstBinary;
-  std::optional<Sighting> firstLikeComment;
+  std::optional<Sighting> firstTotal;
   std::optional<Sighting> firstArrow;
+  /// Of the last edge between names.
+  uint64_t lastLine = 0;
   Worker worker;
 };
 

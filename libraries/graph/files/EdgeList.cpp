@@ -1,46 +1,87 @@
 //===- EdgeList.cpp - Edge lists, CSV and TSV -----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "io/Table.h"
 #include "io/Text.h"
+#include "libraries/graph/files/EdgeChecks.h"
 #include "libraries/graph/files/EdgeCollector.h"
 #include "libraries/graph/files/Readers.h"
-#include "libraries/graph/files/TableLayout.h"
 
 namespace vyre::rt::detail {
 namespace {
 
 class EdgeListReader {
 public:
-  EdgeListReader(LineReader &lines, const TableLayout &layout,
-                 const GraphFileOptions &options)
-      : lines(lines), layout(layout), options(options),
+  EdgeListReader(LineReader &lines, Table &table,
+                 const GraphFileOptions &options, bool isBipartite)
+      : lines(lines), table(table), options(options), isBipartite(isBipartite),
         kindColumn(options.kindColumn.value_or(0)),
-        edges(lines, options.names) {}
+        edges(lines, options.names || isBipartite) {}
 
-  Result<EdgeCollector::Numbered> read();
+  Result<GraphFile> read();
 
 private:
+  Status readHeading();
   bool readPlainRow(std::string_view line);
   bool readPlainNames(std::string_view line);
   Status readRow(std::string_view line);
-  void splitRow(std::string_view row);
-  Status addEdge(size_t from, size_t to);
-  bool needsReverse() const;
-  tl::unexpected<Error> explainMissingId(std::string_view row) const;
+  Status checkSkippedLines(const NodeIds &ids);
 
   LineReader &lines;
-  const TableLayout &layout;
+  Table &table;
   const GraphFileOptions &options;
+  bool isBipartite;
   /// Counted from 1; 0 for none.
   unsigned kindColumn;
+  char separator = ' ';
+  /// Where rows call their edge "directed" or "undirected".
+  std::optional<size_t> directionPlace;
+  /// The first rows are pairs, so a third id further down is in doubt.
+  bool expectsPairs = false;
+  /// What the first row, at `firstLine`, declares if it is a line of sizes.
+  std::optional<uint64_t> declaredEdges;
+  uint64_t firstLine = 0;
   EdgeCollector edges;
-  std::vector<Cell> cells;
   std::string sourceStorage, targetStorage;
-  /// Where the header first came again, or 0.
-  uint64_t repeatedHeader = 0;
 };
 
 } // namespace
+
+Status EdgeListReader::readHeading() {
+  VYRE_TRY(table.survey());
+  Rows data = table.sample;
+  if (!options.format && !kindColumn) {
+    VYRE_TRY(checkIsEdgeList(lines, table));
+    expectsPairs =
+        !table.header && std::ranges::all_of(data, [&](const Row &row) {
+          return row.cells.size() == 2 && !row.text.ends_with(table.separator);
+        });
+  }
+  VYRE_TRY(table.skipHeading());
+  if (!table.header && !data.empty() &&
+      options.header == GraphFileOptions::Header::Auto) {
+    VYRE_TRY(checkFirstEdge(lines, table));
+    declaredEdges = findDeclaredEdges(data);
+    firstLine = data[0].line;
+  }
+  if (!options.names)
+    VYRE_TRY(checkIdsAreWhole(lines, table));
+  size_t source = table.places[0], target = table.places[1];
+  if (kindColumn == source + 1 || kindColumn == target + 1)
+    return lines.errorAt(0, "--kind-column ", kindColumn,
+                         " names a column of ids; sources are in column ",
+                         source + 1, " and targets in column ", target + 1);
+  for (const Row &row : data)
+    for (size_t place = 0; place < row.cells.size() && !directionPlace; ++place)
+      if (place != source && place != target &&
+          isOneOf(lowerCase(row[place]), {"directed", "undirected"}))
+        directionPlace = place;
+  separator = table.separator;
+  table.cellLimit =
+      std::max({source + 1, target + 1, size_t{kindColumn},
+                directionPlace.value_or(expectsPairs ? 2 : 0) + 1});
+  return {};
+}
 
 /// Scans digits that lose nothing as a number, which leading zeros would.
 static bool scanPlainId(const char *&text, uint64_t &id) {
@@ -52,7 +93,7 @@ static bool scanPlainId(const char *&text, uint64_t &id) {
 bool EdgeListReader::readPlainRow(std::string_view line) {
   const char *at = line.data(), *end = at + line.size();
   auto passSeparator = [&] {
-    if (*at != layout.separator && !(*at == '\t' && layout.separator == ' '))
+    if (*at != separator && !(*at == '\t' && separator == ' '))
       return false;
     do
       ++at;
@@ -65,7 +106,8 @@ bool EdgeListReader::readPlainRow(std::string_view line) {
   if (kindColumn &&
       !(passSeparator() && scanDigits(at, kinds) && kinds <= UINT32_MAX))
     return false;
-  if (at != end && (!passSeparator() || std::memchr(at, '"', end - at)))
+  if (at != end && (!passSeparator() || (expectsPairs && at != end) ||
+                    std::memchr(at, '"', end - at)))
     return false;
   edges.add(source, target);
   if (kindColumn)
@@ -80,103 +122,83 @@ bool EdgeListReader::readPlainNames(std::string_view line) {
   const char *at = line.data(), *end = at + line.size();
   auto scanName = [&] {
     const char *first = at;
-    while (static_cast<signed char>(*at) >= '&' && *at != layout.separator)
+    while (static_cast<signed char>(*at) >= '&' && *at != separator)
       ++at;
     return std::string_view(first, at);
   };
   if (!isLetter(*at) && !isDigit(*at))
     return false;
-  if (line == layout.header)
+  if (table.repeatsHeading(line))
     return false;
   std::string_view source = scanName();
-  if (*at++ != layout.separator)
+  if (*at++ != separator)
     return false;
   std::string_view target = scanName();
-  if (target.empty() || (at != end && (*at != layout.separator ||
-                                       std::memchr(at, '"', end - at))))
+  if (target.empty() ||
+      (at != end && (*at != separator || (expectsPairs && isDigit(at[1])) ||
+                     std::memchr(at, '"', end - at))))
     return false;
   edges.add(source, target);
   return true;
 }
 
-void EdgeListReader::splitRow(std::string_view row) {
-  size_t needed =
-      std::max({layout.columns.source + 1, layout.columns.target + 1,
-                size_t{kindColumn}, layout.directionColumn.value_or(0) + 1});
-  splitCells(row, layout.separator, needed, cells);
-  splitIntegerPair(row, layout.separator, needed, cells);
-  // A comment may follow an integer, as in "1,2 # why"; a name may hold a '#'.
-  if (!cells.empty() && layout.separator != ' ') {
-    std::string_view &last = cells.back().text;
-    if (size_t at = last.find('#'); at != std::string_view::npos && at > 0 &&
-                                    isBlank(last[at - 1]) &&
-                                    parsePlainInteger(trim(last.substr(0, at))))
-      last = trim(last.substr(0, at));
-  }
-}
-
-tl::unexpected<Error>
-EdgeListReader::explainMissingId(std::string_view row) const {
-  return lines.error("expected a source in column ", layout.columns.source + 1,
-                     " and a target in column ", layout.columns.target + 1,
-                     ", found ", quote(row), "; columns are split at each ",
-                     separatorName(layout.separator),
-                     " (see --separator, --header and --format)");
-}
-
-/// Adds an edge between the ids in two columns of `cells`.
-Status EdgeListReader::addEdge(size_t from, size_t to) {
+Status EdgeListReader::readRow(std::string_view line) {
+  VYRE_LET(isData, table.read(line));
+  if (!isData)
+    return {};
+  const Row &row = table.row;
+  if (expectsPairs && parsePlainInteger(row[2]) && parsePlainInteger(row[1]))
+    return mayListNeighbours(lines, row);
+  Record record{row, table.places};
+  std::string_view source = record[0].unescaped(sourceStorage);
+  std::string_view target = record[1].unescaped(targetStorage);
+  if (isBipartite)
+    target = targetStorage = "right:" + std::string(target);
+  bool needsReverse = directionPlace && !options.undirected &&
+                      source != target &&
+                      equalsLower(row[*directionPlace], "undirected");
   if (kindColumn) {
-    VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
-    edges.addKinds(kinds);
+    VYRE_LET(kinds, parseKinds(lines, row.cells, kindColumn));
+    for (int arc = 0; arc <= needsReverse; ++arc)
+      edges.addKinds(kinds);
   }
-  edges.add(cells[from].unescaped(sourceStorage),
-            cells[to].unescaped(targetStorage));
+  edges.add(source, target);
+  if (needsReverse)
+    edges.add(target, source);
   return {};
 }
 
-/// Whether `cells` call their edge undirected, and nothing else will mirror it.
-bool EdgeListReader::needsReverse() const {
-  size_t column = layout.directionColumn.value_or(SIZE_MAX);
-  return column < cells.size() && !options.undirected &&
-         lowerCase(cells[column].text) == "undirected" &&
-         cells[layout.columns.source].text != cells[layout.columns.target].text;
+/// Refuses a line that was skipped, if the `ids` show that it may be an edge.
+Status EdgeListReader::checkSkippedLines(const NodeIds &ids) {
+  if (const auto &comment = table.comment;
+      comment && !ids.areIntegers() && !isBipartite) {
+    bool isNode = ids.find(comment->values[0]).has_value();
+    if (isNode || !options.format)
+      return lines.errorAt(
+          comment->line,
+          "this line may be a comment, or an edge: ", comment->text,
+          "; quote its first id, or put a space after a "
+          "comment's mark",
+          isNode ? "" : ", or pass --format edge-list to skip such lines");
+  }
+  if (const auto &repeat = table.repeat) {
+    for (const std::string &id : repeat->values)
+      if (ids.find(id))
+        return lines.errorAt(repeat->line, repeat->text,
+                             " repeats the header, but may be an edge, since ",
+                             quote(id),
+                             " is a node; remove the row, or quote its ids");
+    lines.warnAt(repeat->line, "skipped ", repeat->text,
+                 " as a repeat of the header");
+  }
+  return {};
 }
 
-Status EdgeListReader::readRow(std::string_view line) {
-  bool isHeader = !layout.header.empty() && trim(line) == layout.header;
-  if (isHeader && repeatedHeader == 0)
-    repeatedHeader = lines.lineNumber();
-  if (isHeader || holdsNoData(line)) {
-    lines.skip(line);
-    return {};
-  }
-  if (CellScanner::endsInQuotes(line, layout.separator)) {
-    VYRE_LET(row, lines.joinQuotedLines(line, layout.separator));
-    if (!options.format)
-      VYRE_TRY(lines.refuseHiddenRows(
-          row, layout.separator,
-          ", or pass --format edge-list if the cell is meant so"));
-    line = row;
-  }
-  splitRow(line);
-  for (size_t column : {layout.columns.source, layout.columns.target}) {
-    if (column < cells.size() && cells[column].malformed)
-      return lines.error("expected the quote in column ", column + 1,
-                         " to close at the end of its cell, found ",
-                         quote(line));
-    if (column >= cells.size() || cells[column].text.empty())
-      return explainMissingId(line);
-  }
-  auto [source, target] = layout.columns;
-  VYRE_TRY(addEdge(source, target));
-  return needsReverse() ? addEdge(target, source) : Status();
-}
-
-Result<EdgeCollector::Numbered> EdgeListReader::read() {
-  bool mayBePlain = layout.columns.source == 0 && layout.columns.target == 1 &&
-                    (kindColumn == 0 || kindColumn == 3) &&
-                    !layout.directionColumn;
+Result<GraphFile> EdgeListReader::read() {
+  VYRE_TRY(readHeading());
+  bool mayBePlain = table.places[0] == 0 && table.places[1] == 1 &&
+                    (kindColumn == 0 || kindColumn == 3) && !directionPlace &&
+                    !isBipartite;
   for (std::string_view line; lines.next(line);) {
     if (mayBePlain &&
         (readPlainRow(line) || (!kindColumn && readPlainNames(line))))
@@ -184,44 +206,38 @@ Result<EdgeCollector::Numbered> EdgeListReader::read() {
     VYRE_TRY(readRow(line));
   }
   VYRE_TRY(lines.status());
-  Result<EdgeCollector::Numbered> graph = edges.finish();
-  if (!graph || repeatedHeader == 0)
-    return graph;
-  splitRow(layout.header);
-  for (size_t column : {layout.columns.source, layout.columns.target})
-    if (column < cells.size() && graph->ids->find(cells[column].text))
-      return lines.errorAt(repeatedHeader, quote(layout.header),
-                           " repeats the header, but may be an edge, since ",
-                           quote(cells[column].text),
-                           " is a node; remove the row, or quote its ids");
-  lines.warnAt(repeatedHeader, "skipped ", quote(layout.header),
-               " as a repeat of the header");
-  return graph;
-}
-
-Result<GraphFile> readEdgeList(LineReader &lines,
-                               const GraphFileOptions &options) {
-  VYRE_LET(layout, readTableLayout(lines, options));
-  unsigned kindColumn = options.kindColumn.value_or(0);
-  if (kindColumn == layout.columns.source + 1 ||
-      kindColumn == layout.columns.target + 1)
-    return lines.errorAt(0, "--kind-column ", kindColumn,
-                         " names a column of ids; sources are in column ",
-                         layout.columns.source + 1, " and targets in column ",
-                         layout.columns.target + 1);
-  VYRE_LET(graph, EdgeListReader(lines, layout, options).read());
+  VYRE_LET(graph, edges.finish());
+  VYRE_TRY(checkSkippedLines(*graph.ids));
   if (graph.edges.list.empty())
-    return lines.errorAt(
-        0, "the file holds no edges",
-        layout.header.empty() ? "" : ", only a header (see --no-header)");
-  if (layout.declaredEdges == graph.edges.list.size() - 1)
-    return lines.errorAt(layout.firstLine,
+    return lines.errorAt(0, "the file holds no edges",
+                         table.header ? ", only a header (see --no-header)"
+                                      : "");
+  if (declaredEdges == graph.edges.list.size() - 1)
+    return lines.errorAt(firstLine,
                          "this row may be an edge, or give the numbers of "
                          "nodes and edges below it; pass --header to skip it, "
                          "or --no-header to read it");
   uint32_t nodes = graph.ids->size();
   return assemble(lines, std::move(graph.edges), std::move(graph.ids), nodes,
                   options.undirected);
+}
+
+Result<GraphFile> readEdgeList(LineReader &lines,
+                               const GraphFileOptions &options,
+                               bool isBipartite) {
+  TableShape shape{.content = "a source and a target",
+                   .values = TableShape::Values::Anything,
+                   .columns = {{sourceStems[0], sourceStems[1]},
+                               {targetStems[0], targetStems[1]}},
+                   .otherHeadings =
+                       "weight count cost distance time timestamp date kind"};
+  TableFlags flags{.separator = options.separator,
+                   .hasNames = options.names,
+                   .trustsQuotes = options.format.has_value()};
+  if (options.header != GraphFileOptions::Header::Auto)
+    flags.hasHeader = options.header == GraphFileOptions::Header::Yes;
+  Table table(lines, shape, flags);
+  return EdgeListReader(lines, table, options, isBipartite).read();
 }
 
 } // namespace vyre::rt::detail

@@ -87,12 +87,15 @@ static Status refuseForeignFormat(LineReader &lines) {
       {"nodedef>", "GDF"},
       {"edgedef>", "GDF"},
       {"version https://git-lfs", "a Git LFS pointer"}};
-  constexpr size_t size = 64;
-  std::string start = lowerCase(trim(lines.peek(size).substr(0, size)));
+  std::string_view text = lines.peek(4096), rest = text;
+  uint64_t line = lines.lineNumber() + 1;
+  for (; !rest.empty() && holdsNoData(takeLine(rest)); ++line)
+    text = rest;
+  std::string start = lowerCase(trim(text.substr(0, 64)));
   for (auto [opening, format] : openings)
     if (start.starts_with(opening))
       return lines.errorAt(
-          lines.lineNumber() + 1, "the file looks like ", format,
+          line, "the file looks like ", format,
           ", which is not read; pass --format edge-list if it is an edge list");
   return {};
 }
@@ -143,7 +146,7 @@ static Result<GraphFormat> chooseFormat(LineReader &lines,
 }
 
 static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
-                                const GraphFileOptions &options) {
+                                GraphFileOptions options, Claim claim) {
   switch (format) {
   case GraphFormat::MatrixMarket:
     return readMatrixMarket(lines, options);
@@ -155,7 +158,10 @@ static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
   case GraphFormat::EdgeList:
     break;
   }
-  return readEdgeList(lines, options);
+  // --format says that the two columns share their ids.
+  bool isBipartite = claim == Claim::Bipartite && !options.format;
+  options.undirected |= claim == Claim::Undirected || isBipartite;
+  return readEdgeList(lines, options, isBipartite);
 }
 
 static Status checkOptions(const GraphFileOptions &options) {
@@ -173,17 +179,11 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
   VYRE_TRY(checkOptions(options));
   VYRE_LET(lines, LineReader::open(path, options.progress));
   Claim claim = findClaim(lines);
+  if (std::string_view line; claim != Claim::None)
+    lines.next(line);
   VYRE_LET(format,
            options.format ? *options.format : chooseFormat(lines, path));
-  if (format != GraphFormat::EdgeList)
-    claim = Claim::None;
-  if (claim == Claim::Bipartite && !options.format)
-    return lines.errorAt(1, "'% bip' says that each column counts its own "
-                            "nodes; give the two kinds different ids, and pass "
-                            "--format edge-list");
-  GraphFileOptions settled = options;
-  settled.undirected |= claim == Claim::Undirected;
-  Result<GraphFile> graph = readAs(format, lines, settled);
+  Result<GraphFile> graph = readAs(format, lines, options, claim);
   VYRE_TRY(lines.status());
   if (graph) {
     graph->format = format;

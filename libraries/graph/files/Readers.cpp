@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "libraries/graph/files/Readers.h"
+#include "Vyre/Runtime/Support.h"
 #include "io/Numbers.h"
 #include "io/Text.h"
 
@@ -44,6 +45,18 @@ Result<uint32_t> parseDeclaredId(const LineReader &lines, std::string_view text,
   return lines.error("the id ", quote(text),
                      " is outside the declared range 1 to ", count,
                      id == 0U ? "; this format counts from 1" : "");
+}
+
+/// A 32-bit mask: a numeral, or digits after 0x or 0b.
+static std::optional<uint32_t> parseMask(std::string_view text) {
+  if (text.starts_with("0x") || text.starts_with("0X"))
+    return parseWhole<uint32_t>(text.substr(2), 16);
+  if (text.starts_with("0b") || text.starts_with("0B"))
+    return parseWhole<uint32_t>(text.substr(2), 2);
+  std::optional<uint64_t> value = parseCount(text);
+  if (!value || *value > UINT32_MAX)
+    return std::nullopt;
+  return static_cast<uint32_t>(*value);
 }
 
 Result<uint32_t> parseKinds(const LineReader &lines,

@@ -17,11 +17,13 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
 Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
                               const GraphFileOptions &options);
 Result<GraphFile> readMetis(LineReader &lines, const GraphFileOptions &options);
+/// If it `isBipartite`, the target 7 is the node "right:7".
 Result<GraphFile> readEdgeList(LineReader &lines,
-                               const GraphFileOptions &options);
+                               const GraphFileOptions &options,
+                               bool isBipartite);
 
 /// The format that a file's content shows, if any. Leaves `lines` at the
-/// banner, the problem line or the first line of data.
+/// banner, the problem line or the first line that may be data.
 Result<std::optional<GraphFormat>> recognizeFormat(LineReader &lines);
 
 //===----------------------------------------------------------------------===//

@@ -1,10 +1,11 @@
 //===- LabelledFile.cpp - Reads the graphs of SVF and POCR ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Vyre/Runtime/Support.h"
 #include "io/IdTable.h"
 #include "io/Numbers.h"
 #include "io/Text.h"
-#include "libraries/ifds/files/Fields.h"
+#include "libraries/ifds/files/TableFile.h"
 
 #include <algorithm>
 #include <numeric>
@@ -15,8 +16,15 @@ using namespace ifds::detail;
 
 namespace {
 
-/// What a file says, in its own ids.
-struct Rows {
+/// A row of the file, in its own ids.
+struct Entry {
+  int64_t ends[2];
+  EdgeKind kind;
+  uint32_t site;
+  bool isSeed;
+};
+
+struct Entries {
   /// The source and the target of each edge.
   std::vector<uint64_t> ends;
   std::vector<EdgeKind> kinds;
@@ -24,52 +32,55 @@ struct Rows {
   std::vector<uint64_t> seeds;
 };
 
-Status addRow(const RowReader &reader, Rows &rows) {
-  const Fields &fields = reader.fields;
-  const LineReader &lines = reader.lines;
-  if (fields.size() < 3)
-    return lines.error("expected two ids and a label, found ",
-                       quote(reader.line));
-  int64_t ends[2];
+Status parseEntry(Record record, Entry &entry) {
+  std::string_view label = bare(record[2]), site = bare(record[3]);
+  if (label.empty())
+    return fail(bad, "expected two ids and a label, found ",
+                quote(record.row.text));
   for (int i : {0, 1}) {
-    std::optional<int64_t> id = parseInteger(fields[i]);
+    std::optional<int64_t> id = parseInteger(bare(record[i]));
     if (!id)
-      return lines.error("expected an id, which is an integer of 64 bits with "
-                         "its sign, found ",
-                         quote(fields[i]));
-    ends[i] = *id;
+      return fail(bad,
+                  "expected an id, which is an integer of 64 bits with "
+                  "its sign, found ",
+                  quote(record[i].text));
+    entry.ends[i] = *id;
   }
 
-  std::string label = lowerCase(fields[2]);
-  EdgeKind kind = label == "call_i"  ? EdgeKind::Call
-                  : label == "ret_i" ? EdgeKind::Return
-                                     : EdgeKind::Plain;
-  bool hasSite = kind != EdgeKind::Plain;
-  if (!hasSite && label != "a" && label != "src")
-    return lines.error("expected the label a, call_i, ret_i or src, found ",
-                       quote(fields[2]));
-  if (fields.size() != 3u + hasSite)
-    return lines.error("expected ", hasSite ? "a site and no more" : "nothing",
-                       " after the label ", label, ", found ",
-                       quote(reader.line));
-  if (label == "src") {
-    if (ends[0] != ends[1])
-      return lines.error("expected a seed's id twice, found ", ends[0], " and ",
-                         ends[1]);
-    rows.seeds.push_back(ends[0]);
+  entry.kind = equalsLower(label, "call_i")  ? EdgeKind::Call
+               : equalsLower(label, "ret_i") ? EdgeKind::Return
+                                             : EdgeKind::Plain;
+  entry.isSeed = equalsLower(label, "src");
+  bool hasSite = entry.kind != EdgeKind::Plain;
+  if (!hasSite && !entry.isSeed && !equalsLower(label, "a"))
+    return fail(bad, "expected the label a, call_i, ret_i or src, found ",
+                quote(label));
+  if (site.empty() == hasSite)
+    return fail(bad, "expected ", hasSite ? "a site" : "nothing",
+                " after the label ", label, ", found ", quote(record.row.text));
+  if (entry.isSeed && entry.ends[0] != entry.ends[1])
+    return fail(bad, "expected a seed's id twice, found ", entry.ends[0],
+                " and ", entry.ends[1]);
+  std::optional<int64_t> number = hasSite ? parseInteger(site) : 0;
+  if (!number || *number < 0 || *number > maxSite)
+    return fail(bad, "expected a site from 0 to ", maxSite, ", found ",
+                quote(site));
+  entry.site = *number;
+  return {};
+}
+
+Status addEntry(const Entry &entry, Entries &rows) {
+  if (rows.ends.size() + rows.seeds.size() + 2 > Csr::maxNodes)
+    return fail(bad, "there are more edges than the limit of ",
+                Csr::maxNodes / 2);
+  if (entry.isSeed) {
+    rows.seeds.push_back(entry.ends[0]);
     return {};
   }
-
-  std::optional<int64_t> site = hasSite ? parseInteger(fields[3]) : 0;
-  if (!site || *site < 0 || *site > maxSite)
-    return lines.error("expected a site from 0 to ", maxSite, ", found ",
-                       quote(fields[3]));
-  if (rows.ends.size() + rows.seeds.size() + 2 > Csr::maxNodes)
-    return lines.error("there are more edges than the limit of ",
-                       Csr::maxNodes / 2);
-  rows.ends.insert(rows.ends.end(), ends, ends + 2);
-  rows.kinds.push_back(kind);
-  rows.sites.push_back(*site);
+  rows.ends.push_back(entry.ends[0]);
+  rows.ends.push_back(entry.ends[1]);
+  rows.kinds.push_back(entry.kind);
+  rows.sites.push_back(entry.site);
   return {};
 }
 
@@ -98,7 +109,7 @@ std::vector<uint32_t> numberIds(std::span<const uint64_t> mentions,
   return nodes;
 }
 
-LabelledFile assemble(Rows rows) {
+LabelledFile assemble(Entries rows) {
   size_t edges = rows.kinds.size();
   LabelledFile file;
   rows.ends.insert(rows.ends.end(), rows.seeds.begin(), rows.seeds.end());
@@ -123,39 +134,26 @@ LabelledFile assemble(Rows rows) {
   return file;
 }
 
-/// Nothing else would show that the two ids have changed places.
-bool startsWithTarget(const std::vector<std::string> &header) {
-  return header.size() >= 3 &&
-         isOneOf(header[0], {"dst", "dest", "destination", "target", "to"});
-}
-
-/// Whether only its ids keep `words` from being a row.
-bool endsLikeRow(const std::vector<std::string> &words) {
-  return words.size() == 3
-             ? isOneOf(words[2], {"a", "src"})
-             : words.size() == 4 && isOneOf(words[2], {"call_i", "ret_i"});
-}
-
 } // namespace
 
 Result<LabelledFile> readLabelledGraph(const std::filesystem::path &path,
                                        const ReadOptions &options) try {
-  VYRE_LET(reader, RowReader::open(path, options));
-  Rows rows;
-  while (reader.next())
-    VYRE_TRY(addRow(reader, rows));
-  VYRE_TRY(reader.lines.status());
-  for (const Heading &heading : reader.headings)
-    if (endsLikeRow(heading.words))
-      return reader.refuse(heading, "two integer ids before the label");
+  Entry entry{};
+  Entries rows;
+  TableShape shape{
+      .content = "two ids and a label",
+      .values = TableShape::Values::Numbers,
+      .columns = {{sourceStems[0], sourceStems[1]},
+                  {targetStems[0], targetStems[1]},
+                  {"label type kind"},
+                  {"site callsite"}},
+      .optional = 2,
+      .parse = [&](Record record) { return parseEntry(record, entry); }};
+  VYRE_TRY(readTableFile(path, options, shape,
+                         [&] { return addEntry(entry, rows); }));
   if (rows.ends.empty() && rows.seeds.empty())
-    return reader.lines.errorAt(
-        0, "the file holds no edges; expected rows such as '1 2 a'");
-  if (!reader.headings.empty() &&
-      startsWithTarget(reader.headings.back().words))
-    return reader.lines.errorAt(
-        0, "the header starts with ", quote(reader.headings.back().words[0]),
-        ", but the columns must be source, target, label and site");
+    return fail(bad, displayName(path),
+                ": the file holds no edges; expected rows such as '1 2 a'");
   return assemble(std::move(rows));
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);

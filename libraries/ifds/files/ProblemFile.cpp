@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Runtime/Ifds/Files.h"
+#include "io/JsonKeys.h"
 #include "io/JsonReader.h"
 #include "io/LineReader.h"
 #include "io/Text.h"
@@ -56,7 +57,6 @@ private:
   Status readSeeds();
   Status readStrings(std::vector<std::string> &names);
   Status readNames();
-  Status skipUnknown(std::string_view key, std::string_view known);
   Status makeLayout();
   Status checkRanges();
 
@@ -72,7 +72,6 @@ private:
   Sizes blocks, facts;
   Pairs returnPairs;
   std::vector<std::pair<Node, uint32_t>> seeds;
-  unsigned unknownKeys = 0;
 };
 
 constexpr const char *skipAdvice =
@@ -166,41 +165,20 @@ Status ProblemReader::readStrings(std::vector<std::string> &names) {
 }
 
 Status ProblemReader::readNames() {
+  static constexpr std::string_view known[] = {"procs", "blocks", "facts"};
+  JsonKeys keys(json, known, JsonKeys::Remarks::Scalars);
   Names &names = problem.names;
-  return json.object([&](std::string_view given) -> Status {
+  VYRE_TRY(json.object([&](std::string_view given) -> Status {
     std::string key = lowerCase(trim(given));
+    VYRE_TRY(keys.note(key));
     if (key == "procs")
       return readStrings(names.procs = {});
     if (key != "blocks" && key != "facts")
-      return skipUnknown(given, "procs, blocks and facts");
+      return skipValue();
     auto &lists = (key == "blocks" ? names.blocks : names.facts) = {};
     return json.array([&] { return readStrings(lists.emplace_back()); });
-  });
-}
-
-/// A misspelt table would just be missing from the answer, so only a value that
-/// can hold no rows passes for a remark, under a key that is like no known one.
-Status ProblemReader::skipUnknown(std::string_view key,
-                                  std::string_view known) {
-  if (key.starts_with('_'))
-    return skipValue();
-  std::string stem = lowerCase(trim(key));
-  if (stem.ends_with('s'))
-    stem.pop_back();
-  std::string list = " " + std::string(known) + ",";
-  if (json.type() == JsonReader::Type::Array ||
-      json.type() == JsonReader::Type::Object ||
-      list.find(" " + stem + ",") != list.npos ||
-      list.find(" " + stem + "s,") != list.npos ||
-      list.find(" " + stem + "s ") != list.npos)
-    return json.error("unknown key ", quote(key), "; the keys are ", known,
-                      ", and one that starts with '_' is ignored");
-  constexpr unsigned maxWarnings = 8;
-  if (options.warn && ++unknownKeys <= maxWarnings)
-    options.warn(json.error("skipped the key ", quote(key), " as a remark")
-                     .value()
-                     .message);
-  return skipValue();
+  }));
+  return keys.check(options.warn);
 }
 
 Status ProblemReader::readMember(const std::string &key) {
@@ -235,9 +213,7 @@ Status ProblemReader::readMember(const std::string &key) {
   if (key == "names")
     return readNames();
   places.erase(key);
-  return skipUnknown(key,
-                     "procs, blocks, facts, intra, kill, gen, flow, inter, "
-                     "call, return, names and seeds");
+  return skipValue();
 }
 
 Status ProblemReader::makeLayout() {
@@ -321,12 +297,20 @@ Status ProblemReader::checkRanges() {
 }
 
 Result<Problem> ProblemReader::read() {
+  static constexpr std::string_view known[] = {
+      "procs", "blocks", "facts", "intra",  "kill",  "gen",
+      "flow",  "inter",  "call",  "return", "names", "seeds"};
+  JsonKeys keys(json, known, JsonKeys::Remarks::Scalars);
   VYRE_TRY(json.object([&](std::string_view given) -> Status {
     std::string key = lowerCase(trim(given));
     if (!places.emplace(key, json.offset()).second)
       return json.error("the key ", quote(key), " comes twice");
+    // A null holds no rows, under whatever key.
+    if (json.type() != JsonReader::Type::Null)
+      VYRE_TRY(keys.note(key));
     return readMember(key);
   }));
+  VYRE_TRY(keys.check(options.warn));
   VYRE_TRY(makeLayout());
   for (auto [seed, place] : seeds) {
     Result<uint32_t> node = problem.layout.numberOf(seed);

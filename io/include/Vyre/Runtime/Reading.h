@@ -9,8 +9,8 @@
 
 namespace vyre::rt {
 
-/// What the reader did that changes no edge, such as skipping a title.
-struct GraphFileWarning {
+/// What a reader did that changes no data, such as skipping a title.
+struct FileWarning {
   /// Counted from 1; 0 if it concerns the whole file.
   uint64_t line;
   /// Names the file, the line and the cause, as an error's message does.

@@ -21,6 +21,8 @@ namespace detail {
 class NodeIds;
 } // namespace detail
 
+using GraphFileWarning = FileWarning;
+
 enum class GraphFormat { MatrixMarket, Dimacs, Pace, Metis, EdgeList };
 
 /// "matrix-market", "dimacs", "pace", "metis" or "edge-list".

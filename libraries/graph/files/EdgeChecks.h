@@ -1,0 +1,35 @@
+//===- EdgeChecks.h - Tables that are no edge lists -------------*- C++ -*-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// These look at the first rows. They only refuse, and never change what is
+// read.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_LIBRARIES_GRAPH_FILES_EDGECHECKS_H
+#define VYRE_LIBRARIES_GRAPH_FILES_EDGECHECKS_H
+
+#include "io/Table.h"
+
+namespace vyre::rt::detail {
+
+/// Refuses an adjacency matrix and an adjacency list.
+Status checkIsEdgeList(const LineReader &lines, const Table &table);
+
+/// The error for a `row` that may list several neighbours of a node.
+tl::unexpected<Error> mayListNeighbours(const LineReader &lines,
+                                        const Row &row);
+
+/// Refuses a first edge that may be a title or a header.
+Status checkFirstEdge(const LineReader &lines, const Table &table);
+
+/// Refuses ids that the separator has cut inside their brackets.
+Status checkIdsAreWhole(const LineReader &lines, const Table &table);
+
+/// The number of edges that the first row declares, if it can be a line of
+/// sizes, "NODES EDGES" or "ROWS COLUMNS ENTRIES", for the rows below.
+std::optional<uint64_t> findDeclaredEdges(Rows data);
+
+} // namespace vyre::rt::detail
+
+#endif // VYRE_LIBRARIES_GRAPH_FILES_EDGECHECKS_H
