@@ -8,9 +8,7 @@
 
 namespace vyre::rt::detail {
 
-std::string_view Cell::unescaped(std::string &storage) const {
-  if (!escaped)
-    return text;
+std::string_view Cell::withSingleQuotes(std::string &storage) const {
   storage.clear();
   for (size_t at = 0; at < text.size(); at += text[at] == '"' ? 2 : 1)
     storage += text[at];

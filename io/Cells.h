@@ -27,8 +27,23 @@ struct Cell {
   std::string_view quoted = {};
 
   Cell verbatim() const { return {quoted.empty() ? text : quoted, escaped}; }
+  /// `text` without the brackets and quotes of a list such as "(1, 2, 'a')".
+  std::string_view bare() const {
+    auto isMark = [](char c) {
+      return (c >= '\'' && c <= ')') || c == '[' || c == ']' || c == ' ';
+    };
+    std::string_view rest = text;
+    while (!rest.empty() && isMark(rest.front()))
+      rest.remove_prefix(1);
+    while (!rest.empty() && isMark(rest.back()))
+      rest.remove_suffix(1);
+    return rest;
+  }
   /// `text` with doubled quotes made single, in `storage` if need be.
-  std::string_view unescaped(std::string &storage) const;
+  std::string_view unescaped(std::string &storage) const {
+    return escaped ? withSingleQuotes(storage) : text;
+  }
+  std::string_view withSingleQuotes(std::string &storage) const;
 };
 
 /// The cells of a row with CSV quoting, one by one. The separator ' ' stands

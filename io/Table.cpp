@@ -38,6 +38,10 @@ static std::string_view withoutRemark(std::string_view text) {
 }
 
 bool Table::splitAt(Row &row, std::string_view text, char mark) {
+  // Blanks stand in rows of any separator, so they prove nothing.
+  if (mark != separator && !isBlank(separator) &&
+      text.find(separator) != text.npos)
+    return false;
   splitCells(text, mark, cellLimit, row.cells);
   // A header's further columns are those of its own separator.
   return (mark == separator || takesAnything || row.cells.size() <= extent) &&
@@ -115,7 +119,7 @@ void Table::noteDoubt(std::optional<Doubt> &doubt) {
   splitCells(row.text, separator, maxColumns, row.cells);
   if (!isComplete(row))
     return;
-  Doubt found{row.line, quote(row.text), {}};
+  Doubt found{row.line, quote(trim(row.text)), {}};
   for (size_t place : requiredPlaces())
     found.values.emplace_back(row[place]);
   if (&doubt == &comment) {
@@ -177,19 +181,6 @@ Result<bool> Table::read(std::string_view line) {
   if (takesAnything ? splitAnything(row) : split(row))
     return true;
   return explain();
-}
-
-Status readTable(LineReader &lines, const TableShape &shape,
-                 const std::function<Status()> &take) {
-  Table table(lines, shape);
-  VYRE_TRY(table.survey());
-  VYRE_TRY(table.skipHeading());
-  for (std::string_view line; lines.next(line);) {
-    VYRE_LET(isData, table.read(line));
-    if (Status status = isData ? take() : Status(); !status)
-      return lines.error(status.error().message);
-  }
-  return lines.status();
 }
 
 } // namespace vyre::rt::detail

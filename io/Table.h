@@ -10,6 +10,7 @@
 
 #include "io/Cells.h"
 #include "io/LineReader.h"
+#include "io/Text.h"
 
 #include <algorithm>
 #include <optional>
@@ -65,8 +66,9 @@ struct TableShape {
   size_t optional = 0;
   /// The stems that head none of `columns`.
   std::string_view otherHeadings = {};
-  /// Keeps the values of a row for the caller, or gives the cause. It is also
-  /// tried on rows that are not taken, so it must not collect them.
+  /// Whether a row of words above `Numbers` is rather data with a slip in it.
+  bool (*mayBeData)(Record) = [](Record) { return true; };
+  /// Set by `readTable`.
   std::function<Status(Record)> parse = {};
 };
 
@@ -97,9 +99,29 @@ public:
   /// Makes `row` of the line that `lines` just gave. False if it has no data.
   Result<bool> read(std::string_view line);
 
-  bool repeatsHeading(std::string_view line) const {
-    return std::ranges::find(headings, line) != headings.end();
+  /// Makes `row` of a `line` of the most common kind, which has nothing to be
+  /// unquoted, trimmed or skipped. False leaves the line to `read`.
+  bool readPlain(std::string_view line) {
+    const char *at = line.data(), *end = at + line.size(), mark = separator;
+    if ((!isLetter(*at) && !isDigit(*at)) || repeatsHeading(line))
+      return false;
+    row.line = lines.lineNumber();
+    row.text = line;
+    row.cells.clear();
+    do {
+      const char *first = at;
+      // Anything below '&' may be special: blanks, quotes and comment marks.
+      while (static_cast<signed char>(*at) >= '&' && *at != mark)
+        ++at;
+      if (at == first || (at != end && *at != mark))
+        return false;
+      row.cells.emplace_back().text = {first, at};
+    } while (at++ != end && row.cells.size() < cellLimit);
+    return row.cells.size() >= minWidth && row.cells.size() <= maxWidth &&
+           (at > end || !std::memchr(at, '"', end - at));
   }
+
+  Record record() const { return {row, places}; }
   /// Whether `row` has a cell in each required column, and none too many.
   bool isComplete(const Row &row) const;
   /// Whether a row of `sample` that differs from `row` has `name` as a value.
@@ -128,6 +150,11 @@ public:
   std::optional<Doubt> repeat, comment;
 
 private:
+  bool repeatsHeading(std::string_view line) const {
+    return std::ranges::any_of(
+        headings, [&](const std::string &heading) { return heading == line; });
+  }
+
   // Table.cpp
   bool holdsValues(const Row &row);
   bool splitAt(Row &row, std::string_view text, char mark);
@@ -158,8 +185,8 @@ private:
   TableFlags flags;
   size_t required;
   bool takesAnything;
-  /// The cells up to the last of `places`, and the most that a row may have.
-  size_t extent = 0, maxWidth = 0;
+  /// The fewest cells of a row, those up to the last of `places`, and the most.
+  size_t minWidth = 0, extent = 0, maxWidth = 0;
   /// The heading and `sample`.
   std::vector<Row> top;
   bool isNamed = false;
@@ -173,9 +200,47 @@ private:
   Status cause;
 };
 
-/// Calls `take` after `shape.parse` has accepted each row of `lines`.
-Status readTable(LineReader &lines, const TableShape &shape,
-                 const std::function<Status()> &take);
+/// Reads a file of `Names` or `Numbers`. `Result<T> parse(Record)` is also
+/// tried on rows that are not taken; `Status take(T)` gets each that is.
+Status readTable(const std::filesystem::path &path, TableShape shape,
+                 auto parse, auto take, Progress progress = {},
+                 const std::function<void(std::string_view)> &warn = {}) try {
+  typename decltype(parse(std::declval<Record>()))::value_type value{};
+  auto keep = [&](Record record) {
+    return parse(record).map([&](auto found) { value = std::move(found); });
+  };
+  shape.parse = keep;
+  // A further column may hold any character.
+  VYRE_LET(lines, LineReader::open(path, std::move(progress),
+                                   LineReader::TextCheck::FirstLineOnly));
+  Table table(lines, shape);
+  VYRE_TRY(table.survey());
+  VYRE_TRY(table.skipHeading());
+  for (const FileWarning &warning : lines.warnings)
+    if (warn)
+      warn(warning.message);
+  for (std::string_view line; lines.next(line);) {
+    if (!table.readPlain(line) || !keep(table.record())) {
+      VYRE_LET(isData, table.read(line));
+      if (!isData)
+        continue;
+    }
+    if (Status status = take(value); !status)
+      return lines.error(status.error().message);
+  }
+  return lines.status();
+} catch (const std::bad_alloc &) {
+  return outOfMemory(path);
+}
+
+/// A `take` for `readTable`.
+template <typename T>
+auto appendTo(std::vector<T> &values) {
+  return [&](const T &value) {
+    values.push_back(value);
+    return Status();
+  };
+}
 
 /// What is left of a heading without case, punctuation and the words that go
 /// with any id: "from" of "FromNodeId". Such a word alone is its own stem.

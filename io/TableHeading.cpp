@@ -74,6 +74,7 @@ void Table::setPlaces(std::vector<size_t> found, size_t headerCells) {
   places = std::move(found);
   while (places.size() < shape.columns.size())
     places.push_back(places.size());
+  minWidth = std::ranges::max(requiredPlaces()) + 1;
   extent = std::ranges::max(places) + 1;
   maxWidth = takesAnything || headerCells > extent ? SIZE_MAX : extent;
 }
@@ -93,7 +94,8 @@ void Table::findHeader() {
     if (found && separator == ' ' && at + 1 < top.size() &&
         std::ranges::max(std::span(*found).first(required)) >= required) {
       for (const Row &below : Rows(top).subspan(at + 1))
-        width = std::max(width, below.cells.size());
+        if (below.text != row.text)
+          width = std::max(width, below.cells.size());
       if (row.cells.size() > width)
         std::erase_if(row.cells,
                       [](Cell cell) { return hasStem(cell.text, fillers); });
@@ -137,7 +139,9 @@ double Table::score() {
   double total = 0;
   for (const Row &row : top) {
     auto isCut = [&](size_t place) { return isUnbalanced(row[place]); };
-    if (!isComplete(row))
+    if (&row == header)
+      total += 3;
+    else if (!isComplete(row))
       total += row.cells.size() > 1 ? 0.5 : 0;
     // Runs of blanks would hide an empty cell between tabs.
     else if (separator == ' ' && trim(row.text).find(' ') == row.text.npos)
@@ -294,14 +298,9 @@ Status Table::survey() {
         (start == 0 || !holdsValues(top[start])))
       header = &top[start++];
   } else {
-    // Words that are laid out as the data is may be a row with a slip in it.
-    auto mayBeData = [&](const Row &row) {
-      return isComplete(row) && splitWords(row[0]).size() == 1 &&
-             std::ranges::count(
-                 Rows(top).subspan(words), row.cells.size(),
-                 [](const Row &row) { return row.cells.size(); });
-    };
-    while (start < words && !mayBeData(top[start]))
+    while (start < words &&
+           !(isComplete(top[start]) && splitWords(top[start][0]).size() == 1 &&
+             shape.mayBeData({top[start], places})))
       ++start;
   }
   sample = Rows(top).subspan(start);
@@ -394,13 +393,14 @@ Status Table::placeUnnamedColumns() {
 }
 
 Status Table::skipHeading() {
+  bool isSure = isNamed;
   if (header && !isNamed)
     if (auto found = findColumns(*header, true)) {
       isNamed = true;
       setPlaces(std::move(*found), header->cells.size());
     }
   for (const Row &row : Rows(top).first(top.size() - sample.size())) {
-    if (takesAnything && !isNamed)
+    if (takesAnything && !(&row == header ? isSure : isNamed))
       VYRE_TRY(checkSkipped(row));
     if (&row != header)
       lines.warnAt(row.line, "skipped ", quote(row.text),

@@ -1,1 +1,1 @@
-vyre_add_unittest(IoTests SOURCES NpyTest.cpp OutputFileTest.cpp LIBRARIES VyreIo)
+vyre_add_unittest(IoTests SOURCES NpyTest.cpp OutputFileTest.cpp TableTest.cpp LIBRARIES VyreIo)

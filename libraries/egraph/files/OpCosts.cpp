@@ -38,29 +38,29 @@ static bool hasDecimalComma(std::string_view op, std::string_view cost) {
 }
 
 static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
-  std::string op, storage;
-  double cost = 0;
-  auto parse = [&](Record record) -> Status {
-    op = record[0].unescaped(storage);
+  using OpCost = std::pair<std::string_view, double>;
+  std::string storage;
+  auto parse = [&](Record record) -> Result<OpCost> {
+    std::string_view op = record[0].unescaped(storage);
     std::string_view text = record[1].text;
     if (hasDecimalComma(op, text))
       return fail(ErrorKind::BadInput, "the op ", quote(op), " with the cost ",
                   text,
                   " looks like a decimal comma; write a point, or use "
                   "a .json file");
-    cost = parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
+    double cost =
+        parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
     if (!(cost > -INFINITY))
       return fail(ErrorKind::BadInput, "expected a cost such as 2.5 for ",
                   quote(op), ", found ", quote(text));
-    return {};
+    return OpCost(op, cost);
   };
-  VYRE_LET(lines, LineReader::open(path));
-  return readTable(lines,
-                   {.content = "an op and its cost",
-                    .values = TableShape::Values::Names,
-                    .columns = {{"op operator", "name"}, {"cost", "weight"}},
-                    .parse = parse},
-                   [&] { return add(costs, op, cost); });
+  TableShape shape{"an op and its cost",
+                   TableShape::Values::Names,
+                   {{"op operator", "name"}, {"cost", "weight"}}};
+  return readTable(path, shape, parse, [&](OpCost row) {
+    return add(costs, row.first, row.second);
+  });
 }
 
 Result<OpCosts> readOpCosts(const std::filesystem::path &path) try {

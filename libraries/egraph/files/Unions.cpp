@@ -27,25 +27,19 @@ Result<std::vector<ClassPair>> readUnions(const std::filesystem::path &path,
     return fail(ErrorKind::BadInput, "the e-graph has no class ",
                 quote(cell.unescaped(storage)));
   };
-  ClassPair pair{};
-  TableShape shape{.content = "two class ids",
-                   .values = TableShape::Values::Names,
-                   .columns = {{"left lhs from source",
-                                "class eclass class1 eclass1", "id 1"},
-                               {"right rhs to target",
-                                "class eclass class2 eclass2", "id 2"}},
-                   .parse = [&](Record record) -> Status {
-                     VYRE_LET(left, find(record[0]));
-                     VYRE_LET(right, find(record[1]));
-                     pair = {left, right};
-                     return {};
-                   }};
+  auto parse = [&](Record record) -> Result<ClassPair> {
+    VYRE_LET(left, find(record[0]));
+    VYRE_LET(right, find(record[1]));
+    return ClassPair{left, right};
+  };
+  TableShape shape{
+      .content = "two class ids",
+      .values = TableShape::Values::Names,
+      .columns = {
+          {"left lhs from source", "class eclass class1 eclass1", "id 1"},
+          {"right rhs to target", "class eclass class2 eclass2", "id 2"}}};
   std::vector<ClassPair> pairs;
-  VYRE_LET(lines, LineReader::open(path));
-  VYRE_TRY(readTable(lines, shape, [&] {
-    pairs.push_back(pair);
-    return Status();
-  }));
+  VYRE_TRY(readTable(path, shape, parse, appendTo(pairs)));
   return pairs;
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);

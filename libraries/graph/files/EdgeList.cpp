@@ -23,7 +23,6 @@ public:
 private:
   Status readHeading();
   bool readPlainRow(std::string_view line);
-  bool readPlainNames(std::string_view line);
   Status readRow(std::string_view line);
   Status checkSkippedLines(const NodeIds &ids);
 
@@ -115,41 +114,17 @@ bool EdgeListReader::readPlainRow(std::string_view line) {
   return true;
 }
 
-/// As `readPlainRow`, for two ids of any kind in a row that has nothing to be
-/// unquoted, trimmed or taken for a comment.
-bool EdgeListReader::readPlainNames(std::string_view line) {
-  // Anything below '&' may be special: blanks, quotes and comment marks.
-  const char *at = line.data(), *end = at + line.size();
-  auto scanName = [&] {
-    const char *first = at;
-    while (static_cast<signed char>(*at) >= '&' && *at != separator)
-      ++at;
-    return std::string_view(first, at);
-  };
-  if (!isLetter(*at) && !isDigit(*at))
-    return false;
-  if (table.repeatsHeading(line))
-    return false;
-  std::string_view source = scanName();
-  if (*at++ != separator)
-    return false;
-  std::string_view target = scanName();
-  if (target.empty() ||
-      (at != end && (*at != separator || (expectsPairs && isDigit(at[1])) ||
-                     std::memchr(at, '"', end - at))))
-    return false;
-  edges.add(source, target);
-  return true;
-}
-
 Status EdgeListReader::readRow(std::string_view line) {
-  VYRE_LET(isData, table.read(line));
-  if (!isData)
-    return {};
+  if (!table.readPlain(line)) {
+    VYRE_LET(isData, table.read(line));
+    if (!isData)
+      return {};
+  }
   const Row &row = table.row;
-  if (expectsPairs && parsePlainInteger(row[2]) && parsePlainInteger(row[1]))
+  if (expectsPairs && row.cells.size() > 2 && parsePlainInteger(row[2]) &&
+      parsePlainInteger(row[1]))
     return mayListNeighbours(lines, row);
-  Record record{row, table.places};
+  Record record = table.record();
   std::string_view source = record[0].unescaped(sourceStorage);
   std::string_view target = record[1].unescaped(targetStorage);
   if (isBipartite)
@@ -199,12 +174,9 @@ Result<GraphFile> EdgeListReader::read() {
   bool mayBePlain = table.places[0] == 0 && table.places[1] == 1 &&
                     (kindColumn == 0 || kindColumn == 3) && !directionPlace &&
                     !isBipartite;
-  for (std::string_view line; lines.next(line);) {
-    if (mayBePlain &&
-        (readPlainRow(line) || (!kindColumn && readPlainNames(line))))
-      continue;
-    VYRE_TRY(readRow(line));
-  }
+  for (std::string_view line; lines.next(line);)
+    if (!mayBePlain || !readPlainRow(line))
+      VYRE_TRY(readRow(line));
   VYRE_TRY(lines.status());
   VYRE_LET(graph, edges.finish());
   VYRE_TRY(checkSkippedLines(*graph.ids));

@@ -1,18 +1,18 @@
 //===- LabelledFile.cpp - Reads the graphs of SVF and POCR ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Vyre/Runtime/Ifds/Files.h"
 #include "Vyre/Runtime/Support.h"
 #include "io/IdTable.h"
 #include "io/Numbers.h"
+#include "io/Table.h"
 #include "io/Text.h"
-#include "libraries/ifds/files/TableFile.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace vyre::rt::ifds {
 using namespace rt::detail;
-using namespace ifds::detail;
 
 namespace {
 
@@ -32,13 +32,14 @@ struct Entries {
   std::vector<uint64_t> seeds;
 };
 
-Status parseEntry(Record record, Entry &entry) {
-  std::string_view label = bare(record[2]), site = bare(record[3]);
+Result<Entry> parseEntry(Record record) {
+  Entry entry{};
+  std::string_view label = record[2].bare(), site = record[3].bare();
   if (label.empty())
     return fail(bad, "expected two ids and a label, found ",
                 quote(record.row.text));
   for (int i : {0, 1}) {
-    std::optional<int64_t> id = parseInteger(bare(record[i]));
+    std::optional<int64_t> id = parseInteger(record[i].bare());
     if (!id)
       return fail(bad,
                   "expected an id, which is an integer of 64 bits with "
@@ -66,7 +67,7 @@ Status parseEntry(Record record, Entry &entry) {
     return fail(bad, "expected a site from 0 to ", maxSite, ", found ",
                 quote(site));
   entry.site = *number;
-  return {};
+  return entry;
 }
 
 Status addEntry(const Entry &entry, Entries &rows) {
@@ -138,19 +139,22 @@ LabelledFile assemble(Entries rows) {
 
 Result<LabelledFile> readLabelledGraph(const std::filesystem::path &path,
                                        const ReadOptions &options) try {
-  Entry entry{};
   Entries rows;
-  TableShape shape{
-      .content = "two ids and a label",
-      .values = TableShape::Values::Numbers,
-      .columns = {{sourceStems[0], sourceStems[1]},
-                  {targetStems[0], targetStems[1]},
-                  {"label type kind"},
-                  {"site callsite"}},
-      .optional = 2,
-      .parse = [&](Record record) { return parseEntry(record, entry); }};
-  VYRE_TRY(readTableFile(path, options, shape,
-                         [&] { return addEntry(entry, rows); }));
+  TableShape shape{.content = "two ids and a label",
+                   .values = TableShape::Values::Numbers,
+                   .columns = {{sourceStems[0], sourceStems[1]},
+                               {targetStems[0], targetStems[1]},
+                               {"label type kind"},
+                               {"site callsite"}},
+                   .optional = 2,
+                   .mayBeData = [](Record words) {
+                     return hasStem(words[2].text, "a src calli reti") ||
+                            hasStem(words[0].text, targetStems[0]);
+                   }};
+  VYRE_TRY(readTable(
+      path, shape, parseEntry,
+      [&](const Entry &entry) { return addEntry(entry, rows); },
+      options.progress, options.warn));
   if (rows.ends.empty() && rows.seeds.empty())
     return fail(bad, displayName(path),
                 ": the file holds no edges; expected rows such as '1 2 a'");

@@ -1,15 +1,15 @@
 //===- NodeFile.cpp - Nodes, as users write them --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Vyre/Runtime/Ifds/Files.h"
 #include "io/Numbers.h"
+#include "io/Table.h"
 #include "io/Text.h"
-#include "libraries/ifds/files/TableFile.h"
 
 #include <algorithm>
 
 namespace vyre::rt::ifds {
 using namespace rt::detail;
-using namespace ifds::detail;
 
 static TableShape shapeOfNodes(const Problem &) {
   return {"a node as the numbers proc,block,fact",
@@ -31,7 +31,7 @@ static tl::unexpected<Error> expectedNode(const auto &input, Record record) {
 static Result<uint32_t> resolve(const Problem &problem, Record record) {
   uint32_t numbers[3];
   for (size_t i = 0; i < 3; ++i) {
-    std::optional<int64_t> number = parseInteger(bare(record[i]));
+    std::optional<int64_t> number = parseInteger(record[i].bare());
     if (!number || *number < 0 || *number > UINT32_MAX)
       return expectedNode(problem, record);
     numbers[i] = *number;
@@ -40,7 +40,7 @@ static Result<uint32_t> resolve(const Problem &problem, Record record) {
 }
 
 static Result<uint32_t> resolve(const LabelledFile &file, Record record) {
-  std::optional<int64_t> id = parseInteger(bare(record[0]));
+  std::optional<int64_t> id = parseInteger(record[0].bare());
   if (!id)
     return expectedNode(file, record);
   auto found = std::ranges::lower_bound(file.ids, *id);
@@ -69,20 +69,13 @@ Result<uint32_t> findNode(const LabelledFile &file, std::string_view text) {
 
 static Result<std::vector<uint32_t>>
 readNodeTable(const std::filesystem::path &path, const auto &input,
-              const ReadOptions &options) try {
-  uint32_t node = 0;
-  TableShape shape = shapeOfNodes(input);
-  shape.parse = [&](Record record) {
-    return resolve(input, record).map([&](uint32_t found) { node = found; });
-  };
+              const ReadOptions &options) {
   std::vector<uint32_t> nodes;
-  VYRE_TRY(readTableFile(path, options, shape, [&] {
-    nodes.push_back(node);
-    return Status();
-  }));
+  VYRE_TRY(readTable(
+      path, shapeOfNodes(input),
+      [&](Record record) { return resolve(input, record); }, appendTo(nodes),
+      options.progress, options.warn));
   return nodes;
-} catch (const std::bad_alloc &) {
-  return outOfMemory(path);
 }
 
 Result<std::vector<uint32_t>> readNodes(const std::filesystem::path &path,

@@ -82,7 +82,8 @@ TEST_F(EGraphFiles, AreRefusedWithPlaceAndCause) {
             "f:2:6: the node 'n' has the child 'c', which names no node; it is "
             "a class"},
            {node(plain + R"(, "childs": ["n"])"),
-            "f:2:43: the key 'childs' looks like a slip for 'children'"},
+            "f:2:43: unknown key 'childs', which looks like a slip for "
+            "'children'"},
            {node(plain + R"(, "Cost": 2)"), "a slip for 'cost'"},
            {R"({"nodes": {}, "roots": ["c"]})", "a slip for 'root_eclasses'"},
            {node(plain + R"(, "cost": 2, "cost_model": 1)"), "no error"},

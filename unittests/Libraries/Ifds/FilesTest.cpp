@@ -95,6 +95,8 @@ TEST(LabelledFile, ReadsAFileHoweverItWasSaved) {
        {"90\t-4\tret_i\t3\n7\t7\tsrc\n-4\t90\ta\n90\t90\tcall_i\t0\n",
         "\xEF\xBB\xBFMy graph\r\n\r\nsrc;dst;label;site\r\n90;-4;RET_I;3.0\r\n"
         "7;7;src;\r\n;;;\r\n\"-4\";\"90\";\"a\";\r\n90;90;call_i;0",
+        "dst src label site\n-4 90 ret_i 3\n7 7 src\n90 -4 a\n90 90 call_i 0\n",
+        "x,y,what,k\n90,-4,ret_i,3\n7,7,src\n-4,90,a\n90,90,call_i,0\n",
         "# a comment\n 90  -4 ret_i 3 # another\n7 7 src\n-4,90,a\n90 90 "
         "call_i 0\n"}) {
     LabelledFile file = unwrap(readLabelledGraph(TextFile(text).path()));
@@ -112,14 +114,15 @@ TEST(LabelledFile, NamesThePlaceAndTheCause) {
            {"", "holds no edges"},
            {"1 2 a\n1 2", ":2: expected two ids and a label"},
            {"1 2 a\nx 2 a", ":2: expected an id"},
-           {"l 2 a\n1 2 a", ":1: expected two integer ids before the label"},
+           {"l 2 a\n1 2 a", ":1: expected an id"},
+           {"x y a\n1 2 a", ":1: expected an id"},
            {"1 99999999999999999999 a", ":1: expected an id"},
            {"1 2 call_7", ":1: expected the label a, call_i, ret_i or src"},
            {"1 2 call_i", ":1: expected a site"},
            {"1 2 a 3", ":1: expected nothing after the label a"},
            {"1 2 ret_i 2147483648", ":1: expected a site from 0 to 2147483647"},
            {"1 2 src", ":1: expected a seed's id twice"},
-           {"dst src label\n1 2 a", "the columns must be source, target"}})
+           {"dst other label\n1 2 a", ":1: expected an id"}})
     EXPECT_THAT(messageOf(readLabelledGraph(TextFile(text).path())),
                 HasSubstr(message));
 }
@@ -141,6 +144,7 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
         "proc,block,fact,name\n(id),(id),(id),(text)\n1,2,3,f\n0,0,1,g\n",
         "Seeds\nproc,block,fact\n1,2,3\nSeeds\nproc,block,fact\n0,0,1\n",
         "Fact,Proc,Block\nid,id,id\n3,1,2\n1,0,0\n",
+        "block_id,proc_id,fact_id\n2,1,3\n0,0,1\n",
         "Fact,Proc,Block\n3,1,2\n1,0,0\n"})
     EXPECT_THAT(unwrap(read(text)), ElementsAre(19, 1));
   EXPECT_THAT(messageOf(read("0,0,0\n1,2")), HasSubstr(":2: expected a node"));
@@ -151,25 +155,26 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
   EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,,1,1\n")),
               HasSubstr(":2: expected a node"));
   for (const char *text :
-       {"main,entry,1\n0,0,1\n", "block_id,proc_id,fact_id\n0,1,1\n"})
+       {"main,entry,1\n0,0,1\n", "second,first,third\n0,1,1\n"})
     EXPECT_THAT(messageOf(read(text)), HasSubstr(":1: expected a node"));
   EXPECT_THAT(messageOf(read("proc,block,fact,note\n0 0 1 1\n")),
               HasSubstr(":2: expected a node"));
   EXPECT_THAT(messageOf(read("proc,block,fact,name\n0,0,0,\"f\n0,0,1,g\"\n")),
               HasSubstr(":2: a quoted cell runs on to line 3"));
   EXPECT_THAT(messageOf(read("PK\3\4")), HasSubstr(":1: expected text"));
-  EXPECT_THAT(messageOf(read("main,entry,x")), HasSubstr("found only words"));
+  EXPECT_THAT(messageOf(read("main,entry,x")),
+              HasSubstr(":1: expected a node"));
 
   LabelledFile file{.ids = {-4, 7}};
   EXPECT_EQ(unwrap(findNode(file, "7")), 1u);
   EXPECT_THAT(unwrap(readNodes(TextFile("Seeds\n7\n").path(), file)),
               ElementsAre(1));
   EXPECT_THAT(messageOf(readNodes(TextFile("n4\n7\n").path(), file)),
-              HasSubstr(":1: expected a node in numbers, found 'n4'"));
+              HasSubstr(":1: expected one integer id, found 'n4'"));
   EXPECT_THAT(messageOf(findNode(file, "5")), HasSubstr("has no node 5"));
-  EXPECT_THAT(messageOf(readNodes(
-                  TextFile("Seed node\nid,count\n-4,7\n").path(), file)),
-              HasSubstr(":3: expected one integer id"));
+  EXPECT_THAT(
+      unwrap(readNodes(TextFile("Seed node\nid,count\n-4,7\n").path(), file)),
+      ElementsAre(0));
 }
 
 } // namespace

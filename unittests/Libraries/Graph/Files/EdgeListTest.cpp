@@ -56,6 +56,7 @@ TEST_F(EdgeList, ReadsIntegersAsPeopleSaveThem) {
                            "edge,node2,node1\n7,2,1\n8,30,2\n",
                            "to node from node w\n2 1 7\n30 2 7\n",
                            "1,2,\n2,30,5\n",
+                           "target source weight\n2 1\n30 2\n",
                            "1 2 # why\n2 30\n",
                            "1,2,\"Dear Bo,\nhi, and bye\"\n2,30,x\n",
                            "1,2\n\"\",\"\"\n2,30\n"})
@@ -132,8 +133,8 @@ TEST_F(EdgeList, RefusesWhatItMightMisreadUntilAnOptionSettlesIt) {
             header, "1>2 2>3 3>4"},
            {"3 3 3\n1 2 5\n2 3 5\n3 1 5\n", "g:1: this row may be", header,
             "1>2 2>3 3>1"},
-           {"from,to\nann,bo\n1,2\n",
-            "g:2: 'ann,bo' may be part of the heading", names, "ann>bo 1>2"},
+           {"from,to\nann,bo\n1,2\n", "g:2: the id 'ann' is no integer", names,
+            "ann>bo 1>2"},
            {"a,b\nc,d\n1,2\n",
             "g:1: 'a,b' may be part of the heading",
             {.header = Header::No, .names = true},
@@ -164,7 +165,18 @@ TEST_F(EdgeList, RefusesWhatItMightMisreadUntilAnOptionSettlesIt) {
            {"0,1,0\n0,0,1\n1,0,0\n",
             "g:1: the file looks like an adjacency matrix", edgeList,
             "0>1 0>0 1>0"},
-           {"% bip unweighted\n1 1\n", "g:1: '% bip' says", edgeList, "1>1"}}) {
+           {"a b c\nb c a\nc a b\n", "g:1: 'a b c' may be a row of an",
+            edgeList, "a>b b>c c>a"},
+           {"2 2 1\n1 2 5\n", "g:1: this row may be", header, "1>2"},
+           {"2 4 3\n1 2 5\n1 4 5\n2 3 5\n", "g:1: this row may be", header,
+            "1>2 1>4 2>3"},
+           {"a,b\nb,c\nTotal,2\n", "g:3: the last row may be", names,
+            "a>b b>c Total>2"},
+           {"#ann,bo\nbo,cy\n", "g:1: this line may be a comment", edgeList,
+            "bo>cy"},
+           {"a b\n%c a\n", "g:2: this line may be a comment", edgeList, "a>b"},
+           {"u,v,heavy\nv,u,1\n", "g:1: 'u,v,heavy' may be a heading", noHeader,
+            "u>v v>u"}}) {
     options = {};
     EXPECT_THAT(summary(text), HasSubstr(message));
     options = remedy;
@@ -186,12 +198,36 @@ TEST_F(EdgeList, IsUndirectedWhereItSaysSo) {
   EXPECT_EQ(summary("a,b,directed,1\nb,c,undirected,2\n"), "a>b/1 b>c/2 c>b/2");
 }
 
+TEST_F(EdgeList, KeepsTheSidesOfABipartiteGraphApart) {
+  const char *text = "%bip unweighted\n% 2 2 1\n1 1\n2 1\n";
+  EXPECT_EQ(summary(text), "1>right:1 right:1>1 right:1>2 2>right:1");
+  options.format = GraphFormat::EdgeList;
+  EXPECT_EQ(summary(text), "1>1 2>1");
+}
+
+TEST_F(EdgeList, RefusesAnAdjacencyListWhoseLongRowsComeLate) {
+  for (std::string mark : {" ", ","}) {
+    std::string text;
+    for (int node = 1; node <= 300; ++node)
+      text += std::to_string(node) + mark + "0\n";
+    EXPECT_THAT(summary(text + "0" + mark + "1" + mark + "2\n"),
+                HasSubstr("g:301: '0" + mark + "1" + mark + "2' may be a row"));
+    EXPECT_TRUE(read(text + "0" + mark + "1" + mark + "0.5\n"));
+  }
+}
+
+TEST_F(EdgeList, SkipsCommentsThatCannotBeEdges) {
+  EXPECT_EQ(summary("#made by hand\n#----\n## a\n#from to\na b\n"), "a>b");
+  EXPECT_EQ(summary("#1,2\n2,3\n"), "2>3");
+  EXPECT_THAT(summary("#x\ndigraph {\n"),
+              StartsWith("g:2: the file looks like DOT"));
+}
+
 TEST_F(EdgeList, RefusesWithLineAndCause) {
   for (auto [text, start] : Cases{
            {"", "g: the file holds no edges"},
            {"source,target\n", "g: the file holds no edges, only a header"},
-           {"1 2\n3\n", "g:2: expected a source in column 1 and a target in "
-                        "column 2, found '3'"},
+           {"1 2\n3\n", "g:2: expected a source and a target, found '3'"},
            {"1,2\r\n\r\n,3,4\r\n", "g:3: expected a source"},
            {"\t2\t9\n1\t2\t9\n3\t4\t9\n", "g:1: expected a source"},
            {"a,b\n\"c,d\ne,f\n", "g:2: a quote opens here and is not closed"},
