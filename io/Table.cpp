@@ -6,6 +6,9 @@
 #include "io/Text.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
 
 namespace vyre::rt::detail {
 
@@ -37,15 +40,21 @@ static std::string_view withoutRemark(std::string_view text) {
   return text;
 }
 
-bool Table::splitAt(Row &row, std::string_view text, char mark) {
-  // Blanks stand in rows of any separator, so they prove nothing.
-  if (mark != separator && !isBlank(separator) &&
-      text.find(separator) != text.npos)
+/// Tries the file's separator, and then the others.
+bool Table::splitText(Row &row, std::string_view text) {
+  splitCells(text, separator, cellLimit, row.cells);
+  if (holdsValues(row))
+    return true;
+  // Blanks stand in rows of any separator, so they rule out no other.
+  if (!isBlank(separator) && text.find(separator) != text.npos)
     return false;
-  splitCells(text, mark, cellLimit, row.cells);
-  // A header's further columns are those of its own separator.
-  return (mark == separator || takesAnything || row.cells.size() <= extent) &&
-         holdsValues(row);
+  return std::ranges::any_of(allSeparators, [&](char mark) {
+    if (mark == separator || (mark != ' ' && text.find(mark) == text.npos))
+      return false;
+    splitCells(text, mark, cellLimit, row.cells);
+    // A header's further columns are those of its own separator.
+    return (takesAnything || row.cells.size() <= extent) && holdsValues(row);
+  });
 }
 
 /// Splits `row` so that it holds values. A name may look like anything else,
@@ -57,12 +66,9 @@ bool Table::split(Row &row) {
       return true;
   }
   cause = {};
-  if (splitAt(row, row.text, separator))
+  std::string_view bare = withoutRemark(row.text);
+  if (splitText(row, row.text) || (bare != row.text && splitText(row, bare)))
     return true;
-  for (std::string_view text : {row.text, withoutRemark(row.text)})
-    for (char mark : allSeparators)
-      if (splitAt(row, text, mark))
-        return true;
   splitCells(row.text, separator, cellLimit, row.cells);
   return false;
 }
@@ -108,31 +114,32 @@ Result<std::string_view> Table::joinQuotedLines(std::string_view line) {
       first, "a quoted cell runs on to line ", lines.lineNumber(),
       " and takes in what looks like a row, ", hidden,
       "; close the quote on its own line",
-      takesAnything ? ", or pass --format edge-list if the cell is meant so"
-                    : "");
+      flags.quotesFlag.empty() ? "" : ", or if the cell is meant so, pass ",
+      flags.quotesFlag);
 }
 
-/// Keeps `row` as the first `doubt` of its kind, if it could be data.
-void Table::noteDoubt(std::optional<Doubt> &doubt) {
-  if (doubt || !takesAnything)
-    return;
+/// `row`, if it is laid out as data is.
+std::optional<Table::Doubt> Table::doubtRow() {
   splitCells(row.text, separator, maxColumns, row.cells);
   if (!isComplete(row))
-    return;
-  Doubt found{row.line, quote(trim(row.text)), {}};
+    return std::nullopt;
+  Doubt doubt{row.line, quote(trim(row.text)), {}};
   for (size_t place : requiredPlaces())
-    found.values.emplace_back(row[place]);
-  if (&doubt == &comment) {
-    // A sentence has more words than a row, and a header may be a comment.
-    row.cells[0].text.remove_prefix(1);
-    auto isAsWide = [&](const Row &other) {
-      return other.cells.size() >= row.cells.size();
-    };
-    if ((separator == ' ' && std::ranges::none_of(sample, isAsWide)) ||
-        findColumns(row, true))
-      return;
-  }
-  doubt = std::move(found);
+    doubt.values.emplace_back(row[place]);
+  return doubt;
+}
+
+/// As `doubtRow`, but a sentence with more words than a row is no data, and
+/// neither is a header behind a comment's mark.
+std::optional<Table::Doubt> Table::doubtComment() {
+  std::optional<Doubt> doubt = doubtRow();
+  auto isAsWide = [&](const Row &other) {
+    return other.cells.size() >= row.cells.size();
+  };
+  if (!doubt || (separator == ' ' && std::ranges::none_of(sample, isAsWide)))
+    return std::nullopt;
+  row.cells[0].text.remove_prefix(1);
+  return findColumns(row, true) ? std::nullopt : doubt;
 }
 
 tl::unexpected<Error> Table::explain() const {
@@ -155,20 +162,56 @@ tl::unexpected<Error> Table::explain() const {
                      quote(row.text), advice);
 }
 
+/// The first `mark` from `at` on, or byte that may be special: those past
+/// ASCII, and those below '&', which take in blanks, quotes and comment marks.
+static const char *findCellEnd(const char *at, char mark) {
+  // Eight bytes at a time, since a branch on each would often be mispredicted.
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t ones = 0x0101010101010101;
+  for (uint64_t word = 0;; at += 8) {
+    std::memcpy(&word, at, 8);
+    uint64_t ends = word | (word - '&' * ones) | ((word ^ mark * ones) - ones);
+    if (ends &= 0x80 * ones)
+      return at + std::countr_zero(ends) / 8;
+  }
+}
+
+bool Table::readPlain(std::string_view line) {
+  const char *at = line.data(), *end = at + line.size();
+  if ((!isLetter(*at) && !isDigit(*at)) || std::ranges::count(headings, line))
+    return false;
+  row.line = lines.lineNumber();
+  row.text = line;
+  row.cells.clear();
+  size_t width = 0;
+  for (;; ++at) {
+    const char *first = std::exchange(at, findCellEnd(at, separator));
+    if (at == first || (at != end && *at != separator))
+      return false;
+    row.cells.emplace_back().text = {first, at};
+    if (++width == cellLimit || at == end)
+      break;
+  }
+  return width >= minWidth && width <= maxWidth &&
+         (at == end || !std::memchr(at, '"', end - at));
+}
+
 Result<bool> Table::read(std::string_view line) {
   row.line = lines.lineNumber();
   row.text = line;
   if (holdsNoData(line)) {
     // A value may start as a comment does, and a further column proves nothing.
-    if (!takesAnything && std::ranges::count(places, 0) && split(row))
+    if (!takesAnything && !trim(line).empty() &&
+        std::ranges::count(places, 0) && split(row))
       return true;
-    if (isTightComment(line))
-      noteDoubt(comment);
+    if (takesAnything && !comment && isTightComment(line))
+      comment = doubtComment();
     lines.skip(line);
     return false;
   }
-  if (repeatsHeading(trim(line))) {
-    noteDoubt(repeat);
+  if (std::ranges::count(headings, trim(line))) {
+    if (takesAnything && !repeat)
+      repeat = doubtRow();
     lines.skip(line);
     return false;
   }

@@ -10,9 +10,7 @@
 
 #include "io/Cells.h"
 #include "io/LineReader.h"
-#include "io/Text.h"
 
-#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -80,8 +78,10 @@ struct TableFlags {
   std::optional<bool> hasHeader;
   /// `--names`: a number is a name like any other.
   bool hasNames = false;
-  /// `--format edge-list`: a quoted cell may hold lines that look like rows.
+  /// Whether a quoted cell may hold lines that look like rows, and the flag
+  /// that says so, if there is one.
   bool trustsQuotes = false;
+  std::string_view quotesFlag = {};
 };
 
 /// Call `survey`, `skipHeading`, and then `read` for each line.
@@ -101,25 +101,7 @@ public:
 
   /// Makes `row` of a `line` of the most common kind, which has nothing to be
   /// unquoted, trimmed or skipped. False leaves the line to `read`.
-  bool readPlain(std::string_view line) {
-    const char *at = line.data(), *end = at + line.size(), mark = separator;
-    if ((!isLetter(*at) && !isDigit(*at)) || repeatsHeading(line))
-      return false;
-    row.line = lines.lineNumber();
-    row.text = line;
-    row.cells.clear();
-    do {
-      const char *first = at;
-      // Anything below '&' may be special: blanks, quotes and comment marks.
-      while (static_cast<signed char>(*at) >= '&' && *at != mark)
-        ++at;
-      if (at == first || (at != end && *at != mark))
-        return false;
-      row.cells.emplace_back().text = {first, at};
-    } while (at++ != end && row.cells.size() < cellLimit);
-    return row.cells.size() >= minWidth && row.cells.size() <= maxWidth &&
-           (at > end || !std::memchr(at, '"', end - at));
-  }
+  bool readPlain(std::string_view line);
 
   Record record() const { return {row, places}; }
   /// Whether `row` has a cell in each required column, and none too many.
@@ -150,18 +132,14 @@ public:
   std::optional<Doubt> repeat, comment;
 
 private:
-  bool repeatsHeading(std::string_view line) const {
-    return std::ranges::any_of(
-        headings, [&](const std::string &heading) { return heading == line; });
-  }
-
   // Table.cpp
   bool holdsValues(const Row &row);
-  bool splitAt(Row &row, std::string_view text, char mark);
+  bool splitText(Row &row, std::string_view text);
   bool split(Row &row);
   bool splitAnything(Row &row);
   Result<std::string_view> joinQuotedLines(std::string_view line);
-  void noteDoubt(std::optional<Doubt> &doubt);
+  std::optional<Doubt> doubtRow();
+  std::optional<Doubt> doubtComment();
   tl::unexpected<Error> explain() const;
 
   // TableHeading.cpp
@@ -242,11 +220,9 @@ auto appendTo(std::vector<T> &values) {
   };
 }
 
-/// What is left of a heading without case, punctuation and the words that go
-/// with any id: "from" of "FromNodeId". Such a word alone is its own stem.
-std::string stemOf(std::string_view heading);
-
-/// Whether `heading` has one of `stems`, between which stand spaces.
+/// Whether `heading` has one of `stems`, between which stand spaces. A stem is
+/// what is left without case, punctuation and the words that go with any id:
+/// "from" of "FromNodeId". Such a word alone is its own stem.
 bool hasStem(std::string_view heading, std::string_view stems);
 
 /// The usual stems above the ends of an edge, and above a lone column of ids.

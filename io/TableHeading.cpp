@@ -20,7 +20,7 @@ static constexpr std::string_view fillers = "node vertex name id";
 // Columns by name
 //===----------------------------------------------------------------------===//
 
-std::string stemOf(std::string_view heading) {
+static std::string stemOf(std::string_view heading) {
   std::string stem = lowerCase(heading.substr(0, 64)), filler;
   std::erase_if(stem, [](char c) {
     return std::string_view(" _-.:").find(c) != std::string_view::npos;

@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 #include "Support/Testing.h"
 #include "io/Numbers.h"
+#include "io/Text.h"
 
 namespace {
 
@@ -54,8 +55,8 @@ TEST_F(Tables, ReadTheSameHoweverTheyWereSaved) {
         "sep=|\nfig|2\nred plum|30\n",
         "Stock, May\n\nCOUNT;Fruit_Name\n2;fig\n30;red plum\n",
         "fruit\t\tcount\nfig\t2\n\"red plum\"\t30\n",
-        "name,fruit,note,count\nx,fig,\"two\nlines\",2\n# y,fig,,1\n,red "
-        "plum,,30\n",
+        "name,fruit,count,shelf,note\nx,fig,2,,\"two\nlines\"\n"
+        "# y,fig,1\n,red plum,30\n",
         "Stock\nfruit,count\nfig,2\nStock\nfruit,count\nred plum,30\n"})
     EXPECT_EQ(read(text), "fig=2 red plum=30 ") << text;
 }
@@ -93,7 +94,7 @@ TEST_F(Tables, AreRefusedWithLineAndCause) {
 }
 
 TEST_F(Tables, SkipATitleWithoutAHeaderOnlyAboveNumbers) {
-  const char *text = "Stock of May\nfig,2\n";
+  const char *text = "Stock\nfig,2\n";
   EXPECT_THAT(read(text), testing::StartsWith(":1: expected a fruit"));
   shape.values = TableShape::Values::Numbers;
   EXPECT_EQ(read(text), "fig=2 ");

@@ -205,7 +205,8 @@ Result<GraphFile> readEdgeList(LineReader &lines,
                        "weight count cost distance time timestamp date kind"};
   TableFlags flags{.separator = options.separator,
                    .hasNames = options.names,
-                   .trustsQuotes = options.format.has_value()};
+                   .trustsQuotes = options.format.has_value(),
+                   .quotesFlag = "--format edge-list"};
   if (options.header != GraphFileOptions::Header::Auto)
     flags.hasHeader = options.header == GraphFileOptions::Header::Yes;
   Table table(lines, shape, flags);
