@@ -5,6 +5,7 @@
 #include "io/Text.h"
 
 #include <algorithm>
+#include <cstddef>
 
 namespace vyre::rt::detail {
 
@@ -93,7 +94,7 @@ std::vector<std::string_view> splitWords(std::string_view text) {
 }
 
 bool isUnbalanced(std::string_view text) {
-  ptrdiff_t depth = 0;
+  std::ptrdiff_t depth = 0;
   for (char c : text)
     depth +=
         (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
