@@ -10,7 +10,7 @@
 
 namespace vyre::rt::detail {
 
-/// The separators of an edge list, those that names rarely hold first.
+/// The separators of a table, those that names rarely hold first.
 inline constexpr char allSeparators[] = {'\t', ';', ',', ' ', '|'};
 
 /// Columns past this one are never looked at.
@@ -27,8 +27,23 @@ struct Cell {
   std::string_view quoted = {};
 
   Cell verbatim() const { return {quoted.empty() ? text : quoted, escaped}; }
+  /// `text` without the brackets and quotes of a list such as "(1, 2, 'a')".
+  std::string_view bare() const {
+    auto isMark = [](char c) {
+      return (c >= '\'' && c <= ')') || c == '[' || c == ']' || c == ' ';
+    };
+    std::string_view rest = text;
+    while (!rest.empty() && isMark(rest.front()))
+      rest.remove_prefix(1);
+    while (!rest.empty() && isMark(rest.back()))
+      rest.remove_suffix(1);
+    return rest;
+  }
   /// `text` with doubled quotes made single, in `storage` if need be.
-  std::string_view unescaped(std::string &storage) const;
+  std::string_view unescaped(std::string &storage) const {
+    return escaped ? withSingleQuotes(storage) : text;
+  }
+  std::string_view withSingleQuotes(std::string &storage) const;
 };
 
 /// The cells of a row with CSV quoting, one by one. The separator ' ' stands
@@ -61,10 +76,11 @@ private:
 void splitCells(std::string_view row, char separator, size_t limit,
                 std::vector<Cell> &cells);
 
-/// Splits a `row` that is one cell so far, if another separator makes it a pair
-/// of integers, which is an edge whatever parts it.
-void splitIntegerPair(std::string_view row, char separator, size_t limit,
-                      std::vector<Cell> &cells);
+/// The first runs of `text` that hold no separator, quote or bracket.
+std::vector<std::string_view> splitWords(std::string_view text);
+
+/// Whether the brackets of `text` do not pair up, as in "f(a".
+bool isUnbalanced(std::string_view text);
 
 /// How messages and `--separator` call a separator.
 std::string_view separatorName(char separator);

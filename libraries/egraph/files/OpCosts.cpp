@@ -5,8 +5,8 @@
 
 #include "Vyre/Runtime/Support.h"
 #include "io/JsonReader.h"
+#include "io/Table.h"
 #include "io/Text.h"
-#include "libraries/egraph/files/Pairs.h"
 
 #include <cmath>
 
@@ -38,7 +38,11 @@ static bool hasDecimalComma(std::string_view op, std::string_view cost) {
 }
 
 static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
-  auto take = [&](std::string_view op, std::string_view text) -> Status {
+  using OpCost = std::pair<std::string_view, double>;
+  std::string storage;
+  auto parse = [&](Record record) -> Result<OpCost> {
+    std::string_view op = record[0].unescaped(storage);
+    std::string_view text = record[1].text;
     if (hasDecimalComma(op, text))
       return fail(ErrorKind::BadInput, "the op ", quote(op), " with the cost ",
                   text,
@@ -49,10 +53,14 @@ static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
     if (!(cost > -INFINITY))
       return fail(ErrorKind::BadInput, "expected a cost such as 2.5 for ",
                   quote(op), ", found ", quote(text));
-    return add(costs, op, cost);
+    return OpCost(op, cost);
   };
-  return readPairs(path, "an op and its cost",
-                   {{"op", "operator", "name"}, {"cost", "weight"}}, take);
+  TableShape shape{"an op and its cost",
+                   TableShape::Values::Names,
+                   {{"op operator", "name"}, {"cost", "weight"}}};
+  return readTable(path, shape, parse, [&](OpCost row) {
+    return add(costs, row.first, row.second);
+  });
 }
 
 Result<OpCosts> readOpCosts(const std::filesystem::path &path) try {
