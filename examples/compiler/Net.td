@@ -5,6 +5,7 @@
 #define VYRE_EXAMPLES_COMPILER_NET_TD
 
 include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Net_Dialect : Dialect {
   let name = "net";
@@ -24,6 +25,16 @@ def Net_CountNearOp : Op<Net_Dialect, "count_near"> {
     $sources `in` $offsets `,` $targets `hops` $hops attr-dict
     `:` type($sources) `,` type($offsets) `,` type($targets)
   }];
+}
+
+def Net_ReverseBitsOp : Op<Net_Dialect, "reverse_bits", [Pure]> {
+  let summary = "the bits of a word, in the opposite order";
+  let description = [{
+    This op stands inside Vyre's programs.
+  }];
+  let arguments = (ins I32:$word);
+  let results = (outs I32:$reversed);
+  let assemblyFormat = "$word attr-dict";
 }
 
 #endif // VYRE_EXAMPLES_COMPILER_NET_TD

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Vyre/Conversion/KernelTypeConverter.h"
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Primitives/Frontier.h"
 
@@ -14,6 +15,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 #include "NetDialect.h.inc"
 
@@ -26,7 +28,57 @@
 using namespace mlir;
 using namespace vyre;
 
-void net::NetDialect::initialize() { addOperations<CountNearOp>(); }
+// An op that stands in a program needs a pattern, and no pass.
+
+namespace {
+struct ReverseOnCpu : OpConversionPattern<net::ReverseBitsOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(net::ReverseBitsOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<LLVM::BitReverseOp>(op, adaptor.getWord());
+    return success();
+  }
+};
+
+/// The pattern above would do for a GPU too. This shows how to write PTX.
+struct ReverseOnGpu : OpConversionPattern<net::ReverseBitsOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(net::ReverseBitsOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<LLVM::InlineAsmOp>(
+        op, op.getType(), adaptor.getOperands(), "brev.b32 $0, $1;", "=r,r",
+        /*has_side_effects=*/false, /*is_align_stack=*/false,
+        LLVM::TailCallKind::None, LLVM::AsmDialectAttr(), ArrayAttr());
+    return success();
+  }
+};
+
+struct NetInKernels : KernelDialectInterface {
+  explicit NetInKernels(Dialect *dialect) : KernelDialectInterface(dialect) {}
+
+  bool canRun(Operation *op) const override {
+    return isa<net::ReverseBitsOp>(op);
+  }
+  void populatePatterns(KernelTypeConverter &types,
+                        RewritePatternSet &patterns) const override {
+    if (types.getTarget().isCpu())
+      patterns.add<ReverseOnCpu>(types, getContext());
+    else
+      patterns.add<ReverseOnGpu>(types, getContext());
+  }
+};
+} // namespace
+
+void net::NetDialect::initialize() {
+  addOperations<CountNearOp, ReverseBitsOp>();
+  addInterfaces<NetInKernels>();
+}
+
+// An op of the host becomes a program, and a launch of it.
 
 /// A search that is specialised for the op's number of hops.
 static FailureOr<ProgramOp> buildProgram(ModuleOp module, net::CountNearOp op,

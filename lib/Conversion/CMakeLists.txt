@@ -9,7 +9,8 @@ vyre_add_compiler_library(VyreConversion
     VyreToNVVM/AssemblyPatterns.cpp VyreToNVVM/Chips.cpp VyreToNVVM/ConvertToNVVM.cpp
     VyreToNVVM/SplitLaunches.cpp
     LLVMToBinary/EmitBinaries.cpp LLVMToBinary/Filter.cpp LLVMToBinary/Generate.cpp
-    LLVMToBinary/NativeCode.cpp LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
+    LLVMToBinary/NativeCode.cpp LLVMToBinary/OutlinePhases.cpp
+    LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
     HostToLLVM/RuntimeCalls.cpp
   LIBRARIES VyreAnalysis VyreBuilder)
 target_compile_definitions(VyreConversion PRIVATE VYRE_LINKER="${VYRE_LINKER}")

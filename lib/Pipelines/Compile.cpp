@@ -3,10 +3,10 @@
 
 #include "Vyre/Pipelines/Compile.h"
 #include "Analysis/Nesting.h"
+#include "Conversion/LLVMToBinary/NativeCode.h"
+#include "Conversion/LLVMToBinary/Ptx.h"
 #include "Dialect/Walks.h"
 #include "Pipelines/Describe.h"
-#include "Conversion/LLVMToBinary/Ptx.h"
-#include "Conversion/LLVMToBinary/NativeCode.h"
 #include "Vyre/Conversion/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -135,7 +135,7 @@ private:
         })))
       return failure();
     // All chips save the same values.
-    if (&image == artifact.gpuImages.data()) {
+    if (&image == &findPtxSource(artifact.gpuImages.front())) {
       SymbolTable functions(&kernels->front());
       for (rt::Signature &signature : artifact.programs)
         describeResumption(functions.lookup(signature.gpu.symbol),
@@ -146,7 +146,27 @@ private:
     kernels = kernels->clone();
     if (failed(assign(image.ptx, generatePtx(&kernels->front()))))
       return failure();
-    return options.cubins ? assign(image.cubin, assemble(image.ptx, chip, context)) : success();
+    for (rt::GpuImage &each : artifact.gpuImages) {
+      if (&findPtxSource(each) != &image)
+        continue;
+      each.ptx = image.ptx;
+      if (options.cubins &&
+          failed(assign(each.cubin,
+                        assemble(each.ptx, getChipFor(each.chip), context))))
+        return failure();
+    }
+    return success();
+  }
+
+  /// The image whose PTX `image` has. From sm_80 to sm_90, LLVM's differs only
+  /// in its heading.
+  rt::GpuImage &findPtxSource(rt::GpuImage &image) {
+    auto oldest =
+        std::ranges::find(artifact.gpuImages, 80, &rt::GpuImage::chip);
+    return oldest != artifact.gpuImages.end() && image.chip >= 80 &&
+                   image.chip <= 90
+               ? *oldest
+               : image;
   }
 
   LogicalResult addGpuJobs() {
@@ -161,8 +181,9 @@ private:
     }
     if (artifact.gpuImages.empty())
       return success();
-    for (rt::GpuImage &image : artifact.gpuImages)
-      jobs.emplace_back([&] { return compileForChip(image); });
+    for (rt::GpuImage &image : llvm::reverse(artifact.gpuImages))
+      if (&findPtxSource(image) == &image)
+        jobs.emplace_back([&] { return compileForChip(image); });
     forGpu = checked.clone();
     return map(*forGpu, TargetKind::Gpu);
   }

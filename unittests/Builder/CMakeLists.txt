@@ -1,5 +1,6 @@
 vyre_add_unittest(CompilerTests
-  SOURCES BuilderTest.cpp CompositionTest.cpp ManualTest.cpp ../Primitives/HashSetTest.cpp
+  SOURCES BuilderTest.cpp CompositionTest.cpp ManualTest.cpp
+          ../Conversion/ForeignOpsTest.cpp ../Primitives/HashSetTest.cpp
   LIBRARIES VyrePipelines VyrePrimitives VyreRuntime)
 
 # ManualTest.cpp compiles the C++ of the manual itself.

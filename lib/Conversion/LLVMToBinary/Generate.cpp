@@ -5,6 +5,7 @@
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -13,21 +14,28 @@
 #include "llvm/Target/TargetMachine.h"
 
 /// Many of LLVM's passes look at all that dominates an instruction, and so take
-/// time that grows with the square of this length. A function that is longer
-/// gets only these passes, which are linear.
-constexpr size_t maxPathLength = 3000;
-constexpr llvm::StringLiteral linearPasses = "sroa,early-cse,simplifycfg,instsimplify,adce";
+/// time that grows with the square of a function's length. One that is longer
+/// than this, in all or between the starts of two loops, gets only these
+/// passes.
+constexpr size_t maxLength = 20000, maxStretch = 3000;
+constexpr llvm::StringLiteral linearPasses =
+    "sroa,early-cse,simplifycfg,instsimplify,adce";
 
-/// The most instructions that dominate any one of `function`.
-static size_t findLongestPath(llvm::Function &function) {
+/// Lengths count the instructions on a path of the dominator tree.
+static bool isTooLong(llvm::Function &function) {
   llvm::DominatorTree tree(function);
-  llvm::DenseMap<const llvm::DomTreeNode *, size_t> lengths;
-  size_t longest = 0;
+  llvm::LoopInfo loops(tree);
+  llvm::DenseMap<const llvm::DomTreeNode *, std::pair<size_t, size_t>> known;
   for (llvm::DomTreeNode *node : llvm::depth_first(&tree)) {
-    size_t length = lengths.lookup(node->getIDom()) + node->getBlock()->size();
-    longest = std::max(longest, lengths[node] = length);
+    llvm::BasicBlock *block = node->getBlock();
+    auto [length, stretch] = known.lookup(node->getIDom());
+    length += block->size();
+    stretch = block->size() + (loops.isLoopHeader(block) ? 0 : stretch);
+    if (length > maxLength || stretch > maxStretch)
+      return true;
+    known[node] = {length, stretch};
   }
-  return longest;
+  return false;
 }
 
 static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
@@ -47,26 +55,39 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
 
-  llvm::FunctionPassManager linear;
-  llvm::cantFail(builder.parsePassPipeline(linear, linearPasses));
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration() || (findLongestPath(function) <= maxPathLength && !getenv("PATHS")))
+  auto run = [&](llvm::StringRef passes, llvm::Function &function) {
+    llvm::FunctionPassManager manager;
+    llvm::cantFail(builder.parsePassPipeline(manager, passes));
+    manager.run(function, functions);
+    functions.clear();
+  };
+  for (llvm::Function *function :
+       llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (function->isDeclaration())
       continue;
-    linear.run(function, functions);
-    if (getenv("PATHS")) llvm::errs() << function.getName() << " " << findLongestPath(function) << "\n";
-    if (findLongestPath(function) <= maxPathLength || getenv("PATHS"))
-      continue;
-    function.addFnAttr(llvm::Attribute::OptimizeNone);
-    function.addFnAttr(llvm::Attribute::NoInline);
+    if (isTooLong(*function))
+      run(linearPasses, *function);
+    if (isTooLong(*function)) {
+      function->addFnAttr(llvm::Attribute::OptimizeNone);
+      function->addFnAttr(llvm::Attribute::NoInline);
+    } else if (!machine.getTargetTriple().isNVPTX()) {
+      run("sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg",
+          *function);
+      vyre::detail::outlinePhases(*function);
+    }
   }
-  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3)
+      .run(module, modules);
 }
 
-mlir::FailureOr<std::string> vyre::detail::generateCode(mlir::Operation *module, llvm::TargetMachine &machine,
-                                                        llvm::function_ref<void(llvm::Module &)> mend) {
+mlir::FailureOr<std::string>
+vyre::detail::generateCode(mlir::Operation *module,
+                           llvm::TargetMachine &machine,
+                           llvm::function_ref<void(llvm::Module &)> mend) {
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);
-  std::unique_ptr<llvm::Module> code = mlir::translateModuleToLLVMIR(module, context, "LLVMDialectModule", /*disableVerification=*/false);
+  std::unique_ptr<llvm::Module> code =
+      mlir::translateModuleToLLVMIR(module, context);
   if (!code)
     return mlir::failure();
   code->setDataLayout(machine.createDataLayout());
@@ -80,8 +101,11 @@ mlir::FailureOr<std::string> vyre::detail::generateCode(mlir::Operation *module,
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr,
-          machine.getTargetTriple().isNVPTX() ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile))
-    return mlir::emitError(module->getLoc(), "this LLVM cannot write code for ") << machine.getTargetTriple().str();
+                                  machine.getTargetTriple().isNVPTX()
+                                      ? llvm::CodeGenFileType::AssemblyFile
+                                      : llvm::CodeGenFileType::ObjectFile))
+    return mlir::emitError(module->getLoc(), "this LLVM cannot write code for ")
+           << machine.getTargetTriple().str();
   passes.run(*code);
   return std::string(bytes);
 }

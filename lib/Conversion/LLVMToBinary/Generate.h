@@ -7,6 +7,7 @@
 #include "mlir/IR/Operation.h"
 
 namespace llvm {
+class Function;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -16,8 +17,13 @@ namespace vyre::detail {
 /// Gives PTX or an object file for `module`, which holds the LLVM dialect. It
 /// is optimised unless the machine's level is `None`, and `mend` sees it before
 /// the back end does.
-mlir::FailureOr<std::string> generateCode(mlir::Operation *module, llvm::TargetMachine &machine,
-                                          llvm::function_ref<void(llvm::Module &)> mend = {});
+mlir::FailureOr<std::string>
+generateCode(mlir::Operation *module, llvm::TargetMachine &machine,
+             llvm::function_ref<void(llvm::Module &)> mend = {});
+
+/// Each change to a loop makes LLVM forget what it knows of the whole nest. So
+/// on the CPU, each nest between two barriers of a loop becomes a function.
+void outlinePhases(llvm::Function &function);
 
 } // namespace vyre::detail
 
