@@ -18,7 +18,8 @@ constexpr StringRef limitNames[] = {"lanes", "invocations", "workgroup_bytes",
 
 static Limits getDefaultLimits(TargetKind kind) {
   if (kind == TargetKind::Cpu)
-    return {1, maxWorkgroupInvocations, 0, rt::abi::maxPrivateBytes};
+    return {1, maxWorkgroupInvocations, maxWorkgroupBytes,
+            rt::abi::maxPrivateBytes};
   return {subgroupLanes, maxWorkgroupInvocations, maxWorkgroupBytes,
           512 * 1024};
 }

@@ -58,7 +58,9 @@ static LogicalResult runPasses(ModuleOp module,
                                function_ref<void(OpPassManager &)> add) {
   PassManager pm(module.getContext());
   add(pm);
-  return pm.run(module);
+  // Verifying after each pass would take as long as the passes.
+  pm.enableVerifier(false);
+  return success(succeeded(pm.run(module)) && succeeded(verify(module)));
 }
 
 static LogicalResult assign(std::string &to, FailureOr<std::string> code) {

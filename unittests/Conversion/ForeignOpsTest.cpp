@@ -143,7 +143,9 @@ protected:
     )" + body + "}",
                                                           &context);
     CompileOptions options{{barrier}, {"sm_75"}, /*cubins=*/false};
-    return module ? compile(*module, options) : mlir::failure();
+    if (!module)
+      return mlir::failure();
+    return compile(*module, options);
   }
 
   void expectOnAllDevices(const std::string &body,

@@ -123,7 +123,7 @@ def Vyre_TargetAttr : AttrDef<Vyre_Dialect, "Target"> {
     |---|--:|--:|---|
     | `lanes` | 32 | 1 | invocations that run in step. No back end has another number |
     | `invocations` | 1024 | 1024 | the most in a workgroup, from 256 on. With fewer, each may have more registers |
-    | `workgroup_bytes` | 49152 | 0 | memory of a workgroup, the compiler's own included |
+    | `workgroup_bytes` | 49152 | 49152 | memory of a workgroup, the compiler's own included |
     | `private_bytes` | 524288 | 262144 | memory of an invocation, likewise |
 
     ```mlir
