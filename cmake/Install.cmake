@@ -48,7 +48,10 @@ endif()
 list(TRANSFORM headers APPEND /)
 install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Runtime REGEX /include/Vyre/Primitives EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT Runtime)
-install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench COMPONENT Runtime)
+# The manual links to these.
+foreach(folder bench libraries/egraph libraries/ifds simulator)
+  install(FILES ${folder}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} COMPONENT Runtime)
+endforeach()
 # Only the examples that are projects of their own build outside this one.
 install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime
   REGEX "/(docs|examples|taint)/CMakeLists.txt$" EXCLUDE)

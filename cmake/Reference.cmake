@@ -21,7 +21,9 @@ generate(ops -gen-dialect-doc Dialect/VyreOps.td)
 # Each op's description and example say these better.
 string(REGEX REPLACE "Syntax:\n\n```\n[^\n]*\n```\n\n" "" ops "${ops}")
 string(REGEX REPLACE "#### Attributes:\n\n(<[^\n]*\n)+\n" "" ops "${ops}")
-string(REGEX REPLACE "## Attributes\n.*\n(## Types\n)" "\\1" ops "${ops}")
+# The other attributes only wrap enums, which their ops describe.
+string(REGEX REPLACE "(## Attributes\n).*\n(### TargetAttr\n)" "\\1\n\\2" ops "${ops}")
+string(REGEX REPLACE "#### Parameters:\n\n(\\|[^\n]*\n)+\n(## Types\n)" "\\2" ops "${ops}")
 string(REGEX REPLACE "\n\n## Enums\n.*" "" ops "${ops}")
 string(REGEX REPLACE "([0-9]+)-bit signless integer" "`i\\1`" ops "${ops}")
 string(REGEX REPLACE "([0-9]+)-bit float" "`f\\1`" ops "${ops}")

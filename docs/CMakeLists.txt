@@ -1,5 +1,5 @@
 # ops.md and passes.md are generated from ODS. The target `update-docs` copies
-# them here, and a test fails when they are stale.
+# them to reference/, and a test fails when they are stale.
 file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.td)
 set(pages ${CMAKE_CURRENT_BINARY_DIR}/ops.md ${CMAKE_CURRENT_BINARY_DIR}/passes.md)
 add_custom_command(OUTPUT ${pages}
@@ -10,5 +10,5 @@ add_custom_command(OUTPUT ${pages}
   VERBATIM)
 add_custom_target(VyreReference ALL DEPENDS ${pages})
 add_custom_target(update-docs
-  COMMAND ${CMAKE_COMMAND} -E copy ${pages} ${CMAKE_CURRENT_SOURCE_DIR})
+  COMMAND ${CMAKE_COMMAND} -E copy ${pages} ${CMAKE_CURRENT_SOURCE_DIR}/reference)
 add_dependencies(update-docs VyreReference)

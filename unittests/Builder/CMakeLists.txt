@@ -4,7 +4,7 @@ vyre_add_unittest(CompilerTests
   LIBRARIES VyrePipelines VyrePrimitives VyreRuntime)
 
 # ManualTest.cpp compiles the C++ of the manual itself.
-set(page ${PROJECT_SOURCE_DIR}/docs/builders.md)
+set(page ${PROJECT_SOURCE_DIR}/docs/guides/builders.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} manual)
 string(REGEX MATCH "```cpp\n([^`]*)```" example "${manual}")

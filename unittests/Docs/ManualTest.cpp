@@ -71,7 +71,7 @@ TEST_F(RuntimeManual, ScalesTwiceInAQueue) {
   EXPECT_THAT(values, ElementsAre(6, 12, 18));
 }
 
-// graph-api.md
+// searching.md
 
 using namespace vyre::rt;
 
@@ -122,7 +122,7 @@ TEST_F(RuntimeManual, PrintsNeighbours) {
               testing::AnyOf("parse\nstart\n", "start\nparse\n"));
 }
 
-// ifds.md
+// dataflow.md
 
 using namespace vyre::rt;
 
@@ -143,7 +143,7 @@ TEST_F(RuntimeManual, ExplainsAFact) {
   EXPECT_THAT(unwrap(explain(device, {0, 4, 1})), ElementsAre(0, 2, 5, 7, 9));
 }
 
-// egraphs.md
+// rewriting.md
 
 Status closeOnDevice(const Primitives &primitives, HostEGraph<> &host,
                      std::span<const ClassPair> unions) {
@@ -161,8 +161,6 @@ TEST_F(RuntimeManual, ClosesAnEGraph) {
   EXPECT_EQ(host.find(fx), host.find(fy));
   EXPECT_NE(host.find(fx), host.find(fz));
 }
-
-// saturation.md
 
 void foldConstants(HostEGraph<> &graph) {
   unwrap(graph.saturate(unwrap(parseRules("(+ 1 2) => 3"))));

@@ -37,6 +37,7 @@ for example in examples:
     if any(example != other and example in other for other in examples):
         continue
     example = re.sub(r"(?m)^!.*", r"builtin.unrealized_conversion_cast to \g<0>", example)
+    example = re.sub(r"(?m)^#.*", r"module attributes {test.example = \g<0>} {}", example)
     # A launch needs the example that defines its program.
     symbols = set(re.findall(r"vyre\.launch (@\w+)", example))
     context = "".join(e for e in examples for name in symbols if f"vyre.program {name}(" in e)
