@@ -1,7 +1,8 @@
 //===- Table.h - The reader of all tables -----------------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// docs/tables.md states the rule. A kind of file gives only its `TableShape`.
+// docs/reference/tables.md states the rule. A kind of file gives only its
+// `TableShape`.
 //
 //===----------------------------------------------------------------------===//
 

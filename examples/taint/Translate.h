@@ -12,7 +12,7 @@
 
 namespace vyre::taint {
 
-/// The tables of docs/ifds.md.
+/// The tables of docs/reference/ifds.md.
 struct Problem {
   using Triple = std::array<unsigned, 3>;
   struct Crossing {
@@ -34,7 +34,8 @@ struct Problem {
   std::vector<Triple> targets;
 };
 
-/// `sources` and `sinks` name functions. docs/taint.md says what is modelled.
+/// `sources` and `sinks` name functions. docs/guides/taint.md says what is
+/// modelled.
 Problem translate(mlir::ModuleOp module, const llvm::StringSet<> &sources,
                   const llvm::StringSet<> &sinks);
 

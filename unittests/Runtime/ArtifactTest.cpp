@@ -17,7 +17,7 @@ Result<Artifact> parse(std::string_view bytes) {
   return Artifact::parse(bytes, "a.vyre");
 }
 
-/// A file laid out as docs/artifact-format.md says.
+/// A file laid out as docs/reference/artifact-format.md says.
 std::string wrap(const std::string &manifest, const std::string &blobs = "",
                  uint32_t version = 1) {
   std::string body = manifest + blobs, file = "\x89VYRE\r\n\x1a";

@@ -1,8 +1,8 @@
 //===- Reference.h - What each scalar op means ------------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The rules of docs/language.md in plain C++, with nothing from MLIR's folders
-// or from the compiler.
+// The rules of docs/reference/language.md in plain C++, with nothing from
+// MLIR's folders or from the compiler.
 //
 //===----------------------------------------------------------------------===//
 

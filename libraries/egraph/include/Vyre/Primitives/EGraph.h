@@ -1,7 +1,7 @@
 //===- EGraph.h - Congruence closure and extraction -------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// docs/egraphs.md has the contracts in full.
+// docs/reference/egraphs.md has the contracts in full.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Each function adds ops to a work-level program, wherever a parallel op may
-// stand. docs/primitives.md specifies them.
+// stand. docs/reference/primitives.md specifies them.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,7 +3,7 @@
 //
 // A bitset of `size` bits has `wordsFor(size)` words. Bits past the last one
 // are ignored on input and zero on output. A buffer that a call writes may not
-// overlap any other of its buffers. docs/primitives.md has the rest.
+// overlap any other of its buffers. docs/reference/primitives.md has the rest.
 //
 //===----------------------------------------------------------------------===//
 

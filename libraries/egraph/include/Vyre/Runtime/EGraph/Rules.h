@@ -4,7 +4,7 @@
 //   commute: (+ ?a ?b) => (+ ?b ?a)
 //   associate: (+ ?a (+ ?b ?c)) <=> (+ (+ ?a ?b) ?c)
 //
-// docs/saturation.md has the syntax in full.
+// docs/reference/egraphs.md has the syntax in full.
 //
 //===----------------------------------------------------------------------===//
 

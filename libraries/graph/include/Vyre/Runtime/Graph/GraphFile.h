@@ -97,7 +97,7 @@ private:
 };
 
 /// Reads a graph, plain or compressed with gzip, xz or zstd, in one pass. The
-/// path "-" is standard input. docs/graph-files.md has the rules.
+/// path "-" is standard input. docs/reference/graph-files.md has the rules.
 Result<GraphFile> readGraph(const std::filesystem::path &path,
                             const GraphFileOptions &options = {});
 

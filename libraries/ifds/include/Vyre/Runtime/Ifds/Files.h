@@ -1,8 +1,8 @@
 //===- Files.h - Reading problems and labelled graphs -----------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A file may be compressed, and the path "-" is standard input. docs/ifds.md
-// has the formats.
+// A file may be compressed, and the path "-" is standard input.
+// docs/reference/ifds.md has the formats.
 //
 //===----------------------------------------------------------------------===//
 
