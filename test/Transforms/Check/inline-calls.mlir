@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --allow-unregistered-dialect --vyre-inline-calls --verify-diagnostics | FileCheck %s
 
+// Helpers that only programs call go; one that the host calls stays.
 // CHECK-NOT: @inner
 func.func private @inner(%n: i32) -> i32 {
   %square = arith.muli %n, %n : i32
@@ -31,6 +32,7 @@ vyre.program @p(%out: !vyre.buffer<i32, write>, %n: i32) {
 
 // -----
 
+// A helper needs a body.
 func.func private @external()
 vyre.program @p() {
   // expected-error @below {{cannot run on a device, since @external has no body}}
@@ -39,6 +41,7 @@ vyre.program @p() {
 
 // -----
 
+// A helper must not recurse.
 func.func @again() {
   // expected-error @below {{since @again calls itself}}
   call @again() : () -> ()
@@ -53,6 +56,7 @@ func.func @blocks() {
 ^next:
   return
 }
+// A helper of several blocks keeps them, in a region.
 // CHECK-LABEL: vyre.program @several_blocks
 // CHECK-NEXT: scf.execute_region
 // CHECK-NEXT: cf.br

@@ -2,6 +2,7 @@
 
 !w = !vyre.buffer<i32, write>
 
+// The regions go, and the locations name them from the outermost on.
 // CHECK-LABEL: @nested(
 // CHECK-NEXT: %[[SUM:.*]] = arith.addi {{.*}}vyre.region = "outer"{{.*}}vyre.region = "inner"{{.*}}"sum.cpp":7:1
 // CHECK-NEXT: vyre.store %[[SUM]]

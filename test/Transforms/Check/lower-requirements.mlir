@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-lower-requirements | FileCheck %s
 
+// What the runtime can check moves to the start.
 // CHECK-LABEL: @by_host(
 // CHECK-NEXT: %[[FITS:.*]] = arith.cmpi ule, %m, %n
 // CHECK-NEXT: vyre.require %[[FITS]]
@@ -17,6 +18,7 @@ vyre.program @by_host(%m: i32, %n: i32) {
 // -----
 
 !r = !vyre.buffer<i32, read>
+// What depends on a load becomes a trap.
 // CHECK-LABEL: @by_device(
 // CHECK: scf.if
 // CHECK-NEXT: vyre.trap "? is not below 9"
@@ -29,6 +31,7 @@ vyre.program @by_device(%b: !r, %n: i32) {
 
 // -----
 
+// What is always false is an error.
 vyre.program @never() {
   %no = arith.constant false
   %most = arith.constant -1 : i32
@@ -38,6 +41,7 @@ vyre.program @never() {
 
 // -----
 
+// An unknown step is checked, and a bad one runs no round.
 // CHECK-LABEL: @any_step(
 // CHECK: scf.if %[[BAD:.*]] {
 // CHECK-NEXT: vyre.trap "the step of 'scf.for' is not positive"
@@ -49,6 +53,7 @@ vyre.program @any_step(%m: i32, %n: i32, %step: i32) {
 
 // -----
 
+// A step that is known to be positive needs no check.
 // CHECK-LABEL: @positive_steps(
 // CHECK-NOT: vyre.trap
 vyre.program @positive_steps(%m: i32, %n: i32) {
@@ -60,6 +65,7 @@ vyre.program @positive_steps(%m: i32, %n: i32) {
 
 // -----
 
+// A step that is known to be negative is an error.
 vyre.program @counts_down(%m: i32, %n: i32) {
   %down = arith.constant -2 : i32
   // expected-error @below {{expected a positive step, found -2}}

@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-normalize | FileCheck %s --implicit-check-not=' cf.' --implicit-check-not=execute_region
 
+// Ops of index, affine, ub and cf become arith and traps.
 // CHECK-LABEL: @other_dialects(
 // CHECK-DAG: %[[ZERO:.*]] = arith.constant 0 : index
 // CHECK-DAG: %[[I:.*]] = arith.index_castui %n : i32 to index
@@ -18,6 +19,7 @@ vyre.program @other_dialects(%n: i32) {
 
 // -----
 
+// A loop of blocks becomes a structured one.
 // CHECK-LABEL: @blocks(
 // CHECK: scf.while
 // CHECK: vyre.store
@@ -36,6 +38,7 @@ vyre.program @blocks(%n: i32, %out: !vyre.buffer<i32, write>) {
 
 // -----
 
+// A terminator of unknown meaning is refused.
 vyre.program @other_terminator() {
   // expected-error @below {{unless each of its blocks ends in a branch or an 'scf.yield'}}
   scf.execute_region { llvm.unreachable }
@@ -43,6 +46,7 @@ vyre.program @other_terminator() {
 
 // -----
 
+// To reach the unreachable is a fault.
 // CHECK-LABEL: @unreachable(
 // CHECK: vyre.trap "'ub.unreachable' was reached"
 vyre.program @unreachable() {

@@ -2,6 +2,7 @@
 
 !w = !vyre.buffer<i32, write>
 
+// Only the branch that is taken is left; a switch compares all 64 bits.
 // CHECK-LABEL: @known_branches(
 // CHECK-NEXT: vyre.store %m, %out[%n]
 // CHECK-NEXT: vyre.store %n, %out[%n]
@@ -15,6 +16,7 @@ vyre.program @known_branches(%m: i32, %n: i32, %out: !w) {
   default { vyre.store %n, %out[%n] : !w }
 }
 
+// A branch that only yields becomes a select.
 // CHECK-LABEL: @choice(
 // CHECK-NEXT: %[[MORE:.*]] = arith.cmpi uge, %m, %n
 // CHECK-NEXT: %[[MOST:.*]] = arith.select %[[MORE]], %m, %n
@@ -43,6 +45,7 @@ vyre.program @rounds() {
   scf.for %i = %low to %high step %one : i16 { vyre.trap "many" }
 }
 
+// A loop need not carry what is unused or never changes.
 // CHECK-LABEL: @unused_and_unchanged(
 // CHECK-NOT: iter_args
 // CHECK: vyre.store %m, %out

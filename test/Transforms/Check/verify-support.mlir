@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-verify-support
 
+// No device links a math library.
 vyre.program @library(%x: f32) {
   // expected-error @below {{cannot run on a device}}
   %y = math.sin %x : f32
@@ -7,6 +8,7 @@ vyre.program @library(%x: f32) {
 
 // -----
 
+// The remainder of floats is a library call too.
 vyre.program @remainder(%x: f32) {
   // expected-error @below {{cannot run on a device}}
   %y = arith.remf %x, %x : f32
@@ -14,6 +16,7 @@ vyre.program @remainder(%x: f32) {
 
 // -----
 
+// Blocks must have been normalised.
 vyre.program @branches() {
   // expected-error @below {{cannot run on a device}}
   scf.execute_region { scf.yield }
@@ -21,6 +24,7 @@ vyre.program @branches() {
 
 // -----
 
+// Integers have at most 64 bits.
 vyre.program @wide(%x: i64) {
   // expected-error @below {{expected integers of up to 64 bits, index, f32, f64 or buffers, found 'i128'}}
   %y = arith.extui %x : i64 to i128
@@ -28,6 +32,7 @@ vyre.program @wide(%x: i64) {
 
 // -----
 
+// There are no vectors.
 vyre.program @vectors() {
   // expected-error @below {{found 'vector<2xi32>'}}
   %y = arith.constant dense<0> : vector<2xi32>
@@ -35,6 +40,7 @@ vyre.program @vectors() {
 
 // -----
 
+// All of the memory may be used.
 vyre.program @at_the_limits() {
   %a = vyre.alloc : !vyre.buffer<49152 x i8, read_write, workgroup>
   %b = vyre.alloc : !vyre.buffer<8192 x i64, read_write, private>
@@ -42,6 +48,7 @@ vyre.program @at_the_limits() {
 
 // -----
 
+// One byte more is too much, and is padded to eight.
 // expected-error @below {{expected at most 49152 bytes of workgroup memory, found 49160; use 'vyre.scratch' for more}}
 vyre.program @shared() {
   %a = vyre.alloc : !vyre.buffer<49152 x i8, read_write, workgroup>
@@ -50,6 +57,7 @@ vyre.program @shared() {
 
 // -----
 
+// The sum of the sizes does not wrap.
 // expected-error @below {{expected at most 65536 bytes of private memory, found 34359738360}}
 vyre.program @own() {
   %a = vyre.alloc : !vyre.buffer<4294967295 x i64, read_write, private>
@@ -59,6 +67,7 @@ vyre.program @own() {
 
 !r = !vyre.buffer<i32, read>
 !rw = !vyre.buffer<i32, read_write>
+// The runtime cannot load a scratch length.
 vyre.program @loaded_length(%b: !r, %n: i32) {
   // expected-note @below {{it cannot compute this value}}
   %x = vyre.load %b[%n] : !r
@@ -70,6 +79,7 @@ vyre.program @loaded_length(%b: !r, %n: i32) {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// The grid cannot depend on itself.
 vyre.program @circular_grid() {
   // expected-note @below {{it cannot compute this value}}
   %n = vyre.grid_size
@@ -81,6 +91,7 @@ vyre.program @circular_grid() {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// Each round gets the same memory, so two rounds cannot both hold it.
 vyre.program @carries_scratch(%first: !rw, %n: i32) level(work) {
   %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !rw : i32 {
     // expected-error @below {{gives the same memory in each round, but what an earlier round got is still in use}}

@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-verify-uniformity
 
+// A branch by workgroup allows its own barrier, but not the grid's.
 vyre.program @by_workgroup(%n: i32) {
   // expected-note @below {{that depends on this 'vyre.workgroup_id', which may differ between workgroups}}
   %id = vyre.workgroup_id
@@ -14,6 +15,7 @@ vyre.program @by_workgroup(%n: i32) {
 
 // -----
 
+// A loop by subgroup allows subgroup ops, but no barrier.
 vyre.program @by_subgroup(%n: i32) {
   // expected-note @below {{that depends on this 'vyre.subgroup_id'}}
   %id = vyre.subgroup_id
@@ -27,6 +29,7 @@ vyre.program @by_subgroup(%n: i32) {
 
 // -----
 
+// A branch by lane allows no subgroup op.
 vyre.program @by_lane() {
   // expected-note @below {{which may differ between invocations}}
   %first = vyre.is_leader workgroup
@@ -40,6 +43,7 @@ vyre.program @by_lane() {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// Invocations may disagree on a load that races with a store.
 vyre.program @racing_condition(%b: !rw, %n: i32) {
   // expected-note @below {{invocations may take different paths here}}
   scf.while : () -> () {
@@ -59,6 +63,7 @@ vyre.program @racing_condition(%b: !rw, %n: i32) {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// With barriers around the load they agree.
 vyre.program @guarded_condition(%b: !rw, %n: i32) {
   scf.while : () -> () {
     vyre.barrier grid
@@ -74,6 +79,7 @@ vyre.program @guarded_condition(%b: !rw, %n: i32) {
 
 // -----
 
+// An item cannot hold a parallel op.
 vyre.program @nested_items(%n: i32) level(work) {
   // expected-note @below {{it stands in an item of this op, which different invocations run}}
   vyre.forall %i = %n to %n {
@@ -84,6 +90,7 @@ vyre.program @nested_items(%n: i32) level(work) {
 
 // -----
 
+// A task can hold a parallel op, but no tasks.
 vyre.program @nested_tasks(%n: i32) level(work) {
   // expected-note @below {{which different workgroups run}}
   vyre.tasks %i = %n to %n {

@@ -1,5 +1,6 @@
 // RUN: vyre-opt %s --vyre-widen-integers | FileCheck %s --implicit-check-not=i24 --implicit-check-not=index
 
+// An i24 lives zero-extended in an i32.
 // CHECK-LABEL: @odd(
 // CHECK: %[[X:.*]] = arith.andi %n, %c16777215_i32
 // CHECK: %[[SUM:.*]] = arith.addi %[[X]], %[[X]] : i32
@@ -13,6 +14,7 @@ vyre.program @odd(%n: i32) {
   %wide = arith.index_cast %sum : i24 to index
 }
 
+// Logic on i1 stays, but arithmetic and conversions use i32.
 // CHECK-LABEL: @bits(
 // CHECK: %[[WHOLE:.*]] = arith.fptoui %x : f32 to i32
 // CHECK: %[[CUT:.*]] = arith.minui %[[WHOLE]], %c1_i32
@@ -27,6 +29,7 @@ vyre.program @bits(%x: f32) {
   %product = arith.muli %bit, %bit : i1
 }
 
+// Widths that processors have stay.
 // CHECK-LABEL: @usual(
 // CHECK-NEXT: arith.addi %a, %a : i8
 // CHECK-NEXT: arith.divsi %b, %b : i16

@@ -6,6 +6,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Elements are listed by a test, and a loop of its own inserts and stores.
 // CHECK-LABEL: @deferred(
 // CHECK: vyre.expand
 // CHECK: vyre.bitset.test
@@ -21,6 +22,7 @@ vyre.program @deferred(%seen: !rw, %out: !w, %m: i32, %n: i32) level(distributed
   }
 }
 
+// A branch stays if it is not last, or needs more than scalars.
 // CHECK-LABEL: @kept(
 // CHECK-NOT: scf.for
 vyre.program @kept(%bits: !r, %out: !w, %m: i32, %n: i32) level(distributed) {
@@ -35,5 +37,15 @@ vyre.program @kept(%bits: !r, %out: !w, %m: i32, %n: i32) level(distributed) {
     %set = vyre.bitset.test %bits[%e] : !r
     // REMARK: :[[@LINE+1]]:{{.*}}[Missed]{{.*}}it takes a buffer
     scf.if %set { vyre.store %e, %part[%m] : !w }
+  }
+}
+
+// A branch on anything but a bit may be easy to predict.
+// CHECK-LABEL: @no_bit(
+// CHECK-NOT: scf.for
+vyre.program @no_bit(%bits: !r, %out: !w, %m: i32, %n: i32) level(distributed) {
+  vyre.expand %i = %m to %n { vyre.range %m to %i } do (%e: i32) {
+    %less = arith.cmpi ult, %e, %n : i32
+    scf.if %less { vyre.store %e, %out[%e] : !w }
   }
 }

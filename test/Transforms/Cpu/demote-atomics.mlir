@@ -3,6 +3,7 @@
 
 !rw = !vyre.buffer<i32, read_write>
 
+// Atomics of workgroup scope become plain, and wider ones stay.
 // CHECK-LABEL: @distributed(
 // CHECK-NEXT: vyre.load
 // CHECK-NEXT: arith.maxsi

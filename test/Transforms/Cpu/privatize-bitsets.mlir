@@ -3,6 +3,7 @@
 
 !rw = !vyre.buffer<i32, read_write>
 
+// A thread sets bits in its copy, and merges that at the end.
 // CHECK-LABEL: @copied(
 // CHECK: %[[COPIES:.*]] = vyre.scratch "bitset_copies"
 // CHECK: %[[COPY:.*]] = vyre.slice %[[COPIES]]
@@ -18,6 +19,7 @@ vyre.program @copied(%bits: !rw, %m: i32, %n: i32) level(distributed) {
   }
 }
 
+// No copy is made of a thread's own bitset, an item's slice, or for an insertion.
 // CHECK-LABEL: @kept(
 // CHECK-NOT: vyre.scratch
 vyre.program @kept(%bits: !rw, %m: i32, %n: i32) level(distributed) {

@@ -73,6 +73,7 @@ vyre.program @fields(%keys: !r, %counts: !rw, %m: i32, %n: i32) level(distribute
   }
 }
 
+// Items that overlap would share their private memory, so there is one stage.
 // CHECK-LABEL: @own_memory(
 // CHECK: vyre.prefetch %keys
 // CHECK-NEXT: vyre.load %keys
@@ -87,6 +88,7 @@ vyre.program @own_memory(%keys: !r, %m: i32, %n: i32) level(distributed) {
   }
 }
 
+// There is one stage if too much would have to be kept between two.
 // CHECK-LABEL: @many_values(
 // CHECK-NOT: vyre.alloc
 vyre.program @many_values(%data: !wide, %m: i32, %n: i32) level(distributed) {

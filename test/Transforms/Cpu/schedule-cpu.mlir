@@ -7,6 +7,17 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Threads take chunks, and each chunk is a counted loop.
+// CHECK-LABEL: @chunks(
+// CHECK-SAME: #vyre.target<cpu
+// CHECK: scf.for unsigned %chunk =
+// CHECK: scf.for unsigned %[[I:.*]] = %chunk to %chunk_end
+// CHECK-NEXT: vyre.store %[[I]], %out[%[[I]]]
+vyre.program @chunks(%out: !w, %m: i32, %n: i32) level(distributed) {
+  vyre.forall %i = %m to %n { vyre.store %i, %out[%i] : !w }
+}
+
+// A thread owns the words of its items, and needs no atomic.
 // CHECK-LABEL: @own_bit(
 // CHECK-NOT: vyre.bitset.set
 // CHECK: vyre.store %{{.*}}, %bits
@@ -15,12 +26,24 @@ vyre.program @own_bit(%bits: !rw, %m: i32, %n: i32) level(distributed) {
   vyre.forall %i = %m to %n { vyre.bitset.set %bits[%i] : !rw }
 }
 
+// Any other bit may be in another thread's word, so the atomic stays.
 // CHECK-LABEL: @other_bit(
-// CHECK-NOT: within workgroup
+// CHECK: vyre.bitset.set %bits[%n] :
 vyre.program @other_bit(%bits: !rw, %m: i32, %n: i32) level(distributed) {
   vyre.forall %i = %m to %n { vyre.bitset.set %bits[%n] : !rw }
 }
 
+// Another item may look at the word, so the atomic stays.
+// CHECK-LABEL: @bits_also_read(
+// CHECK: vyre.bitset.set %bits[%{{[^ ]*}}] :
+vyre.program @bits_also_read(%bits: !rw, %m: i32, %n: i32) level(distributed) {
+  vyre.forall %i = %m to %n {
+    %set = vyre.bitset.test %bits[%n] : !rw
+    vyre.bitset.set %bits[%i] : !rw
+  }
+}
+
+// A batch prefetches its rows, and what their elements lead to.
 // CHECK-LABEL: @rows(
 // CHECK: vyre.prefetch %targets
 // CHECK: %[[TARGET:.*]] = vyre.load %targets
@@ -34,6 +57,7 @@ vyre.program @rows(%targets: !r, %out: !w, %m: i32, %n: i32) level(distributed) 
   }
 }
 
+// Rows that carry too much are not batched.
 // CHECK-LABEL: @heavy_rows(
 // CHECK-NOT: vyre.alloc
 vyre.program @heavy_rows(%m: i32, %n: i32) level(distributed) {
@@ -43,6 +67,7 @@ vyre.program @heavy_rows(%m: i32, %n: i32) level(distributed) {
   } do (%e: i32, %0: i32, %1: i32, %2: i32, %3: i32, %4: i32, %5: i32, %6: i32, %7: i32) {}
 }
 
+// A task is one thread's, so its scan waits for nobody.
 // CHECK-LABEL: @in_tasks(
 // CHECK-NOT: vyre.barrier grid
 // CHECK: vyre.trap "found"

@@ -1,6 +1,7 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-distribute | FileCheck %s
 
 !w = !vyre.buffer<i32, write>
+// A parallel op alone needs no barrier.
 // CHECK-LABEL: @one_op(
 // CHECK-SAME: level(distributed)
 // CHECK-NEXT: vyre.forall
@@ -30,6 +31,7 @@ vyre.program @sequential(%b: !rw, %n: i32) level(work) {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// A fixpoint becomes a while loop, whose scratch buffer is hoisted and cleared.
 // CHECK-LABEL: @loop(
 // CHECK: %[[SEEN:.*]] = vyre.scratch "seen" %n uninitialized
 // CHECK: scf.while
@@ -51,6 +53,7 @@ vyre.program @loop(%m: i32, %n: i32) level(work) {
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// Atomics on a task's own scratch get workgroup scope, and others do not.
 // CHECK-LABEL: @tasks(
 // CHECK: vyre.scratch "seen"
 // CHECK: vyre.tasks
@@ -71,7 +74,26 @@ vyre.program @tasks(%all: !rw, %m: i32, %n: i32) level(work) {
 
 // -----
 
+!rw = !vyre.buffer<i32, read_write>
+// With the group schedule all compute each range, so none may be written meanwhile.
+// CHECK-LABEL: @group(
+// CHECK: vyre.expand %quiet = %m to %n schedule(group) {
+// CHECK: vyre.expand %written = %m to %n {
+vyre.program @group(%ends: !rw, %out: !rw, %m: i32, %n: i32) level(work) {
+  vyre.expand %quiet = %m to %n schedule(group) {
+    %end = vyre.load %ends[%quiet] : !rw
+    vyre.range %m to %end
+  } do (%e: i32) { vyre.store %e, %out[%e] : !rw }
+  vyre.expand %written = %m to %n schedule(group) {
+    %end = vyre.load %ends[%written] : !rw
+    vyre.range %m to %end
+  } do (%e: i32) { vyre.store %e, %ends[%e] : !rw }
+}
+
+// -----
+
 !w = !vyre.buffer<i32, write>
+// A core-level program stays as it is.
 // CHECK-LABEL: @core(
 // CHECK-NEXT: vyre.store
 vyre.program @core(%out: !w, %n: i32) { vyre.store %n, %out[%n] : !w }
@@ -79,6 +101,7 @@ vyre.program @core(%out: !w, %n: i32) { vyre.store %n, %out[%n] : !w }
 // -----
 
 !rw = !vyre.buffer<i32, read_write>
+// The scratch buffers of all tasks are allocated before the launch.
 vyre.program @unknown_length(%m: i32, %n: i32) level(work) {
   vyre.tasks %t = %m to %n {
     // expected-error @below {{has a length that the runtime cannot compute}}

@@ -4,6 +4,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// A test is atomic only where something may write the bitset meanwhile.
 // CHECK-LABEL: @bitsets(
 // CHECK: vyre.load %quiet
 // CHECK: vyre.atomic.load %bits{{.*}} relaxed device
@@ -18,6 +19,7 @@ vyre.program @bitsets(%quiet: !r, %bits: !rw, %i: i32) {
   %3 = vyre.bitset.test %bits[%i] : !rw
 }
 
+// A push takes a slot and stores if that fits; updates keep their scope.
 // CHECK-LABEL: @queues(
 // CHECK: %[[SLOT:.*]] = vyre.atomic.rmw add %c1_i32, %count
 // CHECK: %[[FITS:.*]] = arith.cmpi ult, %[[SLOT]],
@@ -29,4 +31,11 @@ vyre.program @queues(%queue: !w, %count: !rw, %i: i32) {
   vyre.queue.push %i to %queue, %count : !w, !rw
   %0 = vyre.queue.reserve %i from %count within system : !rw
   vyre.reduce maxs %i into %count[%i] : !rw
+}
+
+// Another device may write a bitset of system scope at any time.
+// CHECK-LABEL: @shared_with_host(
+// CHECK: vyre.atomic.load %bits{{.*}} relaxed system
+vyre.program @shared_with_host(%bits: !r, %i: i32) {
+  %0 = vyre.bitset.test %bits[%i] within system : !r
 }

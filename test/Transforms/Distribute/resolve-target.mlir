@@ -5,6 +5,7 @@
 // RUN: not vyre-run program %t.vyre --device cpu 2>&1 | FileCheck %s --check-prefix=CPU
 // RUN: not vyre-run program %t.vyre --device sim 2>&1 | FileCheck %s --check-prefix=GPU
 
+// Only the branch of the chosen device is left.
 // CHECK: vyre.is_cpu
 // GPU: on a GPU
 // CPU: on the CPU

@@ -27,6 +27,7 @@ vyre.program @counter(%count: !rw, %n: i32) level(distributed) {
   } do { scf.yield }
 }
 
+// Only an element at a constant index is copied.
 // CHECK-LABEL: @element_varies(
 // CHECK: barrier grid
 // CHECK-NEXT: vyre.load %count
@@ -40,6 +41,7 @@ vyre.program @element_varies(%count: !rw, %n: i32) level(distributed) {
   }
 }
 
+// A barrier that also orders a write stays.
 // CHECK-LABEL: @orders_a_write_too(
 // CHECK: barrier grid
 // CHECK-NEXT: vyre.load %count
@@ -71,4 +73,17 @@ vyre.program @nothing_to_copy_it(%count: !rw, %n: i32) level(distributed) {
     %old = vyre.atomic.rmw add %total, %count[%zero] relaxed device in_bounds : !rw
     vyre.barrier grid
   }
+}
+
+// Outside a loop, a barrier is passed only once.
+// CHECK-LABEL: @no_loop(
+// CHECK: barrier grid
+// CHECK-NEXT: vyre.load %count
+// CHECK-NEXT: barrier grid
+vyre.program @no_loop(%count: !rw, %n: i32) level(distributed) {
+  %zero = arith.constant 0 : i32
+  vyre.barrier grid
+  %total = vyre.load %count[%zero] in_bounds : !rw
+  vyre.barrier grid
+  %old = vyre.atomic.rmw add %total, %count[%zero] relaxed device in_bounds : !rw
 }

@@ -5,9 +5,10 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Pushes go to a staging buffer, whose slots are reserved at once.
 // CHECK-LABEL: @gathered(
-// GPU: vyre.alloc {{.*}} workgroup>
-// CPU: vyre.alloc {{.*}} private>
+// GPU: %queue_private = vyre.alloc {{.*}} workgroup>
+// CPU: %queue_private = vyre.alloc {{.*}} private>
 // CHECK: vyre.forall
 // GPU: vyre.atomic.rmw add {{.*}} relaxed workgroup
 // GPU: } else {
@@ -20,8 +21,12 @@ vyre.program @gathered(%queue: !w, %count: !rw, %m: i32, %n: i32) level(distribu
   vyre.forall %i = %m to %n { vyre.queue.push %i to %queue, %count : !w, !rw }
 }
 
+// Pushes stay if the counter is the item's, or of workgroup scope outside a task.
 // CHECK-LABEL: @declined(
-// CHECK-NOT: vyre.queue.reserve
+// CHECK-NEXT: vyre.forall
+// CHECK-NEXT: vyre.slice
+// CHECK-NEXT: vyre.queue.push
+// CHECK-NEXT: vyre.queue.push
 vyre.program @declined(%queue: !w, %count: !rw, %m: i32, %n: i32) level(distributed) {
   vyre.forall %i = %m to %n {
     %own = vyre.slice %count[%i, %n] : !rw -> !rw
@@ -32,7 +37,13 @@ vyre.program @declined(%queue: !w, %count: !rw, %m: i32, %n: i32) level(distribu
   }
 }
 
+// There is staging memory for two queues.
 // CHECK-LABEL: @three_queues(
+// CHECK-NOT: vyre.queue.reserve {{.*}} from %c{{ }}
+// CHECK: vyre.queue.push %i to %queue, %c :
+// CHECK-DAG: vyre.queue.reserve {{.*}} from %a
+// CHECK-DAG: vyre.queue.reserve {{.*}} from %b
+// CHECK-NOT: vyre.queue.reserve {{.*}} from %c{{ }}
 vyre.program @three_queues(%queue: !w, %a: !rw, %b: !rw, %c: !rw, %m: i32, %n: i32) level(distributed) {
   vyre.forall %i = %m to %n {
     vyre.queue.push %i to %queue, %a : !w, !rw
@@ -42,6 +53,7 @@ vyre.program @three_queues(%queue: !w, %a: !rw, %b: !rw, %c: !rw, %m: i32, %n: i
   }
 }
 
+// A task counts in its own memory, unless another op uses the counter.
 // CHECK-LABEL: @in_task(
 // CHECK: vyre.load %count
 // CHECK: vyre.forall
@@ -63,6 +75,7 @@ vyre.program @in_task(%queue: !w, %count: !rw, %m: i32, %n: i32) level(distribut
   }
 }
 
+// In a repeated expand, CPU threads place their values in their own order.
 // CHECK-LABEL: @in_order(
 // GPU-NOT: vyre.scratch
 // CPU: vyre.scratch "push_counts"

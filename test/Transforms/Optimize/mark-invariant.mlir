@@ -5,6 +5,7 @@
 !rw = !vyre.buffer<i32, read_write>
 !shared = !vyre.buffer<64 x i32, read_write, workgroup>
 
+// Only the first load is marked: not one of written, polled or workgroup memory.
 vyre.program @loads(%quiet: !rw, %written: !rw, %polled: !r, %i: i32) {
   // CHECK: vyre.load %quiet[%i] invariant
   // REMARK: :[[@LINE+1]]:{{.*}}[Passed]{{.*}}nothing writes the buffer

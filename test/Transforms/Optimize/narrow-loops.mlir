@@ -4,6 +4,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Rounds with few items run as one task.
 // CHECK-LABEL: @by_items(
 // CHECK: vyre.fixpoint
 // CHECK: arith.cmpi {{.*}}%c77_i64
@@ -23,6 +24,7 @@ vyre.program @by_items(%a: !w, %b: !w, %m: i32, %n: i32) level(work) {
   }
 }
 
+// The estimate of the work counts in place of the items.
 // CHECK-LABEL: @by_estimate(
 // CHECK: vyre.tasks
 vyre.program @by_estimate(%m: i32, %n: i32) level(work) {
@@ -34,6 +36,7 @@ vyre.program @by_estimate(%m: i32, %n: i32) level(work) {
   }
 }
 
+// Each of these loops stays, for the reason in its remark.
 // CHECK-LABEL: @declined(
 // CHECK-NOT: scf.if
 vyre.program @declined(%b: !rw, %m: i32, %n: i32) level(work) {

@@ -4,10 +4,12 @@
 
 !rw = !vyre.buffer<i32, read_write>
 
+// A reduction into one element leaves the loop; one into the item's stays.
+// CHECK: %least_private = vyre.alloc {{.*}} private>
 // CHECK: vyre.forall
 // CHECK-NOT: vyre.reduce minu
 // CHECK: arith.minui
-// CHECK: vyre.reduce add
+// CHECK: vyre.reduce add %i into %each
 // CHECK-NEXT: }
 // GPU: vyre.subgroup.reduce minu
 // CHECK: vyre.reduce minu

@@ -5,6 +5,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// A barrier between reads of one buffer, or writes of another, goes.
 // CHECK-LABEL: @unrelated(
 vyre.program @unrelated(%a: !rw, %b: !rw, %i: i32) {
   vyre.store %i, %a[%i] : !rw
@@ -14,6 +15,7 @@ vyre.program @unrelated(%a: !rw, %b: !rw, %i: i32) {
   %1 = vyre.load %b[%i] : !rw
 }
 
+// A barrier between a read and a write stays, even through a slice.
 // CHECK-LABEL: @read_then_write(
 // CHECK: vyre.barrier workgroup
 vyre.program @read_then_write(%b: !rw, %i: i32) {
@@ -24,6 +26,7 @@ vyre.program @read_then_write(%b: !rw, %i: i32) {
   vyre.store %i, %b[%i] : !rw
 }
 
+// A barrier stays before a release, which publishes what it orders.
 // CHECK-LABEL: @next_to_release(
 // CHECK: vyre.barrier workgroup
 vyre.program @next_to_release(%data: !w, %flag: !w, %i: i32) {
@@ -33,6 +36,7 @@ vyre.program @next_to_release(%data: !w, %flag: !w, %i: i32) {
   vyre.atomic.store %i, %flag[%i] release device : !w
 }
 
+// Of barriers in a row, one of the widest stays.
 // CHECK-LABEL: @one_of_two(
 // CHECK: vyre.barrier grid
 vyre.program @one_of_two(%b: !rw, %i: i32) {
@@ -43,6 +47,7 @@ vyre.program @one_of_two(%b: !rw, %i: i32) {
   %0 = vyre.load %b[%i] : !rw
 }
 
+// A barrier stays between the writes of two rounds.
 // CHECK-LABEL: @across_rounds(
 // CHECK: vyre.barrier grid
 vyre.program @across_rounds(%b: !rw, %n: i32) {

@@ -6,6 +6,7 @@
 !rw = !vyre.buffer<i32, read_write>
 !shared = !vyre.buffer<64 x i32, read_write, workgroup>
 
+// An item is below its bound, but not the next one, nor another length.
 // CHECK-LABEL: @items(
 vyre.program @items(%a: !w, %b: !w, %m: i32) level(work) {
   %one = arith.constant 1 : i32
@@ -21,6 +22,7 @@ vyre.program @items(%a: !w, %b: !w, %m: i32) level(work) {
   }
 }
 
+// What the runtime checks bounds items, but not what is loaded.
 // CHECK-LABEL: @required(
 vyre.program @required(%offsets: !r, %bits: !rw, %m: i32, %n: i32) level(work) {
   %one = arith.constant 1 : i32
@@ -52,6 +54,7 @@ vyre.program @trapped(%b: !rw) {
   vyre.store %i, %b[%i] : !rw
 }
 
+// Only a strict unsigned comparison proves it, and only where it holds.
 // CHECK-LABEL: @conditions(
 vyre.program @conditions(%b: !w, %i: i32) {
   %n = vyre.length %b : !w
@@ -67,6 +70,7 @@ vyre.program @conditions(%b: !w, %i: i32) {
   scf.for %j = %i to %n step %i : i32 { vyre.store %j, %b[%j] : !w }
 }
 
+// A mask of 63 fits 64 elements; a minimum with 64 and an id below 65 do not.
 // CHECK-LABEL: @masks(
 vyre.program @masks(%i: i32) workgroup_size(65) {
   %tile = vyre.alloc : !shared
@@ -90,4 +94,30 @@ vyre.program @greatest(%b: !w, %x: i64) {
   %above = arith.cmpi ule, %low, %x : i64
   %below = arith.cmpi ule, %x, %high : i64
   scf.if %above { scf.if %below { vyre.store %index, %b[%index] : !w } }
+}
+
+// An element is below the end of its row, which says nothing of the item.
+// CHECK-LABEL: @elements(
+vyre.program @elements(%b: !w, %m: i32, %n: i32) level(work) {
+  %end = vyre.length %b : !w
+  vyre.expand %i = %m to %n { vyre.range %i to %end carry(%i : i32) } do (%e: i32, %row: i32) {
+    // CHECK: %b[%e] in_bounds
+    vyre.store %m, %b[%e] : !w
+    vyre.store %m, %b[%row] : !w
+  }
+}
+
+// A remainder is below a constant divisor, and a select needs both sides to fit.
+// CHECK-LABEL: @arithmetic(
+vyre.program @arithmetic(%i: i32) {
+  %tile = vyre.alloc : !shared
+  %c64 = arith.constant 64 : i32
+  %rest = arith.remui %i, %c64 : i32
+  // CHECK: %tile[%rest] in_bounds
+  vyre.store %i, %tile[%rest] : !shared
+  %any = arith.remui %rest, %i : i32
+  vyre.store %i, %tile[%any] : !shared
+  %odd = arith.trunci %i : i32 to i1
+  %either = arith.select %odd, %rest, %i : i32
+  vyre.store %i, %tile[%either] : !shared
 }

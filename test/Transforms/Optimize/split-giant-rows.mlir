@@ -1,6 +1,7 @@
 // RUN: vyre-opt %s --vyre-split-giant-rows=length=500 | FileCheck %s --implicit-check-not='schedule(group)'
 // RUN: vyre-opt %s --vyre-split-giant-rows=length=500 %remarks | FileCheck %s --check-prefix=REMARK
 
+// Only a balanced expand of the whole grid, in a fixpoint, is split.
 vyre.program @rows(%m: i32, %n: i32) level(work) {
   %more = arith.cmpi ult, %m, %n : i32
   // REMARK: :[[@LINE+1]]:{{.*}}[Missed]{{.*}}outside a fixpoint

@@ -4,6 +4,7 @@
 !rw = !vyre.buffer<i32, read_write>
 !shared = !vyre.buffer<64 x i32, read_write, workgroup>
 
+// A minimum is made only if it would change what was read.
 // CHECK-LABEL: @idempotent(
 // CHECK: %[[SEEN:.*]] = vyre.atomic.load %b[%i] relaxed system in_bounds
 // CHECK-NEXT: arith.minui %[[SEEN]], %i
@@ -16,6 +17,7 @@ vyre.program @idempotent(%b: !rw, %i: i32) {
   %0 = vyre.atomic.rmw minu %i, %b[%i] relaxed system : !rw
 }
 
+// An addition, a release and an atomic on workgroup memory stay.
 // CHECK-LABEL: @kept(
 vyre.program @kept(%b: !rw, %i: i32) {
   %tile = vyre.alloc : !shared
@@ -26,6 +28,7 @@ vyre.program @kept(%b: !rw, %i: i32) {
   %2 = vyre.atomic.rmw or %i, %tile[%i] relaxed workgroup : !shared
 }
 
+// After a fence, even a write that changes nothing may release.
 // CHECK-LABEL: @fenced(
 vyre.program @fenced(%b: !rw, %i: i32) {
   vyre.fence release device
