@@ -18,6 +18,7 @@ vyre.program @resumable(%b: !rw, %i: i32) {
   vyre.barrier grid
 }
 
+// A kernel without grid barriers is not made resumable.
 // CHECK-LABEL: llvm.func @vyre_untouched(%arg0: !llvm.ptr<1>, %arg1: i32)
 // CHECK-NOT: llvm.switch
 vyre.program @untouched() { vyre.barrier workgroup }
