@@ -3,6 +3,7 @@
 !r = !vyre.buffer<i32, read>
 !rw = !vyre.buffer<i32, read_write>
 
+// Ids and subgroup ops decide who agrees.
 // CHECK-LABEL: @sources(
 // CHECK-NEXT: local_id {vyre.uniform = "invocation"}
 // CHECK-NEXT: workgroup_id {vyre.uniform = "workgroup"}
@@ -43,6 +44,7 @@ vyre.program @control(%m: i32, %n: i32) {
   }
 }
 
+// All agree on a load if nobody may write between the barriers around it.
 // CHECK-LABEL: @loads(
 // CHECK: load %in{{.*}} = "grid"
 // CHECK: load %b{{.*}} = "invocation"
@@ -74,6 +76,7 @@ vyre.program @back_edge(%b: !rw, %n: i32) {
   }
 }
 
+// Sequential code agrees within the grid or its task, and items do not.
 // CHECK-LABEL: @work_level(
 // CHECK: vyre.load {{.*}} = "grid"
 // CHECK: vyre.load {{.*}} = "workgroup"

@@ -3,6 +3,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Static lengths and those of scratch fold, unless they are 64 bits wide.
 // CHECK-LABEL: @lengths(
 // CHECK-DAG: %[[EIGHT:.*]] = arith.constant 8
 // CHECK: vyre.store %[[EIGHT]], %out[%n]
@@ -18,6 +19,7 @@ vyre.program @lengths(%fixed: !vyre.buffer<8 x i32, read>, %out: !w, %n: i32, %w
   vyre.store %c, %out[%n] : !w
 }
 
+// Only a slice of the whole buffer folds.
 // CHECK-LABEL: @slices(
 // CHECK: vyre.store %i, %b[%i]
 // CHECK-NEXT: vyre.slice %b[%i,
@@ -30,9 +32,14 @@ vyre.program @slices(%b: !w, %i: i32) {
   vyre.store %i, %rest[%i] : !w
 }
 
+// A fixed workgroup has constant sizes.
 // CHECK-LABEL: @fixed_sizes(
-// CHECK: vyre.store %c64_i32, %out[%c4_i32]
-// CHECK: vyre.store %c32_i32, %out[%c1_i32]
+// CHECK-DAG: %[[ALL:.*]] = arith.constant 64 :
+// CHECK-DAG: %[[Y:.*]] = arith.constant 4 :
+// CHECK-DAG: %[[Z:.*]] = arith.constant 1 :
+// CHECK-DAG: %[[LANES:.*]] = arith.constant 32 :
+// CHECK: vyre.store %[[ALL]], %out[%[[Y]]]
+// CHECK: vyre.store %[[LANES]], %out[%[[Z]]]
 vyre.program @fixed_sizes(%out: !w) workgroup_size(16, 4) {
   %all = vyre.workgroup_size
   %y = vyre.workgroup_size y
@@ -42,6 +49,7 @@ vyre.program @fixed_sizes(%out: !w) workgroup_size(16, 4) {
   vyre.store %lanes, %out[%z] : !w
 }
 
+// The last subgroup has fewer lanes, so the size is no constant.
 // CHECK-LABEL: @partial_subgroup(
 // CHECK: vyre.subgroup_size
 vyre.program @partial_subgroup(%out: !w) workgroup_size(33) {
@@ -57,6 +65,7 @@ vyre.program @hinted_size(%out: !w) level(distributed) workgroup_size(64) {
   vyre.store %size, %out[%size] : !w
 }
 
+// Unused results and neutral updates go, but an item's insertion stays.
 // CHECK-LABEL: @updates(
 // CHECK-NEXT: arith.constant 0
 // CHECK-NEXT: vyre.bitset.set %b[%i]
@@ -74,9 +83,10 @@ vyre.program @updates(%b: !rw, %i: i32) level(work) {
   vyre.forall %j = %zero to %i { %seen = vyre.bitset.insert %b[%j] : !rw }
 }
 
+// Parallel ops without items go.
 // CHECK-LABEL: @no_items(
-// CHECK-NEXT: arith.constant 0
-// CHECK-NEXT: vyre.store %c0_i32, %out[%n]
+// CHECK-NEXT: %[[ZERO:.*]] = arith.constant 0
+// CHECK-NEXT: vyre.store %[[ZERO]], %out[%n]
 // CHECK-NEXT: }
 vyre.program @no_items(%out: !w, %n: i32) level(work) {
   %zero = arith.constant 0 : i32
@@ -93,6 +103,7 @@ vyre.program @no_items(%out: !w, %n: i32) level(work) {
   vyre.store %sum, %out[%n] : !w
 }
 
+// A row carries only what its elements use.
 // CHECK-LABEL: @unused_carried(
 // CHECK: vyre.range %m to %n carry(%n : i32)
 // CHECK-NEXT: do (%{{[^,]*}}, %{{[^,]*}}) {

@@ -6,6 +6,7 @@
 !w = !vyre.buffer<i32, write>
 !rw = !vyre.buffer<i32, read_write>
 
+// Atomic loads are not merged.
 // CHECK-LABEL: @atomic_loads(
 // CHECK-COUNT-2: vyre.atomic.load
 vyre.program @atomic_loads(%b: !rw, %i: i32) {
@@ -14,6 +15,7 @@ vyre.program @atomic_loads(%b: !rw, %i: i32) {
   vyre.store %x, %b[%y] : !rw
 }
 
+// Plain loads are merged, but not across a barrier or a fence.
 // CHECK-LABEL: @plain_loads(
 // CHECK-NEXT: vyre.load
 // CHECK-NEXT: vyre.barrier
@@ -31,6 +33,7 @@ vyre.program @plain_loads(%b: !rw, %i: i32) {
   vyre.store %y, %b[%z] : !rw
 }
 
+// The load of a spin wait stays in its loop.
 // CHECK-LABEL: @spin_wait(
 // CHECK-NEXT: scf.while
 // CHECK-NEXT: vyre.atomic.load
@@ -42,6 +45,7 @@ vyre.program @spin_wait(%flag: !r, %i: i32) {
   } do { scf.yield }
 }
 
+// A subgroup op stays in a loop that only some lanes may run.
 // CHECK-LABEL: @subgroup_op_stays(
 // CHECK-NEXT: scf.for
 // CHECK-NEXT: vyre.subgroup.reduce
@@ -52,6 +56,7 @@ vyre.program @subgroup_op_stays(%out: !w, %m: i32, %n: i32) {
   }
 }
 
+// Scratch buffers are not merged.
 // CHECK-LABEL: @allocations_differ(
 // CHECK-COUNT-2: vyre.scratch
 vyre.program @allocations_differ(%n: i32) {

@@ -3,7 +3,7 @@
 // RUN: vyre-opt %s -o %t.custom
 // RUN: FileCheck %s < %t.custom
 // RUN: vyre-opt %t.custom | diff %t.custom -
-// RUN: vyre-opt %s --mlir-print-op-generic | vyre-opt | diff %t.custom -
+// RUN: vyre-opt %s --mlir-print-op-generic --mlir-print-debuginfo | vyre-opt | diff %t.custom -
 // RUN: vyre-opt %s --emit-bytecode | vyre-opt | diff %t.custom -
 
 !r = !vyre.buffer<i32, read>
@@ -42,6 +42,16 @@ vyre.program @launch(%n: i32, %wide: i64) {
   }
   // CHECK: vyre.status : !vyre.buffer<64 x i32, read_write>
   %status = vyre.status : !vyre.buffer<64 x i32, read_write>
+  // CHECK-NEXT: vyre.fault 3, %n, %n in %status : !vyre.buffer<64 x i32, read_write>
+  vyre.fault 3, %n, %n in %status : !vyre.buffer<64 x i32, read_write>
+  // CHECK-NEXT: vyre.pause %n
+  vyre.pause %n
+  // CHECK-NEXT: vyre.watch %n, %n{{$}}
+  vyre.watch %n, %n
+  // CHECK-NEXT: vyre.watch %n, %n in %a : !vyre.buffer<i32, read_write>
+  vyre.watch %n, %n in %a : !rw
+  // CHECK-NEXT: vyre.is_cpu
+  %cpu = vyre.is_cpu
 }
 
 // CHECK-LABEL: @invocations(

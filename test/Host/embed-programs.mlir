@@ -1,5 +1,11 @@
 // RUN: vyre-opt %s --vyre-embed-programs --allow-unregistered-dialect | FileCheck %s --implicit-check-not='{{^ *(%.* = )?vyre\.}}' --implicit-check-not=@outer
 
+// A module with nothing of Vyre's stays as it is, with a warning.
+// RUN: echo 'func.func private @f()' | vyre-opt --vyre-embed-programs 2>&1 | FileCheck %s --check-prefix=NONE --implicit-check-not=llvm.
+// NONE: warning: found no 'vyre.program' to embed
+// NONE: func.func private @f()
+
+// Programs become one artifact, and their helpers go.
 // CHECK-DAG: llvm.mlir.global private constant @vyre_artifact
 // CHECK-DAG: llvm.func @vyreLaunchEmbedded
 vyre.program @p(%data: !vyre.buffer<i32, read>) { func.call @outer() : () -> () }
@@ -26,6 +32,7 @@ func.func @opaque() {
   return
 }
 
+// A launch becomes a call, and the code around it stays as it was.
 // CHECK-LABEL: func.func @host(%{{.*}}: !llvm.ptr) -> !llvm.ptr
 // CHECK: arith.addi
 // CHECK: scf.for
