@@ -9,7 +9,7 @@ vyre_add_compiler_library(VyreConversion
     VyreToNVVM/AssemblyPatterns.cpp VyreToNVVM/Chips.cpp VyreToNVVM/ConvertToNVVM.cpp
     VyreToNVVM/SplitLaunches.cpp
     LLVMToBinary/EmitBinaries.cpp LLVMToBinary/Filter.cpp LLVMToBinary/Generate.cpp
-    LLVMToBinary/NativeCode.cpp LLVMToBinary/OutlinePhases.cpp
+    LLVMToBinary/NativeCode.cpp
     LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
     HostToLLVM/RuntimeCalls.cpp
   LIBRARIES VyreAnalysis VyreBuilder)

@@ -55,25 +55,15 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, cycles, modules);
 
-  auto run = [&](llvm::StringRef passes, llvm::Function &function) {
-    llvm::FunctionPassManager manager;
-    llvm::cantFail(builder.parsePassPipeline(manager, passes));
-    manager.run(function, functions);
-    functions.clear();
-  };
-  for (llvm::Function *function :
-       llvm::to_vector(llvm::make_pointer_range(module))) {
-    if (function->isDeclaration())
+  llvm::FunctionPassManager linear;
+  llvm::cantFail(builder.parsePassPipeline(linear, linearPasses));
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration() || !isTooLong(function))
       continue;
-    if (isTooLong(*function))
-      run(linearPasses, *function);
-    if (isTooLong(*function)) {
-      function->addFnAttr(llvm::Attribute::OptimizeNone);
-      function->addFnAttr(llvm::Attribute::NoInline);
-    } else if (!machine.getTargetTriple().isNVPTX()) {
-      run("sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg",
-          *function);
-      vyre::detail::outlinePhases(*function);
+    linear.run(function, functions);
+    if (isTooLong(function)) {
+      function.addFnAttr(llvm::Attribute::OptimizeNone);
+      function.addFnAttr(llvm::Attribute::NoInline);
     }
   }
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3)

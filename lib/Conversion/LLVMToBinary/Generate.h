@@ -7,7 +7,6 @@
 #include "mlir/IR/Operation.h"
 
 namespace llvm {
-class Function;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -20,10 +19,6 @@ namespace vyre::detail {
 mlir::FailureOr<std::string>
 generateCode(mlir::Operation *module, llvm::TargetMachine &machine,
              llvm::function_ref<void(llvm::Module &)> mend = {});
-
-/// Each change to a loop makes LLVM forget what it knows of the whole nest. So
-/// on the CPU, each nest between two barriers of a loop becomes a function.
-void outlinePhases(llvm::Function &function);
 
 } // namespace vyre::detail
 
