@@ -5,6 +5,7 @@
 #include "Vyre/Runtime/Abi.h"
 
 #include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/SmallSet.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -58,12 +59,18 @@ Attribute TargetAttr::parse(AsmParser &parser, Type) {
   if (failed(kind))
     return {};
   Limits limits = getDefaultLimits(*kind);
+  llvm::SmallSet<StringRef, 4> given;
   while (succeeded(parser.parseOptionalComma())) {
+    SMLoc place = parser.getCurrentLocation();
     StringRef name;
     if (parser.parseOptionalKeyword(&name, limitNames)) {
       parser.emitError(
-          parser.getCurrentLocation(),
+          place,
           "expected lanes, invocations, workgroup_bytes or private_bytes");
+      return {};
+    }
+    if (!given.insert(name).second) {
+      parser.emitError(place, "expected '") << name << "' only once";
       return {};
     }
     if (parser.parseEqual() ||

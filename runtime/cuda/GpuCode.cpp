@@ -151,8 +151,8 @@ Result<uint32_t> GpuCode::residentWorkgroups(Entry &entry,
         "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   }));
   if (each <= 0)
-    return fail(invalid, "a workgroup of ", workgroupSize,
-                " needs more registers or memory than a multiprocessor has");
+    return fail(invalid, "a workgroup of ", workgroupSize, " is more than its ",
+                "target, or a multiprocessor's registers or memory, allow");
   entry.workgroupSize = workgroupSize;
   return entry.residentWorkgroups = each * device.info.processors;
 }

@@ -54,6 +54,11 @@ vyre.program @lowered() workgroup_size(16, 16)
 
 // -----
 
+// expected-error @below {{expected 'invocations' only once}}
+#twice = #vyre.target<gpu, invocations = 256, invocations = 512>
+
+// -----
+
 // expected-error @below {{tpu}}
 #unknown = #vyre.target<tpu>
 

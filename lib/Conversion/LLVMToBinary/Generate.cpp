@@ -12,6 +12,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 
 /// Many of LLVM's passes look at all that dominates an instruction, and so take
 /// time that grows with the square of a function's length. One that is longer
@@ -44,11 +45,20 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   skipsLongFunctions.registerCallbacks(callbacks);
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
+  // Unrolling in part doubles the time to compile for the CPU, and gains
+  // nothing there. Short loops are still unrolled whole, so that their private
+  // arrays become registers.
+  tuning.LoopUnrolling = machine.getTargetTriple().isNVPTX();
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager cycles;
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  if (!tuning.LoopUnrolling)
+    builder.registerLoopOptimizerEndEPCallback(
+        [](llvm::LoopPassManager &passes, llvm::OptimizationLevel level) {
+          passes.addPass(llvm::LoopFullUnrollPass(level.getSpeedupLevel()));
+        });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
