@@ -9,12 +9,3 @@ vyre.program @order(%places: !vyre.buffer<i32, write>) level(work) {
     vyre.store %place, %places[%point] : !vyre.buffer<i32, write>
   }
 }
-
-// Point 3, which is 011 in binary, goes to place 6.
-func.func @main() -> i32 {
-  %places = memref.alloca() : memref<8xi32>
-  %status = vyre.launch @order(places = %places : memref<8xi32>)
-  %point = arith.constant 3 : index
-  %place = memref.load %places[%point] : memref<8xi32>
-  return %place : i32
-}

@@ -3,7 +3,7 @@
 
 // What is left out has its default, and all is printed.
 // CHECK: @gpu() {{.*}}<gpu, lanes = 32, invocations = 1024, workgroup_bytes = 49152, private_bytes = 524288>
-// CHECK: @cpu() {{.*}}<cpu, lanes = 1, invocations = 1024, workgroup_bytes = 0, private_bytes = 262144>
+// CHECK: @cpu() {{.*}}<cpu, lanes = 1, invocations = 1024, workgroup_bytes = 49152, private_bytes = 262144>
 vyre.program @gpu() attributes {vyre.target = #vyre.target<gpu>} {}
 vyre.program @cpu() attributes {vyre.target = #vyre.target<cpu>} {}
 

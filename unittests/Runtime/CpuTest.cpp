@@ -26,7 +26,9 @@ protected:
 TEST_F(Cpu, SharesAnyGridAmongItsThreads) {
   EXPECT_THAT(shape(), ElementsAre(4, 1, 4));
   EXPECT_THAT(shape({.workgroup = Dim3{2}}), ElementsAre(2, 2, 4));
-  EXPECT_THAT(shape({.workgroup = Dim3{2000}}), ElementsAre(1, 2000, 4));
+  EXPECT_THAT(shape({.workgroup = Dim3{1024}}), ElementsAre(1, 1024, 4));
+  EXPECT_THAT(runProbe(device, program, 0, {.workgroup = Dim3{1025}}),
+              failsWith(ErrorKind::InvalidArgument, "the limit is 1024"));
   EXPECT_THAT(shape({Dim3{3}}), ElementsAre(3, 1, 3));
   EXPECT_THAT(shape({Dim3{UINT32_MAX}}), ElementsAre(UINT32_MAX, 1, 4));
 }

@@ -48,7 +48,7 @@ TEST_F(Gpu, RefusesSizesPastTheHardwares) {
   EXPECT_THAT(runProbe(device, module, 0, {.workgroup = Dim3{1025}}),
               failsWith(invalid, "a workgroup of 1025 is too large"));
   EXPECT_THAT(runProbe(device, module, 0, {.workgroup = Dim3{1024}}),
-              failsWith(invalid, "than a multiprocessor has"));
+              failsWith(invalid, "a multiprocessor's registers or memory"));
   EXPECT_THAT(runProbe(device, module, 0, {Dim3{1, 65536}}),
               failsWith(invalid, "a grid of 1x65536x1 is too large"));
 }
