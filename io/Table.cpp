@@ -171,7 +171,8 @@ static const char *findCellEnd(const char *at, char mark) {
   for (uint64_t word = 0;; at += 8) {
     std::memcpy(&word, at, 8);
     uint64_t ends = word | (word - '&' * ones) | ((word ^ mark * ones) - ones);
-    if (ends &= 0x80 * ones)
+    ends &= 0x80 * ones;
+    if (ends)
       return at + std::countr_zero(ends) / 8;
   }
 }

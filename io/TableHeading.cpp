@@ -146,10 +146,10 @@ double Table::score() {
     // Runs of blanks would hide an empty cell between tabs.
     else if (separator == ' ' && trim(row.text).find(' ') == row.text.npos)
       total += 1;
-    else if (holdsValues(row))
-      total += 3;
     else
-      total += std::ranges::any_of(requiredPlaces(), isCut) ? 1 : 2;
+      total += holdsValues(row)                               ? 3
+               : std::ranges::any_of(requiredPlaces(), isCut) ? 1
+                                                              : 2;
   }
   // A header outweighs the rows, unless it may be a sentence.
   bool isSure = header && (separator != ' ' ||

@@ -31,7 +31,7 @@ def find_units(build: Path, wanted: set[Path]) -> list[Unit]:
         sources = [file]
         if "Unity" in file.parts:
             sources = [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
-        sources = [source for source in map(Path.resolve, sources) if source in wanted]
+        sources = [source.resolve() for source in sources if source.resolve() in wanted]
         wanted = wanted.difference(sources)
         words = shlex.split(entry["command"])
         if sources:

@@ -55,8 +55,7 @@ TEST_F(Tables, ReadTheSameHoweverTheyWereSaved) {
         "sep=|\nfig|2\nred plum|30\n",
         "Stock, May\n\nCOUNT;Fruit_Name\n2;fig\n30;red plum\n",
         "fruit\t\tcount\nfig\t2\n\"red plum\"\t30\n",
-        "name,fruit,count,shelf,note\nx,fig,2,,\"two\nlines\"\n"
-        "# y,fig,1\n,red plum,30\n",
+        "n,fruit,count,a,b\nx,fig,2,,\"two\nlines\"\n# y,fig,1\n,red plum,30\n",
         "Stock\nfruit,count\nfig,2\nStock\nfruit,count\nred plum,30\n"})
     EXPECT_EQ(read(text), "fig=2 red plum=30 ") << text;
 }

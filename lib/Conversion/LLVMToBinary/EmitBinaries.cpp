@@ -16,9 +16,12 @@ namespace vyre {
 using namespace mlir;
 using namespace vyre::detail;
 
-static LogicalResult emitKernels(gpu::GPUModuleOp kernels, gpu::CompilationTarget format) {
+static LogicalResult emitKernels(gpu::GPUModuleOp kernels,
+                                 gpu::CompilationTarget format) {
   ArrayAttr targets = kernels.getTargetsAttr();
-  auto target = targets && targets.size() == 1 ? dyn_cast<NVVM::NVVMTargetAttr>(targets[0]) : nullptr;
+  auto target = targets && targets.size() == 1
+                    ? dyn_cast<NVVM::NVVMTargetAttr>(targets[0])
+                    : nullptr;
   if (!target)
     return kernels.emitOpError("must come from --vyre-convert-to-nvvm");
   FailureOr<std::string> code = generatePtx(kernels);
@@ -27,9 +30,13 @@ static LogicalResult emitKernels(gpu::GPUModuleOp kernels, gpu::CompilationTarge
   if (failed(code))
     return failure();
   IRRewriter b(kernels);
-  Attribute object = gpu::ObjectAttr::get(target, format, b.getStringAttr(*code),
-      b.getDictionaryAttr(b.getNamedAttr("O", b.getI32IntegerAttr(target.getO()))));
-  b.replaceOpWithNewOp<gpu::BinaryOp>(kernels, kernels.getName(), kernels.getOffloadingHandlerAttr(), ArrayRef(object));
+  Attribute object =
+      gpu::ObjectAttr::get(target, format, b.getStringAttr(*code),
+                           b.getDictionaryAttr(b.getNamedAttr(
+                               "O", b.getI32IntegerAttr(target.getO()))));
+  b.replaceOpWithNewOp<gpu::BinaryOp>(kernels, kernels.getName(),
+                                      kernels.getOffloadingHandlerAttr(),
+                                      ArrayRef(object));
   return success();
 }
 
@@ -38,11 +45,15 @@ struct EmitBinaries : vyre::impl::EmitBinariesPassBase<EmitBinaries> {
   using Base::Base;
 
   void runOnOperation() override {
-    auto format = cubin ? gpu::CompilationTarget::Binary : gpu::CompilationTarget::Assembly;
-    for (auto module : llvm::to_vector(getOperation().getOps<gpu::GPUModuleOp>()))
+    auto format = cubin ? gpu::CompilationTarget::Binary
+                        : gpu::CompilationTarget::Assembly;
+    for (auto module :
+         llvm::to_vector(getOperation().getOps<gpu::GPUModuleOp>()))
       if (module->hasAttr(kernelsName) && failed(emitKernels(module, format)))
         return signalPassFailure();
-    if (failed(gpu::transformGpuModulesToBinaries(getOperation(), nullptr, gpu::TargetOptions({}, {}, {}, {}, format))))
+    if (failed(gpu::transformGpuModulesToBinaries(
+            getOperation(), nullptr,
+            gpu::TargetOptions({}, {}, {}, {}, format))))
       signalPassFailure();
   }
 };

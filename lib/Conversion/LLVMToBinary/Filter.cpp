@@ -11,7 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-llvm::Expected<std::string> vyre::detail::runFilter(llvm::ArrayRef<llvm::StringRef> command, llvm::StringRef input) {
+llvm::Expected<std::string>
+vyre::detail::runFilter(llvm::ArrayRef<llvm::StringRef> command,
+                        llvm::StringRef input) {
   using namespace llvm;
   SmallVector<int> files;
   SmallVector<std::string> paths;

@@ -71,7 +71,8 @@ NativeMachine::createTargetMachine(bool optimizes) const {
                                           : llvm::CodeGenOptLevel::None));
 }
 
-FailureOr<std::string> NativeMachine::compile(ModuleOp module, bool optimizes) const {
+FailureOr<std::string> NativeMachine::compile(ModuleOp module,
+                                              bool optimizes) const {
   return generateCode(module, *createTargetMachine(optimizes));
 }
 

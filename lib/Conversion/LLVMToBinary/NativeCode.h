@@ -22,7 +22,8 @@ public:
                                            mlir::MLIRContext *context);
 
   /// From a module of the LLVM dialect to an object file.
-  mlir::FailureOr<std::string> compile(mlir::ModuleOp module, bool optimizes) const;
+  mlir::FailureOr<std::string> compile(mlir::ModuleOp module,
+                                       bool optimizes) const;
   std::optional<rt::CpuImage>
   link(llvm::ArrayRef<llvm::StringRef> objects) const;
 

@@ -91,7 +91,8 @@ static void mendForBackEnd(llvm::Module &module) {
 }
 
 FailureOr<std::string> vyre::detail::generatePtx(Operation *kernels) {
-  auto target = cast<NVVM::NVVMTargetAttr>(cast<gpu::GPUModuleOp>(kernels).getTargetsAttr()[0]);
+  auto target = cast<NVVM::NVVMTargetAttr>(
+      cast<gpu::GPUModuleOp>(kernels).getTargetsAttr()[0]);
   llvm::Triple triple(target.getTriple());
   static const llvm::Target *backEnd = [&] {
     LLVMInitializeNVPTXTargetInfo();
@@ -99,25 +100,35 @@ FailureOr<std::string> vyre::detail::generatePtx(Operation *kernels) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     std::string unused;
-    return llvm::TargetRegistry::lookupTarget(llvm::Triple("nvptx64-nvidia-cuda"), unused);
+    return llvm::TargetRegistry::lookupTarget(
+        llvm::Triple("nvptx64-nvidia-cuda"), unused);
   }();
   std::unique_ptr<llvm::TargetMachine> machine(backEnd->createTargetMachine(
-      triple, target.getChip(), target.getFeatures(), {}, std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+      triple, target.getChip(), target.getFeatures(), {}, std::nullopt,
+      std::nullopt, llvm::CodeGenOptLevel::Aggressive));
   return generateCode(kernels, *machine, [&](llvm::Module &code) {
     mendForBackEnd(code);
     // Merging registers is quadratic too, and ptxas does it again.
-    if (llvm::all_of(code, [](llvm::Function &each) { return each.isDeclaration() || each.hasOptNone(); }))
+    if (llvm::all_of(code, [](llvm::Function &each) {
+          return each.isDeclaration() || each.hasOptNone();
+        }))
       machine->setOptLevel(llvm::CodeGenOptLevel::None);
   });
 }
 
-FailureOr<std::string> vyre::detail::assemble(StringRef ptx, StringRef chip, MLIRContext *context) {
+FailureOr<std::string> vyre::detail::assemble(StringRef ptx, StringRef chip,
+                                              MLIRContext *context) {
   Location loc = UnknownLoc::get(context);
   llvm::ErrorOr<std::string> ptxas = llvm::sys::findProgramByName("ptxas");
   if (!ptxas)
-    return emitError(loc, "a cubin needs ptxas, from the CUDA Toolkit, on the path");
-  llvm::Expected<std::string> cubin = runFilter({*ptxas, "-arch", chip, "/proc/self/fd/0", "-o", "/proc/self/fd/1", "--opt-level", "3"}, ptx);
+    return emitError(loc,
+                     "a cubin needs ptxas, from the CUDA Toolkit, on the path");
+  llvm::Expected<std::string> cubin =
+      runFilter({*ptxas, "-arch", chip, "/proc/self/fd/0", "-o",
+                 "/proc/self/fd/1", "--opt-level", "3"},
+                ptx);
   if (!cubin)
-    return emitError(loc, "cannot assemble the PTX with ") << *ptxas << ": " << llvm::toString(cubin.takeError());
+    return emitError(loc, "cannot assemble the PTX with ")
+           << *ptxas << ": " << llvm::toString(cubin.takeError());
   return std::move(*cubin);
 }

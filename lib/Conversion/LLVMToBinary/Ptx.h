@@ -14,7 +14,8 @@ constexpr llvm::StringLiteral kernelsName = "vyre.kernels";
 /// `kernels` is such a module.
 mlir::FailureOr<std::string> generatePtx(mlir::Operation *kernels);
 /// Runs `ptxas`.
-mlir::FailureOr<std::string> assemble(llvm::StringRef ptx, llvm::StringRef chip, mlir::MLIRContext *context);
+mlir::FailureOr<std::string> assemble(llvm::StringRef ptx, llvm::StringRef chip,
+                                      mlir::MLIRContext *context);
 
 } // namespace vyre::detail
 

@@ -37,9 +37,11 @@ BufferDescriptor::BufferDescriptor(Value converted, Value original)
       element(cast<BufferType>(original.getType()).getElementType()) {
   // Where the struct itself is in sight, taking a field of it folds away.
   for (Value value = converted;
-       auto bridge = value.getDefiningOp<UnrealizedConversionCastOp>();)
-    if ((value = bridge.getOperand(0)).getType() == converted.getType())
+       auto bridge = value.getDefiningOp<UnrealizedConversionCastOp>();) {
+    value = bridge.getOperand(0);
+    if (value.getType() == converted.getType())
       fields = value;
+  }
 }
 
 Value BufferDescriptor::create(OpBuilder &b, Location loc, Value address,

@@ -1,8 +1,8 @@
 //===- ConvertToNVVM.cpp - Programs become GPU kernels --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Conversion/VyreToLLVM/KernelLowering.h"
 #include "Conversion/LLVMToBinary/Ptx.h"
+#include "Conversion/VyreToLLVM/KernelLowering.h"
 #include "Conversion/VyreToNVVM/NVVM.h"
 #include "Dialect/Walks.h"
 #include "Vyre/Runtime/Abi.h"

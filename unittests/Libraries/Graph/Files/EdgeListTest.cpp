@@ -206,13 +206,15 @@ TEST_F(EdgeList, KeepsTheSidesOfABipartiteGraphApart) {
 }
 
 TEST_F(EdgeList, RefusesAnAdjacencyListWhoseLongRowsComeLate) {
-  for (std::string mark : {" ", ","}) {
+  for (auto [rest, wide, weighted] :
+       {std::array<std::string, 3>{" 0\n", "0 1 2", "0 1 0.5"},
+        {",0\n", "0,1,2", "0,1,0.5"}}) {
     std::string text;
     for (int node = 1; node <= 300; ++node)
-      text += std::to_string(node) + mark + "0\n";
-    EXPECT_THAT(summary(text + "0" + mark + "1" + mark + "2\n"),
-                HasSubstr("g:301: '0" + mark + "1" + mark + "2' may be a row"));
-    EXPECT_TRUE(read(text + "0" + mark + "1" + mark + "0.5\n"));
+      text += std::to_string(node) + rest;
+    EXPECT_THAT(summary(text + wide),
+                HasSubstr("g:301: '" + wide + "' may be a row"));
+    EXPECT_TRUE(read(text + weighted));
   }
 }
 
