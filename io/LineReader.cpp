@@ -63,6 +63,8 @@ void LineReader::skip(std::string_view line) {
   if (lastSkipped + 1 != number)
     skippedBytes = 0;
   lastSkipped = number;
+  if (isComment(line))
+    lastComment = line.substr(0, 4096);
   skippedBytes += line.size() + 1;
   if (skippedBytes <= maxLineBytes || !state)
     return;

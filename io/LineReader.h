@@ -84,6 +84,8 @@ public:
   }
 
   std::vector<FileWarning> warnings;
+  /// The start of the last comment that was skipped, which may be a header.
+  std::string lastComment;
 
 private:
   LineReader(ByteStream bytes, std::string name);

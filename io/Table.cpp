@@ -12,6 +12,18 @@
 
 namespace vyre::rt::detail {
 
+std::span<const Cell> valuesOf(const Row &row) {
+  return {row.cells.begin(), std::ranges::find_if(row.cells, [](Cell cell) {
+            return isComment(cell.text);
+          })};
+}
+
+bool Table::lineUp(const Row &one, const Row &other) const {
+  return valuesOf(one).size() == valuesOf(other).size() ||
+         (separator != ' ' && std::ranges::count(one.text, separator) ==
+                                  std::ranges::count(other.text, separator));
+}
+
 bool Table::isComplete(const Row &row) const {
   return row.cells.size() <= maxWidth &&
          std::ranges::all_of(requiredPlaces(), [&](size_t place) {
@@ -70,6 +82,14 @@ bool Table::split(Row &row) {
   if (splitText(row, row.text) || (bare != row.text && splitText(row, bare)))
     return true;
   splitCells(row.text, separator, cellLimit, row.cells);
+  // A spreadsheet keeps a record such as "0,0,1" in one cell.
+  if (std::string_view whole = row[0];
+      shape.values == TableShape::Values::Numbers && row.cells.size() == 1 &&
+      !row.cells[0].quoted.empty() && !row.cells[0].malformed) {
+    if (splitText(row, whole))
+      return true;
+    splitCells(row.text, separator, cellLimit, row.cells);
+  }
   return false;
 }
 
@@ -116,6 +136,28 @@ Result<std::string_view> Table::joinQuotedLines(std::string_view line) {
       "; close the quote on its own line",
       flags.quotesFlag.empty() ? "" : ", or if the cell is meant so, pass ",
       flags.quotesFlag);
+}
+
+/// Whether `line` has the letters of a heading, in any case and order.
+bool Table::isLikeHeading(std::string_view line) const {
+  return std::ranges::any_of(headings, [&](std::string_view heading) {
+    return std::ranges::is_permutation(heading, line, {}, {}, lower);
+  });
+}
+
+/// Whether `row` is a heading again, as where files were joined.
+Result<bool> Table::repeatsHeading() {
+  std::string_view text = trim(row.text);
+  if (!isLikeHeading(text))
+    return false;
+  if (std::ranges::count(headings, lowerCase(text)))
+    return true;
+  splitCells(text, separator, maxColumns, row.cells);
+  if (auto found = findColumns(row, true); found && found != places)
+    return lines.error(quote(text), " may be a header with its columns in "
+                                    "another order; put all rows in one order, "
+                                    "or quote its cells if it is data");
+  return false;
 }
 
 /// `row`, if it is laid out as data is.
@@ -179,7 +221,7 @@ static const char *findCellEnd(const char *at, char mark) {
 
 bool Table::readPlain(std::string_view line) {
   const char *at = line.data(), *end = at + line.size();
-  if ((!isLetter(*at) && !isDigit(*at)) || std::ranges::count(headings, line))
+  if ((!isLetter(*at) && !isDigit(*at)) || isLikeHeading(line))
     return false;
   row.line = lines.lineNumber();
   row.text = line;
@@ -202,15 +244,23 @@ Result<bool> Table::read(std::string_view line) {
   row.text = line;
   if (holdsNoData(line)) {
     // A value may start as a comment does, and a further column proves nothing.
-    if (!takesAnything && !trim(line).empty() &&
-        std::ranges::count(places, 0) && split(row))
-      return true;
-    if (takesAnything && !comment && isTightComment(line))
+    if (!std::ranges::count(places, 0)) {
+      if (isTightComment(line) && doubtComment() &&
+          (takesAnything || split(row)))
+        return lines.error(
+            "this line may be a comment, or a row: ", quote(line),
+            "; quote its first cell, or put a space after a comment's mark");
+    } else if (!takesAnything) {
+      if (!trim(line).empty() && split(row))
+        return true;
+    } else if (!comment && isTightComment(line)) {
       comment = doubtComment();
+    }
     lines.skip(line);
     return false;
   }
-  if (std::ranges::count(headings, trim(line))) {
+  VYRE_LET(isHeading, repeatsHeading());
+  if (isHeading) {
     if (takesAnything && !repeat)
       repeat = doubtRow();
     lines.skip(line);

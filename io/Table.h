@@ -30,6 +30,9 @@ struct Row {
 
 using Rows = std::span<const Row>;
 
+/// The cells before a comment.
+std::span<const Cell> valuesOf(const Row &row);
+
 /// A row's cells in the order of `TableShape::columns`.
 struct Record {
   const Row &row;
@@ -107,6 +110,8 @@ public:
   Record record() const { return {row, places}; }
   /// Whether `row` has a cell in each required column, and none too many.
   bool isComplete(const Row &row) const;
+  /// Whether both rows have as many cells, counting empty ones at their ends.
+  bool lineUp(const Row &one, const Row &other) const;
   /// Whether a row of `sample` that differs from `row` has `name` as a value.
   bool isNameElsewhere(std::string_view name, const Row &row) const;
 
@@ -139,6 +144,8 @@ private:
   bool split(Row &row);
   bool splitAnything(Row &row);
   Result<std::string_view> joinQuotedLines(std::string_view line);
+  bool isLikeHeading(std::string_view line) const;
+  Result<bool> repeatsHeading();
   std::optional<Doubt> doubtRow();
   std::optional<Doubt> doubtComment();
   tl::unexpected<Error> explain() const;
@@ -152,6 +159,7 @@ private:
   void setPlaces(std::vector<size_t> found, size_t headerCells);
   void splitTop(std::string_view text, uint64_t line, char mark);
   void findHeader();
+  void findHeaderInComment();
   double score();
   Status chooseSeparator(std::string_view text, uint64_t line);
   size_t countWordRows() const;
@@ -168,6 +176,8 @@ private:
   size_t minWidth = 0, extent = 0, maxWidth = 0;
   /// The heading and `sample`.
   std::vector<Row> top;
+  /// The last comment above `top`.
+  Row lastComment;
   bool isNamed = false;
   /// The last line above the data, and the first of the data if it may be a
   /// header instead.

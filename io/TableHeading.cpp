@@ -110,6 +110,24 @@ void Table::findHeader() {
   }
 }
 
+/// A header may stand behind a comment's mark, or call its first column "#".
+void Table::findHeaderInComment() {
+  Row row = lastComment;
+  row.text.remove_prefix(
+      std::min(row.text.find_first_not_of("#% "), row.text.size()));
+  for (char mark : {separator, ' '}) {
+    splitCells(row.text, mark, maxColumns, row.cells);
+    auto found = findColumns(row, !takesAnything);
+    if (found && found != places &&
+        (row.cells.size() == top[0].cells.size() ||
+         (mark != ' ' && lineUp(row, top[0])))) {
+      setPlaces(std::move(*found), row.cells.size());
+      header = &*top.insert(top.begin(), row);
+      return;
+    }
+  }
+}
+
 //===----------------------------------------------------------------------===//
 // The separator
 //===----------------------------------------------------------------------===//
@@ -120,6 +138,8 @@ void Table::splitTop(std::string_view text, uint64_t line, char mark) {
   top.clear();
   while (!text.empty() && top.size() < sampleRows) {
     Row row{++line, takeLine(text), {}};
+    if (top.empty() && isComment(row.text))
+      lastComment = row;
     if (holdsNoData(row.text))
       continue;
     bool open = CellScanner::endsInQuotes(row.text, mark);
@@ -188,15 +208,14 @@ Status Table::chooseSeparator(std::string_view text, uint64_t line) {
   return {};
 }
 
-/// The text from the first row on. `line` moves to the line above it.
-static std::string_view peekRows(LineReader &lines, uint64_t &line) {
+/// The first lines, as many as hold a sample of rows below the comments.
+static std::string_view peekRows(LineReader &lines) {
   for (size_t size = sampleBytes;; size *= 4) {
     std::string_view text = lines.peek(size), rest = text;
-    bool isAll = text.size() < size || size >= LineReader::maxLineBytes;
-    for (line = lines.lineNumber();
-         !rest.empty() && holdsNoData(takeLine(rest)); ++line)
-      text = rest;
-    if (isAll || text.size() >= sampleBytes / 2)
+    while (!rest.empty() && holdsNoData(takeLine(rest))) {
+    }
+    if (text.size() < size || size >= LineReader::maxLineBytes ||
+        rest.size() >= sampleBytes / 2)
       return text;
   }
 }
@@ -260,13 +279,19 @@ bool Table::holdsUnits(const Row &row) const {
 }
 
 Status Table::survey() {
-  uint64_t line = 0;
-  std::string_view text = peekRows(lines, line), rest = text;
+  uint64_t line = lines.lineNumber();
+  std::string_view text = peekRows(lines), rest = text;
+  lastComment = {line, lines.lastComment, {}};
   std::optional<char> given = flags.separator;
-  if (std::string_view first = takeLine(rest); isSeparatorLine(first)) {
-    given = given.value_or(first.back());
-    text = rest;
-    headingEnd = ++line;
+  for (uint64_t at = line + 1; !rest.empty(); ++at) {
+    std::string_view next = takeLine(rest);
+    if (isSeparatorLine(next)) {
+      given = given.value_or(next.back());
+      text = rest;
+      headingEnd = line = at;
+    }
+    if (!holdsNoData(next))
+      break;
   }
   if (given)
     splitTop(text, line, *given);
@@ -277,6 +302,8 @@ Status Table::survey() {
         row.text.find(separator) == text.npos)
       split(row);
 
+  if (!header && !top.empty() && flags.hasHeader != false)
+    findHeaderInComment();
   isNamed = header;
   size_t words = flags.hasHeader == false ? 0 : countWordRows(), start = 0;
   auto isData = [&](const Row &row) { return isComplete(row); };
@@ -312,7 +339,7 @@ Status Table::survey() {
   // What only --header skips would be data if it came again.
   for (const Row &row :
        Rows(top).first(isNamed ? start : std::min(start, words)))
-    headings.emplace_back(trim(row.text));
+    headings.push_back(lowerCase(trim(row.text)));
   return {};
 }
 

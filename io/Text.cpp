@@ -40,7 +40,9 @@ bool isComment(std::string_view line) {
   line = trim(line);
   if (line.starts_with('#'))
     return !startsWithErrorCell(line);
-  return line.starts_with('%') || line.starts_with("```");
+  return line.starts_with('%') || line.starts_with("```") ||
+         (line.find_first_not_of("-=+|:,; \t") == line.npos &&
+          (line.find("---") != line.npos || line.find("===") != line.npos));
 }
 
 bool isTightComment(std::string_view line) {
@@ -74,11 +76,9 @@ bool isOneOf(std::string_view word,
 }
 
 std::string lowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char &c : lower)
-    if (c >= 'A' && c <= 'Z')
-      c += 'a' - 'A';
-  return lower;
+  std::string result(text);
+  std::ranges::transform(text, result.begin(), lower);
+  return result;
 }
 
 std::string printable(std::string_view text) {

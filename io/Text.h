@@ -21,6 +21,10 @@ inline bool isBinary(char c) {
   return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r');
 }
 
+inline char lower(char c) {
+  return isLetter(c) ? static_cast<char>(c | 32) : c;
+}
+
 std::string_view trimSlowly(std::string_view text);
 
 /// `text` without blanks, no-break spaces and byte order marks at its ends.
@@ -33,7 +37,7 @@ inline std::string_view trim(std::string_view text) {
 /// Removes the first line of `text` and returns it without its end.
 std::string_view takeLine(std::string_view &text);
 
-/// Whether a line is a `#` or `%` comment, or a Markdown code fence.
+/// Whether a line is a `#` or `%` comment, a code fence, or a rule of dashes.
 bool isComment(std::string_view line);
 
 /// Whether a line starts like "#word", as a row of names may too.
@@ -51,10 +55,9 @@ bool isOneOf(std::string_view word,
 /// With the ASCII letters in lower case.
 std::string lowerCase(std::string_view text);
 
-/// Whether `lowerCase(text)` would be `lower`.
-inline bool equalsLower(std::string_view text, std::string_view lower) {
-  return std::ranges::equal(text, lower, {},
-                            [](char c) { return isLetter(c) ? c | 32 : c; });
+/// Whether `lowerCase(text)` would be `word`.
+inline bool equalsLower(std::string_view text, std::string_view word) {
+  return std::ranges::equal(text, word, {}, lower);
 }
 
 /// With control characters escaped, so that a terminal shows them.

@@ -20,5 +20,9 @@ LogicalResult vyre::verifyAllocated(ProgramOp program, Space space,
     return success();
   return program.emitOpError("expected at most ")
          << limit << " bytes of " << stringifySpace(space) << " memory, found "
-         << bytes << "; use 'vyre.scratch' for more";
+         << bytes
+         << (program.getLevel() == Level::Distributed
+                 ? ", with what the passes added; raise the target's limit, or "
+                   "disable optimisations"
+                 : "; use 'vyre.scratch' for more");
 }

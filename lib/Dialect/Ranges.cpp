@@ -90,6 +90,10 @@ private:
              arith::AndIOp, arith::MinUIOp, arith::MaxUIOp, arith::SelectOp,
              arith::ExtUIOp, arith::TruncIOp, arith::RemUIOp>(op))
       return std::nullopt;
+    // Integers wrap whatever a flag promises.
+    if (auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(*op);
+        flags && (flags.hasNoSignedWrap() || flags.hasNoUnsignedWrap()))
+      return std::nullopt;
     Range found;
     op.inferResultRanges(
         llvm::map_to_vector(op->getOperands(),

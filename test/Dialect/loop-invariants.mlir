@@ -95,6 +95,18 @@ vyre.program @remainders(%m: i32, %n: i32) level(work) {
   }
 }
 
+// A sum wraps to zero, whatever its flag promises.
+// CHECK-LABEL: @wrapped_divisor(
+// CHECK: vyre.forall
+// CHECK-NEXT: %rest = arith.remui
+vyre.program @wrapped_divisor(%m: i32, %n: i32) level(work) {
+  %one = arith.constant 1 : i32
+  %next = arith.addi %n, %one overflow<nuw> : i32
+  vyre.forall %i = %m to %next {
+    %rest = arith.remui %m, %next : i32
+  }
+}
+
 // What uses a remainder that stays must stay too.
 // CHECK-LABEL: @after_remainder(
 // CHECK-NEXT: vyre.forall

@@ -5,6 +5,7 @@
 #include "Vyre/Conversion/KernelTypeConverter.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Parser/Parser.h"
@@ -43,6 +44,47 @@ struct AnyOp : Op<AnyOp, OpTrait::VariadicOperands, OpTrait::VariadicResults,
   }
 };
 
+/// Gives an element three times, and has its bounds checked.
+struct SpreadOp
+    : Op<SpreadOp, OpTrait::NOperands<2>::Impl, OpTrait::OneResult,
+         MemoryEffectOpInterface::Trait, vyre::AccessOpInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SpreadOp)
+  using Op::Op;
+  static StringRef getOperationName() { return "own.spread"; }
+  static ArrayRef<StringRef> getAttributeNames() { return {}; }
+
+  auto getBuffer() { return cast<TypedValue<vyre::BufferType>>(getOperand(0)); }
+  auto getIndex() { return cast<TypedValue<IntegerType>>(getOperand(1)); }
+  bool getInBounds() { return (*this)->hasAttr("in_bounds"); }
+  void setInBounds(bool holds) {
+    if (holds)
+      (*this)->setAttr("in_bounds", UnitAttr::get(getContext()));
+    else
+      (*this)->removeAttr("in_bounds");
+  }
+  void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+    effects.emplace_back(MemoryEffects::Read::get(), &(*this)->getOpOperand(0));
+  }
+};
+
+struct LowerSpread : ConversionPattern {
+  LowerSpread(const TypeConverter &types, MLIRContext *context)
+      : ConversionPattern(types, "own.spread", 1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op, ArrayRef<Value> operands,
+                                ConversionPatternRewriter &b) const override {
+    Location loc = op->getLoc();
+    Value element =
+        LLVM::LoadOp::create(b, loc, b.getI32Type(),
+                             BufferDescriptor(operands[0], op->getOperand(0))
+                                 .getAddress(b, loc, operands[1]));
+    b.replaceOp(op, b.create(loc, b.getStringAttr("own.op"),
+                             {element, element, element}, op->getResultTypes(),
+                             b.getNamedAttr("kind", b.getStringAttr("pack"))));
+    return success();
+  }
+};
+
 struct Lower : ConversionPattern {
   Lower(const TypeConverter &types, MLIRContext *context)
       : ConversionPattern(types, "own.op", 1, context) {}
@@ -66,6 +108,8 @@ struct Lower : ConversionPattern {
             LLVM::ExtractValueOp::create(b, loc, operands[0], i));
     } else if (kind == "twice") {
       result = LLVM::AddOp::create(b, loc, operands[0], operands[0]);
+    } else if (kind == "tanh") {
+      result = math::TanhOp::create(b, loc, operands[0]);
     } else if (kind == "first" || kind == "bump") {
       Value one = arith::ConstantIntOp::create(b, loc, 1, 32);
       Value address =
@@ -89,7 +133,7 @@ struct InKernels : vyre::KernelDialectInterface {
   explicit InKernels(Dialect *dialect) : KernelDialectInterface(dialect) {}
 
   bool canRun(Operation *op) const override {
-    return cast<AnyOp>(op).getKind() != "host";
+    return isa<SpreadOp>(op) || cast<AnyOp>(op).getKind() != "host";
   }
   void populatePatterns(vyre::KernelTypeConverter &types,
                         RewritePatternSet &patterns) const override {
@@ -98,7 +142,7 @@ struct InKernels : vyre::KernelDialectInterface {
       return LLVM::LLVMStructType::getLiteral(type.getContext(),
                                               {word, word, word});
     });
-    patterns.add<Lower>(types, getContext());
+    patterns.add<Lower, LowerSpread>(types, getContext());
   }
 };
 
@@ -107,7 +151,7 @@ struct OwnDialect : Dialect {
   static StringRef getDialectNamespace() { return "own"; }
   explicit OwnDialect(MLIRContext *context)
       : Dialect("own", context, TypeID::get<OwnDialect>()) {
-    addOperations<AnyOp>();
+    addOperations<AnyOp, SpreadOp>();
     addTypes<TripleType>();
     addInterfaces<InKernels>();
   }
@@ -194,6 +238,25 @@ TEST_F(ForeignOps, KeepTheirOwnTypesAcrossBarriers) {
                      {13, 5, 13});
 }
 
+TEST_F(ForeignOps, HaveTheirBoundsCheckedWhateverTheyGive) {
+  std::string body = R"(
+    vyre.forall %i = %0 to %n {
+      %triple = "own.spread"(%in, %i) : (!vyre.buffer<i32, read>, i32) -> !own.triple
+      %sum = "own.op"(%triple) {kind = "sum"} : (!own.triple) -> i32
+      vyre.store %sum, %out[%i] : !rw
+    })";
+  expectOnAllDevices(body, {21});
+  mlir::FailureOr<rt::Artifact> artifact = build(body);
+  for (rt::DeviceKind kind : {rt::DeviceKind::Cpu, rt::DeviceKind::Sim}) {
+    rt::Device device = unwrap(rt::Device::open({.kind = kind}));
+    EXPECT_THAT(
+        unwrap(device.load(*artifact))
+            .launch("p", {{"out", unwrap(device.zeros<uint32_t>(2))},
+                          {"in", unwrap(device.zeros<uint32_t>(1))}}),
+        failsWith(rt::ErrorKind::Fault, "load from 'in' is out of bounds"));
+  }
+}
+
 TEST_F(ForeignOps, KeepIndexesAndOddWidths) {
   expectOnAllDevices(R"(
     vyre.forall %i = %0 to %n {
@@ -231,6 +294,11 @@ TEST_F(ForeignOps, AreRefusedWithTheCause) {
         "if it gives a buffer"},
        {R"(%x = "own.op"(%in) {kind = "bump"} : (!vyre.buffer<i32, read>) -> i32)",
         "expected a buffer that it may write"},
+       {R"(%f = arith.bitcast %n : i32 to f32
+           %g = "own.op"(%f) {kind = "tanh"} : (f32) -> f32
+           %x = arith.bitcast %g : f32 to i32
+           vyre.store %x, %out[%0] : !rw)",
+        "needs a maths library"},
        {R"(%x = "own.op"(%n) {kind = "forgotten"} : (i32) -> i32
                vyre.store %x, %out[%0] : !rw)",
         "failed to legalize operation 'own.op'"}}) {

@@ -122,7 +122,7 @@ def Vyre_TargetAttr : AttrDef<Vyre_Dialect, "Target"> {
     | | `gpu` | `cpu` | |
     |---|--:|--:|---|
     | `lanes` | 32 | 1 | invocations that run in step. No back end has another number |
-    | `invocations` | 1024 | 1024 | the most in a workgroup, from 256 on. With fewer, each may have more registers |
+    | `invocations` | 1024 | 1024 | the most in a workgroup. A GPU may be given as few as 256, and each may then have more registers |
     | `workgroup_bytes` | 49152 | 49152 | memory of a workgroup, the compiler's own included |
     | `private_bytes` | 524288 | 262144 | memory of an invocation, likewise |
 

@@ -9,7 +9,8 @@ include "mlir/Pass/PassBase.td"
 class Vyre_Pass<string name> : Pass<"vyre-" # name, "::vyre::ProgramOp"> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect",
-                           "::mlir::scf::SCFDialect"];
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::ub::UBDialect"];
 }
 
 def Vyre_TargetOption : Option<"target", "target", "::vyre::TargetKind",

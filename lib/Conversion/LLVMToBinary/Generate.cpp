@@ -39,10 +39,20 @@ static bool isTooLong(llvm::Function &function) {
   return false;
 }
 
+/// The SLP vectoriser's time grows with the cube of a block's arguments.
+static bool isAffordable(llvm::StringRef pass, llvm::Any unit) {
+  auto *function = llvm::any_cast<const llvm::Function *>(&unit);
+  return pass != "SLPVectorizerPass" ||
+         llvm::all_of(**function, [](const llvm::BasicBlock &block) {
+           return llvm::hasNItemsOrLess(block.phis(), 64);
+         });
+}
+
 static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   llvm::PassInstrumentationCallbacks callbacks;
   llvm::OptNoneInstrumentation skipsLongFunctions(/*DebugLogging=*/false);
   skipsLongFunctions.registerCallbacks(callbacks);
+  callbacks.registerShouldRunOptionalPassCallback(isAffordable);
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
   // Unrolling in part doubles the time to compile for the CPU, and gains

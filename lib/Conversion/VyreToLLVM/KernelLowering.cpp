@@ -40,7 +40,6 @@ Value KernelLowering::selectId(Operation *op, U32 localId, U32 workgroupSize,
   return isa<WorkgroupIdOp>(op) ? workgroupId : gridSize;
 }
 
-//===----------------------------------------------------------------------===//
 Value KernelLowering::allocate(OpBuilder &b, AllocOp op) {
   BufferType type = op.getType();
   Value count = LLVM::ConstantOp::create(b, op.getLoc(), b.getI32Type(),
@@ -202,6 +201,21 @@ LogicalResult KernelLowering::convertUpstreamOps() {
          << left.front().getResultTypes();
 }
 
+/// An embedder's pattern may make these, for which a back end would abort.
+static LogicalResult verifyNeedsNoLibrary(Operation *function) {
+  using namespace LLVM;
+  WalkResult result = function->walk([](Operation *op) -> WalkResult {
+    if (!isa<ACosOp, ASinOp, ATan2Op, ATanOp, CoshOp, CosOp, Exp10Op, Exp2Op,
+             ExpOp, FRemOp, Log10Op, Log2Op, LogOp, PowIOp, PowOp, SinhOp,
+             SinOp, SincosOp, TanhOp, TanOp>(op))
+      return success();
+    return op->emitError("a pattern gave '")
+           << op->getName()
+           << "', which needs a maths library, and device code has none";
+  });
+  return failure(result.wasInterrupted());
+}
+
 LogicalResult KernelLowering::run(OpBuilder &at) {
   if (failed(verifyReady(program.getBodyRegion())))
     return failure();
@@ -220,7 +234,8 @@ LogicalResult KernelLowering::run(OpBuilder &at) {
   bool isConverted = succeeded(convertForeignOps()) &&
                      succeeded(convertOwnOps()) &&
                      succeeded(flattenControlFlow(function)) &&
-                     succeeded(convertUpstreamOps());
+                     succeeded(convertUpstreamOps()) &&
+                     succeeded(verifyNeedsNoLibrary(function));
   program.erase();
   return success(isConverted);
 }

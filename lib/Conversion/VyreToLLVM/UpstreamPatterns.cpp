@@ -16,17 +16,18 @@ using namespace vyre;
 using namespace vyre::detail;
 
 namespace {
-/// Such a buffer is empty, so that each access to it faults.
-struct LowerPoisonBuffer : OpConversionPattern<ub::PoisonOp> {
+/// Such a buffer is empty, so that each access to it faults. A value of an
+/// embedder's type is what its op gives after a fault.
+struct LowerPoisonToZero : OpConversionPattern<ub::PoisonOp> {
   using OpConversionPattern::OpConversionPattern;
 
   LogicalResult
   matchAndRewrite(ub::PoisonOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    if (!isa<BufferType>(op.getType()))
+    Type type = getTypeConverter()->convertType(op.getType());
+    if (!type || op.getType().isIntOrIndexOrFloat())
       return failure();
-    rewriter.replaceOpWithNewOp<LLVM::ZeroOp>(
-        op, getTypeConverter()->convertType(op.getType()));
+    rewriter.replaceOpWithNewOp<LLVM::ZeroOp>(op, type);
     return success();
   }
 };
@@ -40,7 +41,7 @@ void vyre::detail::populateUpstreamPatterns(const KernelTypeConverter &types,
   ub::populateUBToLLVMConversionPatterns(types, patterns);
   // These give LLVM's intrinsics. The patterns for NVVM would call libdevice.
   populateMathToLLVMConversionPatterns(types, patterns);
-  patterns.add<LowerPoisonBuffer>(types, patterns.getContext(), /*benefit=*/2);
+  patterns.add<LowerPoisonToZero>(types, patterns.getContext(), /*benefit=*/2);
 
   // Upstream would give poison for a float that does not fit, and leave the
   // choice of a zero open.

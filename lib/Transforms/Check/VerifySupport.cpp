@@ -7,8 +7,6 @@
 #include "Vyre/Analysis/LaunchExpression.h"
 #include "Vyre/Dialect/KernelInterface.h"
 
-#include "mlir/Dialect/UB/IR/UBOps.h"
-
 namespace vyre {
 #define GEN_PASS_DEF_VERIFYSUPPORTPASS
 #include "Vyre/Transforms/Passes.h.inc"
@@ -62,7 +60,9 @@ static LogicalResult verifyEffects(Operation *op) {
                       ? dyn_cast<BufferType>(effect.getValue().getType())
                       : nullptr;
     if (!buffer || (!writes && !isa<MemoryEffects::Read>(effect.getEffect())))
-      return refuse("with other effects than reads and writes of its buffers");
+      return refuse(
+          "with other effects than reads and writes of its buffers; declare "
+          "each on its operand, as in 'Arg<..., [MemWrite]>'");
     if (!(writes ? buffer.isWritable() : buffer.isReadable()))
       return op->emitOpError("expected a buffer that it may ")
              << (writes ? "write" : "read") << ", found " << buffer;

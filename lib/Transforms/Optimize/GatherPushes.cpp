@@ -19,9 +19,15 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-/// Together these take a third of the workgroup memory.
-constexpr uint32_t stagingBytes = 8192;
 constexpr size_t maxStagedQueues = 2;
+constexpr uint32_t fewestStagingBytes = 256;
+
+/// The queues together take a third of the memory at most.
+static uint32_t getStagingBytes(TargetAttr target) {
+  uint32_t limit =
+      target.isCpu() ? target.getPrivateBytes() : target.getWorkgroupBytes();
+  return std::min<uint32_t>(8192, llvm::bit_floor(limit / 3 / maxStagedQueues));
+}
 
 U32 vyre::detail::increment(Words count) {
   if (count.type().getSpace() == Space::Workgroup)
@@ -47,7 +53,8 @@ bool vyre::detail::ownCounter(ArrayRef<PushOp> pushes, Operation *parent) {
 Staging::Staging(ProgramBuilder &b, PushOp like, Pool &pool)
     : b(b), queue(b, like.getQueue(), /*inBounds=*/true),
       counter(like.getCounter()), scope(like.getScope()),
-      capacity(stagingBytes / queue.type().getElementBytes()),
+      capacity(getStagingBytes(getTarget(like)) /
+               queue.type().getElementBytes()),
       count(pool.takeWords(b, getValueName(queue) + "_count", 1)),
       values(pool.take(b, getValueName(queue) + "_private",
                        queue.type().getElementType(), capacity)),
@@ -116,6 +123,11 @@ struct GatherPushes : vyre::impl::GatherPushesPassBase<GatherPushes> {
           remarkDone(first, "gather-pushes",
                      "a task counts its pushes in its own memory");
           countInTask(b, parent, pushes, pool);
+          continue;
+        }
+        if (getStagingBytes(getTarget(first)) < fewestStagingBytes) {
+          remarkDeclined(first, "gather-pushes",
+                         "the target has too little memory");
           continue;
         }
         Type element = first.getValue().getType();

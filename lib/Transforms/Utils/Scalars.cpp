@@ -20,7 +20,9 @@ bool vyre::detail::isNonZero(Value value, unsigned depth) {
 }
 
 Value vyre::detail::zeroOf(ProgramBuilder &b, Type type) {
-  return b.constant(b.getZeroAttr(type));
+  // The conversion makes zeros of what has no constant.
+  return type.isIntOrIndexOrFloat() ? b.constant(b.getZeroAttr(type))
+                                    : b.make<ub::PoisonOp>(type);
 }
 
 Values vyre::detail::zerosOf(ProgramBuilder &b, TypeRange types) {

@@ -9,13 +9,6 @@
 
 namespace vyre::rt::detail {
 
-/// The cells before a comment.
-static std::span<const Cell> valuesOf(const Row &row) {
-  return {row.cells.begin(), std::ranges::find_if(row.cells, [](Cell cell) {
-            return isComment(cell.text);
-          })};
-}
-
 static bool holdsIntegers(const Row &row) {
   return std::ranges::all_of(valuesOf(row), [](const Cell &cell) {
     return parsePlainInteger(cell.text).has_value();
@@ -26,13 +19,6 @@ static bool isRectangular(Rows rows) {
   return std::ranges::all_of(rows, [&](const Row &row) {
     return row.cells.size() == rows.front().cells.size();
   });
-}
-
-/// Whether both rows have as many cells, counting empty ones at their ends.
-static bool lineUp(const Row &one, const Row &other, char separator) {
-  return valuesOf(one).size() == valuesOf(other).size() ||
-         (separator != ' ' && std::ranges::count(one.text, separator) ==
-                                  std::ranges::count(other.text, separator));
 }
 
 /// Three weighted edges are a square of numbers too, so a matrix must also be
@@ -67,6 +53,45 @@ static bool isLabelledMatrix(const Row &top, Rows rows) {
   return true;
 }
 
+bool mayBeNeighbour(const Row &row, size_t place) {
+  std::string_view cell = row[place];
+  if (isNumber(row[1]))
+    return parsePlainInteger(row[1]) && parsePlainInteger(cell);
+  return !cell.empty() && !isNumber(cell) && !isComment(cell) &&
+         !isMissingValue(cell) && !cell.starts_with('{') && !isDirection(cell);
+}
+
+bool isDirection(std::string_view cell) {
+  return equalsLower(cell, "directed") || equalsLower(cell, "undirected");
+}
+
+/// Whether `row` starts with words that no other row has as ids.
+static bool sharesNoName(const Table &table, const Row &row) {
+  return !(isNumber(row[0]) && isNumber(row[1])) &&
+         !table.isNameElsewhere(row[0], row) &&
+         !table.isNameElsewhere(row[1], row);
+}
+
+/// The first row whose target is like "b,c", where "b" is a source.
+static const Row *findListOfTargets(const Table &table) {
+  size_t source = table.places[0], target = table.places[1];
+  auto anySource = [&](auto test) {
+    return std::ranges::any_of(
+        table.sample, [&](const Row &row) { return test(row[source]); });
+  };
+  auto mayBeList = [](std::string_view id) {
+    return id.find_first_of(",;|") != id.npos;
+  };
+  if (anySource(mayBeList))
+    return nullptr;
+  for (const Row &row : table.sample)
+    if (mayBeList(row[target]) && row[target].find('(', 1) == row.text.npos)
+      for (std::string_view part : splitWords(row[target]))
+        if (anySource([&](std::string_view id) { return id == part; }))
+          return &row;
+  return nullptr;
+}
+
 /// The first row that lists several neighbours of a node, if it seems to.
 static const Row *findAdjacencyRow(const Table &table) {
   Rows rows = table.sample;
@@ -77,14 +102,23 @@ static const Row *findAdjacencyRow(const Table &table) {
   for (const Row &row : rows)
     if (width(row) > 2 && table.isNameElsewhere(row[2], row))
       return &row;
+  for (const Row &row : rows)
+    for (size_t place = 2; place < width(row); ++place)
+      if (!mayBeNeighbour(row, place))
+        return nullptr;
   const Row &longest = *std::ranges::max_element(rows, {}, width);
+  // A title has its own message, and so has a row without its ids.
+  if (!table.isComplete(longest) ||
+      (&longest == rows.data() && isRectangular(rows.subspan(1)) &&
+       sharesNoName(table, longest)))
+    return nullptr;
   // An empty third cell is a missing weight.
   auto isLikeLongest = [&](const Row &row) {
     return width(row) == width(longest) ||
-           (width(longest) == 3 && lineUp(row, longest, table.separator));
+           (width(longest) == 3 && isNumber(longest[2]) &&
+            table.lineUp(row, longest));
   };
-  return width(longest) > 2 && std::ranges::all_of(rows, holdsIntegers) &&
-                 !std::ranges::all_of(rows, isLikeLongest)
+  return width(longest) > 2 && !std::ranges::all_of(rows, isLikeLongest)
              ? &longest
              : nullptr;
 }
@@ -109,6 +143,8 @@ Status checkIsEdgeList(const LineReader &lines, const Table &table) {
                          "the file looks like an adjacency matrix, which is "
                          "not read; write an edge a row, or pass --format "
                          "edge-list if it has that already");
+  if (const Row *row = findListOfTargets(table))
+    return mayListNeighbours(lines, *row);
   auto fitsHeader = [&](const Row &row) {
     return header && valuesOf(row).size() <= header->cells.size();
   };
@@ -148,11 +184,8 @@ Status checkFirstEdge(const LineReader &lines, const Table &table) {
     return {};
   const Row &first = data[0];
   Rows below = data.subspan(1);
-  bool standsOut = isRectangular(below) &&
-                   !lineUp(first, below[0], table.separator) &&
-                   !(isNumber(first[0]) && isNumber(first[1])) &&
-                   !table.isNameElsewhere(first[0], first) &&
-                   !table.isNameElsewhere(first[1], first);
+  bool standsOut = isRectangular(below) && !table.lineUp(first, below[0]) &&
+                   sharesNoName(table, first);
   if (!standsOut && !readsAsHeader(first, below))
     return {};
   return lines.errorAt(first.line, quote(first.text),

@@ -16,6 +16,12 @@ namespace vyre::rt::detail {
 /// Refuses an adjacency matrix and an adjacency list.
 Status checkIsEdgeList(const LineReader &lines, const Table &table);
 
+/// Whether the cell at `place` is of the same kind as the second of `row`.
+bool mayBeNeighbour(const Row &row, size_t place);
+
+/// Whether `cell` calls an edge directed or undirected, as Gephi does.
+bool isDirection(std::string_view cell);
+
 /// The error for a `row` that may list several neighbours of a node.
 tl::unexpected<Error> mayListNeighbours(const LineReader &lines,
                                         const Row &row);

@@ -1,6 +1,7 @@
 //===- EdgeList.cpp - Edge lists, CSV and TSV -----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "io/Numbers.h"
 #include "io/Table.h"
 #include "io/Text.h"
 #include "libraries/graph/files/EdgeChecks.h"
@@ -72,9 +73,15 @@ Status EdgeListReader::readHeading() {
                          source + 1, " and targets in column ", target + 1);
   for (const Row &row : data)
     for (size_t place = 0; place < row.cells.size() && !directionPlace; ++place)
-      if (place != source && place != target &&
-          isOneOf(lowerCase(row[place]), {"directed", "undirected"}))
+      if (place != source && place != target && isDirection(row[place]))
         directionPlace = place;
+  // The first rows may all leave it open.
+  for (size_t place = 0; table.header && place < table.header->cells.size();
+       ++place)
+    if (!directionPlace && hasStem((*table.header)[place], "type direction") &&
+        std::ranges::all_of(data,
+                            [&](const Row &row) { return row[place].empty(); }))
+      directionPlace = place;
   separator = table.separator;
   table.cellLimit =
       std::max({source + 1, target + 1, size_t{kindColumn},
@@ -121,14 +128,20 @@ Status EdgeListReader::readRow(std::string_view line) {
       return {};
   }
   const Row &row = table.row;
-  if (expectsPairs && row.cells.size() > 2 && parsePlainInteger(row[2]) &&
-      parsePlainInteger(row[1]))
+  if (expectsPairs && row.cells.size() > 2 && mayBeNeighbour(row, 2))
     return mayListNeighbours(lines, row);
   Record record = table.record();
   std::string_view source = record[0].unescaped(sourceStorage);
   std::string_view target = record[1].unescaped(targetStorage);
-  if (isBipartite)
-    target = targetStorage = "right:" + std::string(target);
+  if (isBipartite) {
+    auto spell = [&](std::string_view id) {
+      std::optional<Numeral> number =
+          options.names ? std::nullopt : parseNumeral(id);
+      return number ? number->text : std::string(id);
+    };
+    source = sourceStorage = spell(source);
+    target = targetStorage = "right:" + spell(target);
+  }
   bool needsReverse = directionPlace && !options.undirected &&
                       source != target &&
                       equalsLower(row[*directionPlace], "undirected");

@@ -104,10 +104,9 @@ namespace {
 enum class Claim { None, Undirected, Bipartite };
 } // namespace
 
-/// What the first line says of an edge list, as KONECT and SNAP write it.
-static Claim findClaim(LineReader &lines) {
-  std::string_view text = lines.peek(1);
-  std::string line = lowerCase(trim(takeLine(text)));
+/// What a comment says of an edge list, as KONECT and SNAP write it.
+static Claim getClaim(std::string_view comment) {
+  std::string line = lowerCase(trim(comment));
   if (line.starts_with("# undirected graph"))
     return Claim::Undirected;
   if (!line.starts_with('%'))
@@ -121,6 +120,18 @@ static Claim findClaim(LineReader &lines) {
   return words[0].text == "sym"   ? Claim::Undirected
          : words[0].text == "bip" ? Claim::Bipartite
                                   : Claim::None;
+}
+
+/// The first claim above the rows.
+static Claim findClaim(LineReader &lines) {
+  for (std::string_view text = lines.peek(size_t{64} << 10); !text.empty();) {
+    std::string_view line = takeLine(text);
+    if (Claim claim = getClaim(line); claim != Claim::None)
+      return claim;
+    if (!holdsNoData(line) && !isSeparatorLine(line))
+      break;
+  }
+  return Claim::None;
 }
 
 static Result<GraphFormat> chooseFormat(LineReader &lines,
@@ -179,8 +190,10 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
   VYRE_TRY(checkOptions(options));
   VYRE_LET(lines, LineReader::open(path, options.progress));
   Claim claim = findClaim(lines);
-  if (std::string_view line; claim != Claim::None)
-    lines.next(line);
+  // Among names, "%sym unweighted" might be an edge.
+  if (std::string_view first = lines.peek(1);
+      getClaim(takeLine(first)) != Claim::None)
+    lines.next(first);
   VYRE_LET(format,
            options.format ? *options.format : chooseFormat(lines, path));
   Result<GraphFile> graph = readAs(format, lines, options, claim);

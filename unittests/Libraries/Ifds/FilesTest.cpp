@@ -139,6 +139,7 @@ TEST(NodeFile, ReadsNodesAndTablesOfThem) {
         ",proc,block,fact\n0,1,2,3\n1,0,0,1\n",
         "why;proc;block;fact\nline 1;1;2;3\n;0;0;1 # main\n",
         "proc\tblock\tfact\tproc_name\n1\t2\t3\tf\n0,0,1\n",
+        "node\n\"1,2,3\"\n\"0,0,1\"\n", "# fact,proc,block\n3,1,2\n1,0,0\n",
         "Seeds of main\n1,2,3\n0,0,1\n",
         "procedure,block_id,fact_id\n1,2,3\n0,0,1\n",
         "proc,block,fact,name\n(id),(id),(id),(text)\n1,2,3,f\n0,0,1,g\n",

@@ -161,6 +161,12 @@ TEST_F(EdgeList, RefusesWhatItMightMisreadUntilAnOptionSettlesIt) {
             "1>2 2>3 3>1"},
            {"a b\nb c a\nc a\n", "g:2: 'b c a' may be a row of an adjacency",
             edgeList, "a>b b>c c>a"},
+           {"a b c\nb d\nd e f g\n", "g:3: 'd e f g' may be a row of an",
+            edgeList, "a>b b>d d>e"},
+           {"a,b,c\nb,d,\n", "g:1: 'a,b,c' may be a row of an", edgeList,
+            "a>b b>d"},
+           {"from,to\na,\"b,c\"\nb,d\n", "g:2: 'a,\"b,c\"' may be a row of an",
+            edgeList, "a>b,c b>d"},
            {"a: b\n", "may be a row of an adjacency", edgeList, "a:>b"},
            {"0,1,0\n0,0,1\n1,0,0\n",
             "g:1: the file looks like an adjacency matrix", edgeList,
@@ -186,7 +192,8 @@ TEST_F(EdgeList, RefusesWhatItMightMisreadUntilAnOptionSettlesIt) {
 
 TEST_F(EdgeList, IsUndirectedWhereItSaysSo) {
   for (const char *text :
-       {"% sym unweighted\n1 2\n2 2\n", "# Undirected graph: g\n1 2\n2 2\n",
+       {"% sym unweighted\n1 2\n2 2\n", "\n% mine\n% sym\n1 2\n2 2\n",
+        "sep=;\n% sym\n1;2\n2;2\n", "# Undirected graph: g\n1 2\n2 2\n",
         "Source,Target,Type\n1,2,Undirected\n2,2,Undirected\n"})
     for (bool undirected : {false, true}) {
       options.undirected = undirected;
@@ -194,6 +201,10 @@ TEST_F(EdgeList, IsUndirectedWhereItSaysSo) {
     }
   options.undirected = false;
   EXPECT_EQ(summary("% asym unweighted\n1 2\n"), "1>2");
+  std::string late = "Source,Target,Type\n";
+  for (int row = 0; row < 300; ++row)
+    late += "1,1,\n";
+  EXPECT_EQ(unwrap(read(late + "1,2,Undirected\n")).csr.targets.size(), 302U);
   options.kindColumn = 4;
   EXPECT_EQ(summary("a,b,directed,1\nb,c,undirected,2\n"), "a>b/1 b>c/2 c>b/2");
 }
@@ -201,14 +212,16 @@ TEST_F(EdgeList, IsUndirectedWhereItSaysSo) {
 TEST_F(EdgeList, KeepsTheSidesOfABipartiteGraphApart) {
   const char *text = "%bip unweighted\n% 2 2 1\n1 1\n2 1\n";
   EXPECT_EQ(summary(text), "1>right:1 right:1>1 right:1>2 2>right:1");
+  EXPECT_EQ(summary("% mine\n% bip\n1 1\n2.0 +1\n"), summary(text));
   options.format = GraphFormat::EdgeList;
   EXPECT_EQ(summary(text), "1>1 2>1");
 }
 
 TEST_F(EdgeList, RefusesAnAdjacencyListWhoseLongRowsComeLate) {
-  for (auto [rest, wide, weighted] :
+  for (const auto &[rest, wide, weighted] :
        {std::array<std::string, 3>{" 0\n", "0 1 2", "0 1 0.5"},
-        {",0\n", "0,1,2", "0,1,0.5"}}) {
+        {",0\n", "0,1,2", "0,1,0.5"},
+        {"a b\n", "b c d", "b c 7"}}) {
     std::string text;
     for (int node = 1; node <= 300; ++node)
       text += std::to_string(node) + rest;
@@ -216,6 +229,35 @@ TEST_F(EdgeList, RefusesAnAdjacencyListWhoseLongRowsComeLate) {
                 HasSubstr("g:301: '" + wide + "' may be a row"));
     EXPECT_TRUE(read(text + weighted));
   }
+}
+
+TEST_F(EdgeList, FindsAHeaderBehindACommentsMark) {
+  for (const char *text :
+       {"#,source,target\n1,10,20\n2,20,30\n",
+        "sep=;\n#;from;to\n1;10;20\n2;20;30\n",
+        "# time,source,target\n7,10,20\n8,20,30\n",
+        "# Mine\n# ToNodeId\tFromNodeId\n20\t10\n30\t20\n",
+        "% to from\n20\t10\n30\t20\n", "# edges to or from\n10 20\n20 30\n",
+        "#\tfrom\tto\n10\t20\n20\t30\n"})
+    EXPECT_EQ(summary(text), "10>20 20>30") << text;
+}
+
+TEST_F(EdgeList, LosesNoRowThatStartsAsACommentDoes) {
+  EXPECT_THAT(summary("color,from,to\n#f00,1,2\nred,2,3\n"),
+              StartsWith("g:2: this line may be a comment, or a row"));
+  EXPECT_EQ(summary("color,from,to\n\"#f00\",1,2\n# red,2,3\n#note\n"), "1>2");
+}
+
+TEST_F(EdgeList, GainsNoEdgeFromAHeadingFurtherDown) {
+  EXPECT_THAT(summary("from,to\na,b\nFrom,To\nb,c\n"),
+              StartsWith("a>b b>c | g:3: skipped"));
+  for (const char *text : {"| from | to |\n|---|:---|\n| a | b |\n| b | c |\n",
+                           "from  to\n====  ====\na b\nb c\n"})
+    EXPECT_EQ(summary(text), "a>b b>c") << text;
+  EXPECT_THAT(
+      summary("from,to\na,b\nto,from\nc,b\n"),
+      StartsWith(
+          "g:3: 'to,from' may be a header with its columns in another order"));
 }
 
 TEST_F(EdgeList, SkipsCommentsThatCannotBeEdges) {
