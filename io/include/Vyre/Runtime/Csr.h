@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 #include <vector>
 
 namespace vyre::rt {
@@ -26,6 +27,10 @@ struct Csr {
   std::vector<uint32_t> kinds;
   /// The graph is known to be its own reverse, kinds included.
   bool symmetric = false;
+  /// A length per arc, finite and not negative, or none if all are 1.
+  std::variant<std::vector<uint32_t>, std::vector<uint64_t>,
+               std::vector<double>>
+      weights;
 
   uint32_t nodeCount() const {
     return offsets.empty() ? 0 : static_cast<uint32_t>(offsets.size() - 1);

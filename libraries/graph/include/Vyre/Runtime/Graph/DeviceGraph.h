@@ -13,6 +13,7 @@
 
 #include "Vyre/Runtime/CommandQueue.h"
 #include "Vyre/Runtime/Csr.h"
+#include "Vyre/Runtime/Graph/Analytics.h"
 #include "Vyre/Runtime/Graph/Search.h"
 
 namespace vyre::rt {
@@ -75,6 +76,27 @@ public:
                      const DeviceQueue &next, uint32_t allowMask = UINT32_MAX,
                      Schedule schedule = Schedule::Balanced) const;
 
+  /// Those of the arcs of `forward()`, or empty.
+  const Lengths &weights() const { return arcWeights; }
+
+  // The jobs below follow all arcs, whatever their kinds.
+
+  /// Fails if a distance does not fit 64 bits, or a finite `double`.
+  Result<Distances> shortestPaths(uint32_t source,
+                                  const PathOptions &options = {}) const;
+  /// For each node, the least node of its weak component.
+  Result<Words> components() const;
+  /// For each node, the least node of its strong component.
+  Result<Words> strongComponents() const;
+  /// As LDBC Graphalytics defines it: a node without arcs shares its rank with
+  /// all nodes. Each duplicate and each loop counts as an arc.
+  Result<PageRanks> pageRank(const PageRankOptions &options = {}) const;
+  /// Of the graph without directions, duplicates and loops.
+  Result<uint64_t> countTriangles() const;
+  /// For each node, the sum of Brandes's dependencies of `sources` on it, not
+  /// scaled. Weights are ignored, and duplicate arcs make distinct paths.
+  Result<Buffer<double>> betweenness(std::span<const uint32_t> sources) const;
+
 private:
   explicit DeviceGraph(Primitives primitives)
       : primitives(std::move(primitives)) {}
@@ -89,6 +111,7 @@ private:
   uint32_t nodes = 0;
   DeviceCsr forwardRows, reverseRows;
   Words entered, likely;
+  Lengths arcWeights;
 };
 
 } // namespace vyre::rt
