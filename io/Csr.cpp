@@ -5,6 +5,7 @@
 #include "Vyre/Runtime/Support.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace vyre::rt {
 using detail::invalid;
@@ -21,6 +22,17 @@ static Status validateSizes(const Csr &graph) {
   if (!graph.kinds.empty() && graph.kinds.size() != graph.targets.size())
     return fail(invalid, "expected a kind for each of ", graph.targets.size(),
                 " arcs, or none, found ", graph.kinds.size());
+  size_t weights = std::visit([](const auto &all) { return all.size(); }, graph.weights);
+  if (weights != 0 && weights != graph.targets.size())
+    return fail(invalid, "expected a weight for each of ", graph.targets.size(), " arcs, or none, found ", weights);
+  return {};
+}
+
+static Status validateWeights(const Csr &graph) {
+  const auto *weights = std::get_if<std::vector<double>>(&graph.weights);
+  for (size_t arc = 0; weights && arc < weights->size(); ++arc)
+    if (double weight = (*weights)[arc]; !std::isfinite(weight) || weight < 0)
+      return fail(invalid, "expected a finite weight of 0 or more for arc ", arc, ", found ", weight);
   return {};
 }
 
@@ -97,6 +109,7 @@ Status validate(const Csr &graph) {
     VYRE_TRY(validateSizes(graph));
     VYRE_TRY(validateOffsets(graph));
     VYRE_TRY(validateTargets(graph));
+    VYRE_TRY(validateWeights(graph));
     return graph.symmetric ? validateSymmetry(graph) : Status();
   });
 }

@@ -15,7 +15,7 @@ using namespace vyre::detail;
 
 static auto getStock() {
   return llvm::concat<const StockEntry>(getGeneralStock(), getEGraphStock(),
-                                        getGraphStock(), getIfdsStock());
+                                        getGraphStock(), getAnalyticsStock(), getIfdsStock());
 }
 
 llvm::SmallVector<llvm::StringRef> vyre::getStockPrimitives() {

@@ -10,6 +10,7 @@ namespace vyre::detail {
 
 llvm::ArrayRef<StockEntry> getEGraphStock();
 llvm::ArrayRef<StockEntry> getGraphStock();
+llvm::ArrayRef<StockEntry> getAnalyticsStock();
 llvm::ArrayRef<StockEntry> getIfdsStock();
 
 } // namespace vyre::detail

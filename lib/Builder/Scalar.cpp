@@ -97,6 +97,10 @@ Value vyre::detail::compare(ProgramBuilder &b, Comparison op, Number number,
       rhs);
 }
 
+Value vyre::detail::magnitude(ProgramBuilder &b, Value value) {
+  return b.make<math::AbsFOp>(value);
+}
+
 Value vyre::detail::countBits(ProgramBuilder &b, BitCount op, Value value) {
   if (op == BitCount::Ones)
     return fold<math::CtPopOp>(b, value);

@@ -1,3 +1,3 @@
 vyre_add_compiler_library(VyreDialect
-  SOURCES HostOps.cpp MemoryOps.cpp Names.cpp ProgramOps.cpp Queries.cpp Ranges.cpp Target.cpp
-          VyreDialect.cpp WorkOps.cpp)
+  SOURCES CompositeOps.cpp HostOps.cpp MemoryOps.cpp Names.cpp ParallelOps.cpp ProgramOps.cpp
+          Queries.cpp Ranges.cpp Target.cpp VyreDialect.cpp WorkOps.cpp)

@@ -1,13 +1,14 @@
 //===- MemoryOps.cpp - Buffers, atomics and updates -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Vyre/Dialect/Vyre.h"
+#include "Dialect/ParallelOps.h"
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 using namespace vyre;
+using vyre::detail::verifyCombiner;
 
 /// Checks that each buffer's type allows what `op` does with it.
 static LogicalResult verifyAccesses(Operation *op) {
@@ -26,7 +27,8 @@ static LogicalResult verifyAccesses(Operation *op) {
 }
 
 static LogicalResult verifyAtomic(Operation *op, BufferType type) {
-  if (type.getElementBytes() < 4)
+  bool mayBeNarrow = isa<AtomicRmwOp, ReduceOp>(op) && type.getSpace() == Space::Global;
+  if (type.getElementBytes() < 4 && !mayBeNarrow)
     return op->emitOpError("expected elements of 32 or 64 bits, found ")
            << type.getElementType();
   if (type.getSpace() == Space::Private)
@@ -35,13 +37,14 @@ static LogicalResult verifyAtomic(Operation *op, BufferType type) {
   return verifyAccesses(op);
 }
 
-static LogicalResult verifyCombiner(Operation *op, Combiner kind, Type type) {
-  if (kind == Combiner::Exchange && !isa<AtomicRmwOp>(op))
+LogicalResult vyre::detail::verifyCombiner(Operation *op, Combiner kind, Type type) {
+  using enum Combiner;
+  if (kind == Exchange && !isa<AtomicRmwOp>(op))
     return op->emitOpError("cannot combine by 'exchange', whose result depends "
                            "on the order");
-  if (isa<FloatType>(type) && kind != Combiner::Add &&
-      kind != Combiner::Exchange)
-    return op->emitOpError("expected an integer for '")
+  bool needsFloat = kind == MinF || kind == MaxF;
+  if (kind != Add && kind != Exchange && isa<FloatType>(type) != needsFloat)
+    return op->emitOpError("expected ") << (needsFloat ? "a float" : "an integer") << " for '"
            << stringifyCombiner(kind) << "', found " << type;
   return success();
 }

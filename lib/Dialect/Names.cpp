@@ -50,9 +50,16 @@ static std::string getDefaultName(BlockArgument argument) {
     return "task";
   if (isa<ScanOp>(op))
     return position == 0 ? "item" : position == 1 ? "before" : "value";
-  return region->getRegionNumber() == 0 ? "item"
-         : position == 0                ? "element"
-                                        : "carried";
+  unsigned number = region->getRegionNumber();
+  if (number == 0 || (isa<BucketsOp>(op) && number == 1))
+    return position == 0 ? "item" : "priority";
+  if (isa<SortOp, PartitionOp>(op))
+    return position == 0 ? "place" : position == 1 ? "key" : "value";
+  if (auto fold = dyn_cast<FoldOp>(op); fold && number > 1)
+    return position < fold.getKinds().size() ? "result" : "carried";
+  if (isa<IntersectOp>(op) && number > 1)
+    return position < 2 ? "place" : "carried";
+  return position == 0 ? "element" : "carried";
 }
 
 static std::string getDefaultName(Operation *op) {
@@ -70,7 +77,7 @@ static std::string getDefaultName(Operation *op) {
       })
       .Case([](LaneIdOp) { return "lane"; })
       .Case([](IsLeaderOp) { return "leader"; })
-      .Case([](ScanOp) { return "total"; })
+      .Case<ScanOp, SortOp, PartitionOp>([](auto) { return "total"; })
       .Case([](FixpointOp) { return "last"; })
       .Case<LocalIdOp, WorkgroupIdOp, GlobalIdOp, WorkgroupSizeOp, GridSizeOp,
             GlobalSizeOp>([&](auto id) {

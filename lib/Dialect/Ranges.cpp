@@ -56,15 +56,10 @@ private:
   }
 
   Range ofArgument(BlockArgument argument) {
-    auto op = dyn_cast<ParallelOpInterface>(argument.getOwner()->getParentOp());
-    if (!op)
-      return std::nullopt;
-    unsigned position = argument.getArgNumber();
-    auto row = dyn_cast<RangeOp>(op.getItemBlock().back());
-    if (!row || argument == op.getItem())
-      return position == 0 ? upTo(op.getBegin(), op.getEnd()) : std::nullopt;
-    return position == 0 ? upTo(row.getBegin(), row.getEnd())
-                         : of(row.getCarried()[position - 1]);
+    if (auto bounds = getBounds(argument))
+      return upTo(bounds->first, bounds->second);
+    Value carried = getCarriedTo(argument);
+    return carried ? Range(of(carried)) : std::nullopt;
   }
 
   Range ofLength(Value buffer) {

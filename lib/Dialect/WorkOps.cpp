@@ -1,7 +1,7 @@
 //===- WorkOps.cpp - The parallel ops of the work level -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Vyre/Dialect/Vyre.h"
+#include "Dialect/ParallelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -9,164 +9,7 @@
 
 using namespace mlir;
 using namespace vyre;
-
-//===----------------------------------------------------------------------===//
-// What the parallel ops share
-//===----------------------------------------------------------------------===//
-
-/// Parses `%item = %begin to %end [in %mask : type]`.
-static ParseResult parseItems(OpAsmParser &parser, OperationState &state,
-                              OpAsmParser::Argument &item, bool allowMask) {
-  OpAsmParser::UnresolvedOperand begin, end, mask;
-  item.type = parser.getBuilder().getI32Type();
-  if (parser.parseArgument(item) || parser.parseEqual() ||
-      parser.parseOperand(begin) || parser.parseKeyword("to") ||
-      parser.parseOperand(end) ||
-      parser.resolveOperand(begin, item.type, state.operands) ||
-      parser.resolveOperand(end, item.type, state.operands))
-    return failure();
-  if (!allowMask || failed(parser.parseOptionalKeyword("in")))
-    return success();
-  Type type;
-  return failure(parser.parseOperand(mask) || parser.parseColonType(type) ||
-                 parser.resolveOperand(mask, type, state.operands));
-}
-
-static void printItems(OpAsmPrinter &printer, ParallelOpInterface op) {
-  printer << ' ' << op.getItem() << " = " << op.getBegin() << " to "
-          << op.getEnd();
-  if (Value mask = op.getMask())
-    printer << " in " << mask << " : " << mask.getType();
-}
-
-static ParseResult parseRegion(OpAsmParser &parser, OperationState &state,
-                               ArrayRef<OpAsmParser::Argument> arguments) {
-  Region &region = *state.addRegion();
-  if (parser.parseRegion(region, arguments))
-    return failure();
-  RegionOp::ensureTerminator(region, parser.getBuilder(), state.location);
-  return success();
-}
-
-static void printRegion(OpAsmPrinter &printer, Region &region) {
-  printer << ' ';
-  printer.printRegion(region, /*printEntryBlockArgs=*/false,
-                      region.front().back().getNumOperands() != 0);
-}
-
-/// Parses the first region, then `keyword (arguments) {...}` for each keyword,
-/// then the attributes.
-static ParseResult parseRegions(OpAsmParser &parser, OperationState &state,
-                                ArrayRef<OpAsmParser::Argument> first,
-                                ArrayRef<StringRef> keywords = {}) {
-  if (parseRegion(parser, state, first))
-    return failure();
-  for (StringRef keyword : keywords) {
-    SmallVector<OpAsmParser::Argument> arguments;
-    if (parser.parseKeyword(keyword) ||
-        parser.parseArgumentList(arguments, AsmParser::Delimiter::Paren,
-                                 /*allowType=*/true) ||
-        parseRegion(parser, state, arguments))
-      return failure();
-  }
-  return parser.parseOptionalAttrDict(state.attributes);
-}
-
-static void printRegions(OpAsmPrinter &printer, Operation *op,
-                         ArrayRef<StringRef> keywords = {}) {
-  printRegion(printer, op->getRegion(0));
-  for (auto [keyword, region] :
-       llvm::zip(keywords, op->getRegions().drop_front())) {
-    printer << ' ' << keyword << " (";
-    llvm::interleaveComma(region.getArguments(), printer, [&](auto argument) {
-      printer.printRegionArgument(argument);
-    });
-    printer << ')';
-    printRegion(printer, region);
-  }
-  printer.printOptionalAttrDict(op->getDiscardableAttrDictionary().getValue());
-}
-
-static LogicalResult verifyArguments(Operation *op, Region &region,
-                                     StringRef name, TypeRange expected) {
-  if (llvm::equal(region.getArgumentTypes(), expected))
-    return success();
-  return op->emitOpError("expected ")
-         << name << " to take (" << expected << "), found ("
-         << region.getArgumentTypes() << ")";
-}
-
-template <typename Terminator>
-static Terminator verifyTerminator(Operation *op, Region &region,
-                                   StringRef name) {
-  Block &block = region.front();
-  if (!block.empty() && isa<Terminator>(block.back()))
-    return cast<Terminator>(block.back());
-  op->emitOpError("expected ")
-      << name << " to end with '" << Terminator::getOperationName() << "'";
-  return nullptr;
-}
-
-static LogicalResult verifyRegion(Operation *op, Region &region, StringRef name,
-                                  TypeRange arguments, TypeRange yielded = {}) {
-  if (failed(verifyArguments(op, region, name, arguments)))
-    return failure();
-  auto yield = verifyTerminator<YieldOp>(op, region, name);
-  if (!yield)
-    return failure();
-  if (!llvm::equal(yield->getOperandTypes(), yielded))
-    return op->emitOpError("expected ")
-           << name << " to yield (" << yielded << "), found ("
-           << yield->getOperandTypes() << ")";
-  return success();
-}
-
-/// Checks the first region of an `expand` or a `find`, and gives the argument
-/// types of the others.
-static FailureOr<SmallVector<Type>> verifyRange(Operation *op) {
-  Type i32 = op->getOperand(0).getType();
-  Region &region = op->getRegion(0);
-  if (failed(verifyArguments(op, region, "the first region", i32)))
-    return failure();
-  auto range = verifyTerminator<RangeOp>(op, region, "the first region");
-  if (!range)
-    return failure();
-  SmallVector<Type> types{i32};
-  llvm::append_range(types, range.getCarried().getTypes());
-  return types;
-}
-
-static LogicalResult verifyWriteFree(Operation *op, Region &region,
-                                     StringRef name) {
-  if (Operation *write = findWrite(region))
-    return op->emitOpError("expected ")
-               .append(name, " not to write")
-               .attachNote(write->getLoc())
-           << "the write is here";
-  return success();
-}
-
-static LogicalResult verifyMask(ParallelOpInterface op) {
-  if (op.getMask() && !op.getMask().getType().isReadable())
-    return op.emitOpError("expected a mask that it may read, found ")
-           << op.getMask().getType();
-  return success();
-}
-
-static bool hasNoItems(ParallelOpInterface op) {
-  APInt begin, end;
-  return op.getBegin() == op.getEnd() || matchPattern(op.getEnd(), m_Zero()) ||
-         (matchPattern(op.getBegin(), m_ConstantInt(&begin)) &&
-          matchPattern(op.getEnd(), m_ConstantInt(&end)) && end.ule(begin));
-}
-
-static LogicalResult eraseWithoutItems(ParallelOpInterface op,
-                                       PatternRewriter &rewriter) {
-  if (!hasNoItems(op))
-    return failure();
-  rewriter.eraseOp(op);
-  return success();
-}
+using namespace vyre::detail;
 
 //===----------------------------------------------------------------------===//
 // ForallOp
@@ -220,7 +63,7 @@ void ExpandOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult ExpandOp::verifyRegions() {
-  FailureOr<SmallVector<Type>> arguments = verifyRange(*this);
+  FailureOr<SmallVector<Type>> arguments = verifyRange(*this, getRangeRegion(), "the first region", getEnd().getType());
   if (failed(arguments) || failed(verifyMask(*this)))
     return failure();
   if (getSchedule() == Schedule::Group &&
@@ -230,30 +73,9 @@ LogicalResult ExpandOp::verifyRegions() {
   return verifyRegion(*this, getBodyRegion(), "the body", *arguments);
 }
 
-/// Drops carried values that no region uses, since each costs a shuffle or a
-/// private array.
-static LogicalResult dropUnusedCarried(Operation *op, RangeOp range,
-                                       PatternRewriter &rewriter) {
-  MutableArrayRef<Region> users = op->getRegions().drop_front();
-  for (unsigned i = 0; i < range.getCarried().size(); ++i) {
-    if (!llvm::all_of(users, [&](Region &region) {
-          return region.getArgument(i + 1).use_empty();
-        }))
-      continue;
-    rewriter.modifyOpInPlace(op, [&] {
-      for (Region &region : users)
-        region.eraseArgument(i + 1);
-    });
-    rewriter.modifyOpInPlace(range,
-                             [&] { range.getCarriedMutable().erase(i); });
-    return success();
-  }
-  return failure();
-}
-
 LogicalResult ExpandOp::canonicalize(ExpandOp op, PatternRewriter &rewriter) {
   return success(succeeded(eraseWithoutItems(op, rewriter)) ||
-                 succeeded(dropUnusedCarried(op, op.getRange(), rewriter)));
+                 succeeded(dropUnusedCarried(op.getRange(), rewriter)));
 }
 
 //===----------------------------------------------------------------------===//
@@ -274,7 +96,7 @@ void FindOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult FindOp::verifyRegions() {
-  FailureOr<SmallVector<Type>> arguments = verifyRange(*this);
+  FailureOr<SmallVector<Type>> arguments = verifyRange(*this, getRangeRegion(), "the first region", getEnd().getType());
   if (failed(arguments) || failed(verifyMask(*this)) ||
       failed(verifyRegion(*this, getPredicateRegion(), "the predicate",
                           *arguments, IntegerType::get(getContext(), 1))) ||
@@ -285,7 +107,7 @@ LogicalResult FindOp::verifyRegions() {
 
 LogicalResult FindOp::canonicalize(FindOp op, PatternRewriter &rewriter) {
   return success(succeeded(eraseWithoutItems(op, rewriter)) ||
-                 succeeded(dropUnusedCarried(op, op.getRange(), rewriter)));
+                 succeeded(dropUnusedCarried(op.getRange(), rewriter)));
 }
 
 //===----------------------------------------------------------------------===//

@@ -15,12 +15,12 @@ ArrayRef<StringLiteral> vyre::getOptimizations() {
   static constexpr StringLiteral names[] = {
       "balance",           "batch",
       "defer-branches",    "demote-atomics",
-      "gather-pushes",     "mark-invariant",
+      "gather-pushes", "hoist-checks",     "mark-invariant",
       "merge-barriers",    "narrow-loops",
       "own-bits",          "prefetch",
       "privatize-bitsets", "privatize-reductions",
-      "remove-barriers",   "remove-bounds-checks",
-      "split-giant-rows",  "test-before-atomic"};
+      "raise-rows", "remove-barriers", "remove-bounds-checks",
+      "split-giant-rows",  "test-before-atomic", "unroll-rows"};
   return names;
 }
 
@@ -69,6 +69,8 @@ void vyre::addMappingPasses(OpPassManager &pm, TargetKind target,
     programs.addPass(createRestoreChecksPass());
   // The bounds of items say more than those of the loops that they become.
   optimize(createRemoveBoundsChecksPass());
+  optimize(createRaiseRowsPass());
+  programs.addPass(createLowerCompositesPass());
   // On the CPU, the workgroup is one thread.
   optimize(createNarrowLoopsPass({isCpu ? 1024u : 2048u}));
   optimize(createSplitGiantRowsPass());
@@ -81,6 +83,8 @@ void vyre::addMappingPasses(OpPassManager &pm, TargetKind target,
   if (isCpu) {
     optimize(createPrivatizeBitsetsPass());
     optimize(createDeferBranchesPass({options.isEnabled("prefetch")}));
+    programs.addPass(createScheduleRowsPass({options.isEnabled("unroll-rows"),
+        options.isEnabled("hoist-checks"), options.isEnabled("prefetch")}));
     programs.addPass(createScheduleCpuPass({options.isEnabled("batch"),
                                             options.isEnabled("prefetch"),
                                             options.isEnabled("own-bits")}));
@@ -105,6 +109,7 @@ void vyre::addSerialPasses(OpPassManager &pm, TargetKind target) {
   programs.addPass(createSimplifyPass());
   // This code runs in the caller's process, where no false promise may reach.
   programs.addPass(createRestoreChecksPass());
+  programs.addPass(createLowerCompositesPass({/*counts=*/false}));
   programs.addPass(createSerializeItemsPass());
   programs.addPass(createPollFaultsPass({TargetKind::Cpu}));
   programs.addPass(createLowerUpdatesPass());

@@ -27,11 +27,6 @@ void Graph::requireSizes() const {
               {targets.size(), kinds.size()});
 }
 
-Words Graph::perNode(Words buffer, llvm::StringRef name) const {
-  requireLength(buffer, nodes, name);
-  return buffer.unchecked(validated);
-}
-
 Bitset Graph::perNode(Bitset bits, llvm::StringRef name) const {
   requireBits(bits, nodes, name);
   return {bits.words.unchecked(validated)};

@@ -14,6 +14,19 @@ static void buildScan(StockBuilder &b) {
   b.storeOne(total, "the total", exclusiveScan(b, values, sums));
 }
 
+static void buildSort(StockBuilder &b) {
+  Words keys = b.buffer("keys", Read), values = b.buffer("values", Read);
+  Words sortedKeys = b.buffer("sorted_keys", Write), sortedValues = b.buffer("sorted_values", Write);
+  requireLength(values, keys.size(), "the values");
+  requireLength(sortedKeys, keys.size(), "the sorted keys");
+  requireLength(sortedValues, keys.size(), "the sorted values");
+  b.sort(keys.size(), {}, [&](U32 i) { return std::tuple(keys[i], values[i]); },
+      [&](U32 place, U32 key, U32 value) {
+        sortedKeys.unchecked().store(place, key);
+        sortedValues.unchecked().store(place, value);
+      });
+}
+
 static void buildBitsetCombine(StockBuilder &b) {
   U32 size = b.number("size");
   Bitset lhs{b.buffer("lhs", Read)}, rhs{b.buffer("rhs", Read)};
@@ -62,6 +75,7 @@ llvm::ArrayRef<StockEntry> vyre::detail::getGeneralStock() {
       {"bitset_to_queue", buildBitsetToQueue},
       {"queue_to_bitset", buildQueueToBitset},
       {"scan", buildScan},
+      {"sort", buildSort},
   };
   return stock;
 }

@@ -37,13 +37,11 @@ static Bool losesTo(U32 root, U32 other, Words ranks) {
 
 UnionFind::Link UnionFind::unite(U32 left, U32 right) const {
   ProgramBuilder &b = parents.builder();
-  parents.prefetch(left);
-  parents.prefetch(right);
   auto [isNew, loser, winner] = b.doWhile(
       std::tuple(b.boolean(false), left, right), [&](Bool, U32 one, U32 other) {
         one = find(one);
         other = find(other);
-        Bool loses = losesTo(one, other, ranks);
+        Bool loses = linksToLeast ? other < one : losesTo(one, other, ranks);
         U32 low = b.select(loses, one, other), high = one ^ other ^ low;
         Bool linked = b.andThen(low != high, [&] {
           return parents.compareAndSwap(low, low, high) == low;
@@ -63,11 +61,9 @@ void UnionFind::findSmallest(Words smallest) const {
   });
   // A root gathers the least of its set, and the others name their root.
   b.forall(Items(size, inner), [&](U32 i) {
-    parents.prefetch(parents.atomicLoad(i));
     U32 root = find(i);
     smallest.atomicStore(i, root);
     b.when(i < root, [&] {
-      smallest.prefetch(root);
       smallest.reduce(Combiner::MinU, root, i);
     });
   });

@@ -4,16 +4,21 @@ vyre_add_compiler_library(VyreTransforms
     Check/InlineCalls.cpp Check/InlineRegions.cpp Check/LowerRequirements.cpp Check/Normalize.cpp
     Check/RequirePrograms.cpp Check/Simplify.cpp Check/VerifySupport.cpp Check/VerifyUniformity.cpp
     Check/WarnRaces.cpp Check/WidenIntegers.cpp
-    Distribute/Distribute.cpp Distribute/InsertChecks.cpp Distribute/LowerUpdates.cpp
+    Distribute/Distribute.cpp Distribute/InsertChecks.cpp Distribute/Intersect.cpp
+    Distribute/LowerBuckets.cpp Distribute/LowerComposites.cpp Distribute/LowerSort.cpp
+    Distribute/LowerUpdates.cpp
     Distribute/PollFaults.cpp Distribute/ResolveTarget.cpp Distribute/Schedule.cpp
     Distribute/Sequential.cpp Distribute/SerializeItems.cpp
     Optimize/GatherPushes.cpp Optimize/GatherPushesCpu.cpp Optimize/GatherPushesGpu.cpp
     Optimize/MarkInvariant.cpp Optimize/NarrowLoops.cpp Optimize/PrivatizeReductions.cpp
+    Optimize/RaiseLoops.cpp Optimize/RaiseRows.cpp Optimize/RowOrder.cpp
     Optimize/RemoveBarriers.cpp Optimize/RemoveBoundsChecks.cpp Optimize/SplitGiantRows.cpp
     Optimize/TestBeforeAtomic.cpp
-    Gpu/ExpandSubgroups.cpp Gpu/GridBarrier.cpp Gpu/MergeBarriers.cpp Gpu/ScheduleGpu.cpp
-    Cpu/DeferBranches.cpp Cpu/DemoteAtomics.cpp Cpu/Lookahead.cpp Cpu/PrivatizeBitsets.cpp
-    Cpu/ScheduleCpu.cpp Cpu/Stages.cpp
+    Gpu/ExpandSubgroups.cpp Gpu/FoldGpu.cpp Gpu/GridBarrier.cpp Gpu/MergeBarriers.cpp
+    Gpu/PartitionGpu.cpp Gpu/ScheduleGpu.cpp
+    Cpu/DeferBranches.cpp Cpu/DemoteAtomics.cpp Cpu/IntersectCpu.cpp Cpu/Lookahead.cpp
+    Cpu/Misses.cpp Cpu/PartitionCpu.cpp Cpu/PrivatizeBitsets.cpp Cpu/RowLoop.cpp Cpu/ScheduleCpu.cpp
+    Cpu/ScheduleRows.cpp Cpu/Stages.cpp
     Utils/Collectives.cpp Utils/Hazards.cpp Utils/Memory.cpp Utils/Recompute.cpp Utils/Remarks.cpp
-    Utils/Rewrite.cpp Utils/Scalars.cpp
+    Utils/Rewrite.cpp Utils/Rows.cpp Utils/Scalars.cpp
   LIBRARIES VyreAnalysis VyreBuilder)

@@ -1,7 +1,9 @@
 if(VYRE_BUILD_COMPILER)
   vyre_add_compiler_library(VyreGraphKernels
-    SOURCES kernels/Batch.cpp kernels/Frontier.cpp kernels/Graph.cpp kernels/SharedTraversal.cpp
-            kernels/Stock.cpp kernels/Traversal.cpp
+    SOURCES kernels/AnalyticsStock.cpp kernels/Batch.cpp kernels/Betweenness.cpp
+            kernels/Components.cpp kernels/Distances.cpp kernels/Frontier.cpp kernels/Graph.cpp
+            kernels/PageRank.cpp kernels/SharedTraversal.cpp kernels/Stock.cpp
+            kernels/StrongComponents.cpp kernels/Traversal.cpp kernels/Triangles.cpp
     INCLUDE include LIBRARIES VyreGeneralPrimitives)
 endif()
 
@@ -12,20 +14,30 @@ vyre_add_library(VyreGraphFile
   INCLUDE include PUBLIC VyreIo)
 
 if(VYRE_COMPILE)
-  vyre_add_library(VyreGraph SOURCES host/DeviceGraph.cpp host/Search.cpp
+  vyre_add_library(VyreGraph SOURCES host/Analytics.cpp host/DeviceGraph.cpp host/Search.cpp
     INCLUDE include PUBLIC VyrePrimitivesHost PRIVATE VyreIo)
   vyre_embed_kernels(VyreGraph graphKernels
+    "betweenness validated=1"
     "bfs validated=1 likely=1 kinds=0 parents=0"
     "bfs.kinds validated=1"
     "bfs.parents validated=1 likely=1 kinds=0"
     "bfs_batch validated=1 strategy=argument kinds=0"
     "bfs_batch.kinds validated=1 strategy=argument"
+    "components validated=1"
     "likely_parents validated=1"
     "nonempty_rows"
+    "pagerank.f32 validated=1 shares=f32"
+    "pagerank.f64 validated=1 shares=f64"
     "queue_expand.balanced validated=1 schedule=balanced"
     "queue_expand.team validated=1 schedule=team"
     "queue_expand.thread validated=1 schedule=thread"
     "reach validated=1 pull=1 likely=1"
     "reach_batch validated=1 strategy=argument pull=1"
-    "transpose validated=1")
+    "sssp.f64 validated=1 partial=1 type=f64"
+    "sssp.u32 validated=1 partial=1 type=u32"
+    "sssp.u64 validated=1 partial=1 type=u64"
+    "sssp.wide validated=1 partial=1 type=wide"
+    "strong_components validated=1"
+    "transpose validated=1"
+    "triangles validated=1")
 endif()

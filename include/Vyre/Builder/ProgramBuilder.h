@@ -32,6 +32,13 @@ std::tuple<T> asTuple(T value) {
   return {value};
 }
 
+template <size_t N, typename... Ts>
+auto dropFront(const std::tuple<Ts...> &values) {
+  return [&]<size_t... Is>(std::index_sequence<Is...>) {
+    return std::make_tuple(std::get<N + Is>(values)...);
+  }(std::make_index_sequence<sizeof...(Ts) - N>());
+}
+
 template <typename T>
 llvm::SmallVector<mlir::Value> flatten(const T &state) {
   if constexpr (HasFields<T>)
@@ -106,6 +113,22 @@ struct Repeat {
   Repeat(Bool again, State... state) : again(again), state(state...) {}
   Bool again;
   std::tuple<State...> state;
+};
+
+/// What a sort knows of its keys and its items. Each may be left out.
+struct SortKeys {
+  /// Items whose key is not below this are left out.
+  U32 bound = {};
+  /// Gets the first place of each key, and the number of places.
+  Words offsets = {};
+  /// The most items, if their number is not known before the launch.
+  U32 capacity = {};
+};
+
+/// The buffers whose rows are intersected, and perhaps a bound of their keys.
+struct RowKeys {
+  Words own, other;
+  U32 bound = {};
 };
 
 /// An `OpBuilder` with a bound location and a verb for each of Vyre's control
@@ -281,6 +304,56 @@ public:
     buildVisitor(op.getBodyRegion(), carried, body);
   }
 
+  /// `vyre.fold`. `rangeOf(item)` gives `range.carrying(starts..., values...)`,
+  /// with a start for each kind. `valueOf(element, values...)` gives a value or a
+  /// tuple, and `body` and `until` take `(results..., values...)`.
+  template <size_t N, typename RangeOf, typename ValueOf, typename Body, typename Until = std::nullptr_t>
+  void foldRows(Items items, const Combiner (&kinds)[N], RangeOf rangeOf, ValueOf valueOf, Body body, Until until = {}) {
+    FoldOp op = startFold(items, kinds);
+    auto row = buildRange(op.getRangeRegion(), rangeOf);
+    auto results = detail::dropFront<1>(row);
+    buildVisitor(op.getValueRegion(), std::tuple_cat(std::tuple(items.range.begin), detail::dropFront<N>(results)), valueOf);
+    if constexpr (!std::is_null_pointer_v<Until>)
+      buildVisitor(op.getUntilRegion(), results, until);
+    buildVisitor(op.getBodyRegion(), results, body);
+  }
+
+  /// `keyOf(item)` gives a `U32`, or a tuple of that and further values. Calls
+  /// `body(place, key, values...)`, and gives the number of places.
+  template <typename KeyOf, typename Body>
+  U32 sort(Items items, SortKeys keys, KeyOf keyOf, Body body) {
+    SortOp op = startSort(items, keys);
+    decltype(keyOf(U32())) row;
+    std::tuple word(items.range.begin);
+    buildVisitor(op.getKeyRegion(), word, [&](U32 item) { return row = keyOf(item); });
+    buildVisitor(op.getBodyRegion(), std::tuple_cat(word, detail::asTuple(row)), body);
+    return {*this, op.getCount()};
+  }
+
+  /// The priority of an item that is not waiting.
+  static constexpr uint32_t notWaiting = ~0u;
+
+  /// `priorityOf(item)` is an item's first priority. `rangeOf(item, priority)`
+  /// and `body` are as for `expand`, and `body` may call `put`.
+  template <typename RangeOf, typename Body>
+  void buckets(Items items, Callback<U32(U32)> priorityOf, RangeOf rangeOf, Body body) {
+    BucketsOp op = startBuckets(items, priorityOf);
+    std::tuple taken(items.range.begin, items.range.begin);
+    buildVisitor(op.getBodyRegion(), buildRange(op.getRangeRegion(), taken, rangeOf), body);
+  }
+  void put(Index item, Index priority);
+
+  /// `rangeOf(item)` gives `partners.carrying(own.begin, own.end, values...)`,
+  /// and `rowOf(partner, values...)` a `Span` that may carry others. Calls
+  /// `body(ownPlace, otherPlace, others...)`.
+  template <typename RangeOf, typename RowOf, typename Body>
+  void intersect(Items items, RowKeys keys, RangeOf rangeOf, RowOf rowOf, Body body) {
+    IntersectOp op = startIntersect(items, keys);
+    auto partner = detail::dropFront<2>(buildRange(op.getRangeRegion(), rangeOf));
+    auto row = buildRange(op.getPartnerRegion(), partner, rowOf);
+    buildVisitor(op.getBodyRegion(), std::tuple_cat(std::tuple(items.range.begin), row), body);
+  }
+
   /// Calls `body(item, sumBefore, value)`, and gives the total.
   template <typename ValueOf, typename Body>
   auto scan(Items items, ValueOf valueOf, Body body) {
@@ -326,6 +399,13 @@ private:
   mlir::Value scanValue(Items items, mlir::Type type,
                         Callback<mlir::Value(U32)> valueOf,
                         Callback<void(U32, mlir::Value, mlir::Value)> body);
+  FoldOp startFold(const Items &items, llvm::ArrayRef<Combiner> kinds);
+  SortOp startSort(const Items &items, const SortKeys &keys);
+  BucketsOp startBuckets(const Items &items, Callback<U32(U32)> priorityOf);
+  IntersectOp startIntersect(const Items &items, const RowKeys &keys);
+  /// For an op that takes no mask.
+  void refuseMask(const Items &items);
+
   /// Gives `region` a block, which `body` fills and ends.
   void buildBlock(mlir::Region &region, mlir::TypeRange types,
                   Callback<void(mlir::ValueRange)> body);
@@ -359,20 +439,26 @@ private:
   }
 
   /// Gives a tuple like the arguments of the regions that visit the range.
-  template <typename RangeOf>
-  auto buildRange(mlir::Region &region, RangeOf rangeOf) {
-    auto carrying = [&](U32 item) {
-      if constexpr (std::is_same_v<decltype(rangeOf(item)), Span>)
-        return rangeOf(item).carrying();
+  template <typename Like, typename RangeOf>
+  auto buildRange(mlir::Region &region, const Like &like, RangeOf rangeOf) {
+    auto carrying = [&](const Like &arguments) {
+      auto range = std::apply(rangeOf, arguments);
+      if constexpr (std::is_same_v<decltype(range), Span>)
+        return range.carrying();
       else
-        return rangeOf(item);
+        return range;
     };
-    decltype(carrying(U32())) range;
-    buildBlock(region, getI32Type(), [&](mlir::ValueRange item) {
-      range = carrying(U32(*this, item[0]));
+    decltype(carrying(like)) range;
+    Values values = detail::flatten(like);
+    buildBlock(region, mlir::ValueRange(values).getTypes(), [&](mlir::ValueRange arguments) {
+      range = carrying(detail::retype(like, arguments));
       make<RangeOp>(range.begin, range.end, detail::flatten(range.carried));
     });
     return std::tuple_cat(std::tuple(range.begin), range.carried);
+  }
+  template <typename RangeOf>
+  auto buildRange(mlir::Region &region, RangeOf rangeOf) {
+    return buildRange(region, std::tuple(u32(0)), rangeOf);
   }
 
   template <typename Like, typename Body>

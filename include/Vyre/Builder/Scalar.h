@@ -44,6 +44,7 @@ mlir::Value apply(ProgramBuilder &b, Binary op, Number number, mlir::Value lhs,
                   mlir::Value rhs);
 mlir::Value compare(ProgramBuilder &b, Comparison op, Number number,
                     mlir::Value lhs, mlir::Value rhs);
+mlir::Value magnitude(ProgramBuilder &b, mlir::Value value);
 mlir::Value countBits(ProgramBuilder &b, BitCount op, mlir::Value value);
 mlir::Value convert(ProgramBuilder &b, mlir::Value value, Number from,
                     mlir::Type type, Number to);
@@ -187,6 +188,8 @@ public:
   friend Scalar ceilDiv(Scalar x, Operand<T> y) {
     return x.with(detail::apply(*x.b, Binary::CeilDiv, number, x, y.get(*x.b)));
   }
+  /// For floats: the distance of `x` from 0.
+  friend Scalar abs(Scalar x) { return x.with(detail::magnitude(*x.b, x)); }
   /// For unsigned integers: `x - y`, or 0 if that would be negative.
   friend Scalar saturatingSub(Scalar x, Operand<T> y) { return max(x, y) - y; }
 

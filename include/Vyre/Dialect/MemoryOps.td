@@ -179,7 +179,9 @@ def Vyre_AtomicRmwOp : Vyre_AtomicOp<"rmw", [
   let summary = "combines a value into an element, and gives the old one";
   let description = [{
     The kind is `add`, `and`, `or`, `xor`, `minu`, `maxu`, `mins`, `maxs` or
-    `exchange`. Floats take `add` and `exchange`.
+    `exchange`. Floats take `add`, `exchange`, and `minf` and `maxf`, which are
+    `arith.minimumf` and `arith.maximumf`. Unlike the other atomics, this one
+    also works on `i8` and `i16` in global memory.
 
     ```mlir
     %old = vyre.atomic.rmw minu %d, %distances[%node] relaxed device : !vyre.buffer<i32, read_write>

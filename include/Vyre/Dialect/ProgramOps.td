@@ -88,7 +88,8 @@ def Vyre_RegionOp : Vyre_Op<"region", [
 
 def Vyre_YieldOp : Vyre_Op<"yield", [Pure, Terminator, ReturnLike,
     ParentOneOf<["ProgramOp", "RegionOp", "ForallOp", "ExpandOp", "FindOp",
-                 "ScanOp", "TasksOp"]>]> {
+                 "ScanOp", "TasksOp", "FoldOp", "SortOp", "BucketsOp",
+                 "IntersectOp", "PartitionOp"]>]> {
   let summary = "ends a region";
   let description = [{
     Hands its operands to the enclosing op. Without operands it is implicit.

@@ -72,8 +72,14 @@ bool writesBuffer(mlir::Operation *op);
 /// The first op in `region` that writes a buffer, or null.
 mlir::Operation *findWrite(mlir::Region &region);
 
-/// The `forall`, `expand`, `find` or `scan` whose items run `op`, or null.
+/// The parallel op other than `tasks` whose items run `op`, or null.
 ParallelOpInterface getItemParent(mlir::Operation *op);
+
+/// If `value` is an item or an element of a parallel op, the bounds of those.
+std::optional<std::pair<mlir::Value, mlir::Value>> getBounds(mlir::Value value);
+
+/// What a `vyre.range` carries to `value`, an argument of a region, or null.
+mlir::Value getCarriedTo(mlir::Value value);
 
 /// Who shares the items of a parallel op that stands where `op` does.
 Group getGroup(mlir::Operation *op);

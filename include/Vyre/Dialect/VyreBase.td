@@ -89,7 +89,9 @@ def Vyre_Combiner : Vyre_Enum<"Combiner", "way to combine two values", [
   I32EnumCase<"MaxU", 5, "maxu">,
   I32EnumCase<"MinS", 6, "mins">,
   I32EnumCase<"MaxS", 7, "maxs">,
-  I32EnumCase<"Exchange", 8, "exchange">]>;
+  I32EnumCase<"Exchange", 8, "exchange">,
+  I32EnumCase<"MinF", 9, "minf">,
+  I32EnumCase<"MaxF", 10, "maxf">]>;
 def Vyre_CombinerAttr : Vyre_EnumAttr<Vyre_Combiner, "combiner">;
 
 def Vyre_Shuffle : Vyre_Enum<"Shuffle", "way to choose the source lane", [

@@ -4,6 +4,7 @@
 #ifndef VYRE_DIALECT_VYREOPS_TD
 #define VYRE_DIALECT_VYREOPS_TD
 
+include "Vyre/Dialect/CompositeOps.td"
 include "Vyre/Dialect/HostOps.td"
 include "Vyre/Dialect/InternalOps.td"
 include "Vyre/Dialect/InvocationOps.td"

@@ -22,7 +22,8 @@ defvar Vyre_LoopLikeMethods = [{
   }
 }];
 
-class Vyre_ParallelOp<string mnemonic> : Vyre_RangedOp<mnemonic, [
+class Vyre_ParallelOp<string mnemonic, list<Trait> traits = []>
+    : Vyre_RangedOp<mnemonic, traits # [
     RecursiveMemoryEffects, Vyre_ParallelOpInterface, Vyre_LoopLike]> {
   let extraClassDefinition = !strconcat(Vyre_RangedMethods, Vyre_LoopLikeMethods);
   dag items = (ins I32:$begin, I32:$end);
@@ -124,7 +125,8 @@ def Vyre_FindOp : Vyre_ParallelOp<"find"> {
 }
 
 def Vyre_RangeOp : Vyre_Op<"range", [
-    Pure, Terminator, ParentOneOf<["ExpandOp", "FindOp"]>]> {
+    Pure, Terminator,
+    ParentOneOf<["ExpandOp", "FindOp", "FoldOp", "BucketsOp", "IntersectOp"]>]> {
   let summary = "gives an item's elements";
   let description = [{
     The unsigned numbers from `begin` up to, but without, `end`; there are none

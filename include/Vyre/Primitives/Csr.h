@@ -4,7 +4,7 @@
 #ifndef VYRE_PRIMITIVES_CSR_H
 #define VYRE_PRIMITIVES_CSR_H
 
-#include "Vyre/Builder/ProgramBuilder.h"
+#include "Vyre/Primitives/Sets.h"
 
 namespace vyre {
 
@@ -26,7 +26,11 @@ struct Graph {
   void requireSizes() const;
   /// Requires that `buffer` has an element, or a bit, for each node. Gives it
   /// without checks if the graph is validated.
-  Words perNode(Words buffer, llvm::StringRef name) const;
+  template <typename T>
+  Buffer<T> perNode(Buffer<T> buffer, llvm::StringRef name) const {
+    requireLength(buffer, nodes, name);
+    return buffer.unchecked(validated);
+  }
   Bitset perNode(Bitset bits, llvm::StringRef name) const;
 
   /// For a `node` below `nodes`.

@@ -141,6 +141,18 @@ def ResolveTargetPass : Vyre_Pass<"resolve-target"> {
   let options = [Vyre_TargetOption];
 }
 
+def LowerCompositesPass : Vyre_Pass<"lower-composites"> {
+  let summary = "Turn buckets and sorts into simpler work-level ops";
+  let description = [{
+    `vyre.buckets` becomes a `vyre.fixpoint` over a tree of minima, whose leaves
+    are the items' priorities. `vyre.sort` becomes a loop of `vyre.partition`: a
+    radix sort, or on the CPU one counting pass if there are not many more keys
+    than items.
+  }];
+  let options = [Option<"counts", "counts", "bool", "true",
+                        "Let the CPU sort in one pass where it can">];
+}
+
 def DistributePass : Vyre_Pass<"distribute"> {
   let summary = "Have all invocations run a work-level program";
   let description = [{
@@ -266,6 +278,39 @@ def RemoveBoundsChecksPass : Vyre_Pass<"remove-bounds-checks"> {
     Reasons from the bounds of loops and parallel ops, enclosing conditions,
     requirements that the runtime checks, minima and masks.
   }];
+}
+
+def RaiseRowsPass : Vyre_Pass<"raise-rows"> {
+  let summary = "Turn loops over rows into folds and expands";
+  let description = [{
+    A row is an `scf.for` in a `vyre.forall`, perhaps under branches, whose bounds
+    come from memory. It becomes a `vyre.fold` if it writes nothing and combines
+    each carried value by one kind; floats keep their order unless the additions
+    have `reassoc`. It becomes a `vyre.expand` if it carries nothing, ends the
+    item, and its rounds may run in any order. A remark says why any other row
+    stays serial.
+
+    A `vyre.expand` whose only writes are reductions into elements that its item
+    chooses becomes a `vyre.fold`, which updates each of those once.
+  }];
+}
+
+def ScheduleRowsPass : Vyre_Pass<"schedule-rows"> {
+  let summary = "Turn folds into loops, and unroll the loops over rows, for the CPU";
+  let description = [{
+    A row that writes nothing takes four elements at a time, and its last ones
+    without a branch. Accesses at an element are checked once for the row, and
+    those at an item once for the op; where that fails, the original code runs,
+    and faults. Long buffers that a row points into are prefetched.
+
+    In a `vyre.forall` with loops, branches or atomics, which keep a processor from
+    running ahead, an access whose index comes from memory gets a `vyre.prefetch`,
+    unless the body has one already. `--vyre-schedule-cpu` cuts the body there.
+  }];
+  let options = [
+    Option<"unroll", "unroll", "bool", "true", "Unroll rows">,
+    Option<"hoist", "hoist", "bool", "true", "Hoist bounds checks">,
+    Option<"prefetch", "prefetch", "bool", "true", "Prefetch in rows and in items">];
 }
 
 def NarrowLoopsPass : Vyre_Pass<"narrow-loops"> {

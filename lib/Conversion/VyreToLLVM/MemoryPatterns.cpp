@@ -19,7 +19,7 @@ static LLVM::AtomicBinOp toBinOp(Combiner kind, Type type) {
   using enum LLVM::AtomicBinOp;
   // In the order of `Combiner`.
   constexpr LLVM::AtomicBinOp kinds[] = {add,  _and, _or, _xor, umin,
-                                         umax, min,  max, xchg};
+                                         umax, min,  max, xchg, fminimum, fmaximum};
   return kind == Combiner::Add && isa<FloatType>(type)
              ? fadd
              : kinds[static_cast<size_t>(kind)];

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Conversion/VyreToNVVM/NVVM.h"
+#include "Transforms/Utils/Scalars.h"
 #include "Vyre/Runtime/Abi.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -60,30 +61,37 @@ static Value assembleRmw(ProgramBuilder &b, AtomicRmwOp op, Value address,
   return isReduction ? value : old;
 }
 
-/// An atomic `f32` add that keeps subnormal numbers, from compare-and-swap.
-static Value addBySwapping(ProgramBuilder &b, AtomicRmwOp op, Value address,
-                           Value value, StringRef scope, bool hasFences) {
+/// An update for which there is no instruction, from compare-and-swap. A narrow
+/// element is swapped with the rest of its word.
+static Value updateBySwapping(ProgramBuilder &b, AtomicRmwOp op, Value address, Value value, StringRef scope, bool hasFences) {
   Ordering ordering = op.getOrdering();
   // A write of what is there already matters only if it may release.
   bool mustWrite = ordering != Ordering::Relaxed || hasFences;
-  auto round = [&](U32 seen) {
-    Value sum = b.make<arith::AddFOp>(
-        b.make<arith::BitcastOp>(op.getType(), seen), value);
-    U32 wanted(b, b.make<arith::BitcastOp>(b.getI32Type(), sum));
-    auto swap = [&] {
-      Value pair = b.make<LLVM::AtomicCmpXchgOp>(
-          address, seen, wanted, toLLVM(ordering),
-          LLVM::AtomicOrdering::monotonic, scope, 4);
-      return U32(b, b.make<LLVM::ExtractValueOp>(pair, 0));
-    };
-    U32 old = b.choose(b.boolean(mustWrite) | (wanted != seen), swap,
-                       [&] { return seen; });
-    return Repeat(old != seen, old);
+  unsigned bits = op.getType().getIntOrFloatBitWidth(), bytes = std::max(bits / 8, 4u);
+  Type word = b.getIntegerType(8 * bytes);
+  U32 shift;
+  if (bits < 32) {
+    I32 past = U32(b, b.make<LLVM::PtrToIntOp>(b.getI32Type(), address)).to<int32_t>() & 3;
+    address = b.make<LLVM::GEPOp>(address.getType(), b.getI8Type(), address, ValueRange{0 - past});
+    shift = past.to<uint32_t>() * 8;
+  }
+  auto elementOf = [&](Value seen) {
+    return fromBits(b, bits < 32 ? U32(b, seen) >> shift : seen, op.getType());
   };
-  U32 first(b, b.make<LLVM::LoadOp>(b.getI32Type(), address, 4, false, false,
-                                    false, false,
-                                    LLVM::AtomicOrdering::monotonic, scope));
-  return b.make<arith::BitcastOp>(op.getType(), b.doWhile(first, round));
+  auto round = [&](ValueRange state) {
+    Value seen = state[0];
+    Value wanted = toBits(b, combine(b, op.getKind(), elementOf(seen), value), word);
+    if (bits < 32)
+      wanted = (U32(b, seen) & ~(((1u << bits) - 1) << shift)) | (U32(b, wanted) << shift);
+    auto swap = [&] {
+      Value pair = b.make<LLVM::AtomicCmpXchgOp>(address, seen, wanted, toLLVM(ordering), LLVM::AtomicOrdering::monotonic, scope, bytes);
+      return Values{b.make<LLVM::ExtractValueOp>(pair, 0)};
+    };
+    Value old = b.chooseValues(b.boolean(mustWrite) | differ(b, wanted, seen), swap, [&] { return Values{seen}; })[0];
+    return Values{differ(b, old, seen), old};
+  };
+  Value first = b.make<LLVM::LoadOp>(word, address, bytes, false, false, false, false, LLVM::AtomicOrdering::monotonic, scope);
+  return elementOf(b.doWhileValues(first, round)[0]);
 }
 
 /// Branches and stores at each check would make LLVM's time grow with the
@@ -112,6 +120,11 @@ void vyre::detail::populateAssemblyPatterns(KernelPatterns &patterns,
       [hasFences, &types = patterns.types](ProgramBuilder &b, AtomicRmwOp op,
                                            auto adaptor) {
         Value address = addressOf(b, op, adaptor), value = adaptor.getValue();
+        auto swap = [&] {
+          return updateBySwapping(b, op, address, value, types.getSyncScope(op.getScope()), hasFences);
+        };
+        if (op.getKind() > Combiner::Exchange || op.getType().getIntOrFloatBitWidth() < 32)
+          return swap();
         if (!op.getType().isF32() || op.getKind() != Combiner::Add ||
             op.getBuffer().getType().getSpace() != Space::Global)
           return assembleRmw(b, op, address, value);
@@ -122,10 +135,6 @@ void vyre::detail::populateAssemblyPatterns(KernelPatterns &patterns,
         return Value(b.choose(
             ((bits >> 23) & 255) >= 127 - 101,
             [&] { return F32(b, assembleRmw(b, op, address, value)); },
-            [&] {
-              return F32(b, addBySwapping(b, op, address, value,
-                                          types.getSyncScope(op.getScope()),
-                                          hasFences));
-            }));
+            [&] { return F32(b, swap()); }));
       });
 }

@@ -14,4 +14,5 @@ vyre_embed_kernels(VyrePrimitivesHost generalKernels
   "bitset_count"
   "bitset_to_queue partial=1"
   "queue_to_bitset"
-  "scan")
+  "scan"
+  "sort")

@@ -213,7 +213,9 @@ struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
   }
 
   void runOnOperation() override {
-    getOperation().getBody()->walk(dropPromises);
+    // By then, only the passes' own promises are left.
+    if (getOperation().getLevel() != Level::Distributed)
+      getOperation().getBody()->walk(dropPromises);
     // It is no failure to stop before nothing changes any more.
     std::ignore = applyPatternsGreedily(
         getOperation(), patterns,

@@ -150,6 +150,15 @@ static LogicalResult verifyOp(Operation *op) {
     return success(
         succeeded(verifyKnown(op, scratch.getLength(), Known::WholeLaunch)) &&
         succeeded(verifyNotCarried(scratch)));
+  if (auto buckets = dyn_cast<BucketsOp>(op))
+    return verifyKnown(op, buckets.getEnd(), Known::WholeLaunch);
+  if (auto sort = dyn_cast<SortOp>(op)) {
+    if (sort.getCapacity())
+      return verifyKnown(op, sort.getCapacity(), Known::WholeLaunch);
+    if (!toLaunchExpression(sort.getEnd(), Known::WholeLaunch))
+      return op->emitOpError("needs a 'capacity', since the runtime cannot "
+                             "compute the end of its items before the launch");
+  }
   if (isa<DefaultGridOp>(op))
     for (Value size : op->getOperands())
       if (failed(verifyKnown(op, size, Known::WorkgroupSize)))

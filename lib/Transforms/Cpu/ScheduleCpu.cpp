@@ -384,6 +384,8 @@ private:
     });
   }
 
+  void schedule(FoldOp) override { llvm_unreachable("the pass refuses folds"); }
+
   std::pair<U32, U32> getLocalIdAndSize() override {
     return {b.u32(0), b.u32(1)};
   }
@@ -405,6 +407,10 @@ struct ScheduleCpu : vyre::impl::ScheduleCpuPassBase<ScheduleCpu> {
 
   void runOnOperation() override {
     setTarget(getOperation(), TargetKind::Cpu);
+    if (getOperation().getLevel() == Level::Distributed && holds<FoldOp, PartitionOp, IntersectOp>(getOperation())) {
+      getOperation().emitOpError("holds a fold, a sort or an intersection; run --vyre-schedule-rows first");
+      return signalPassFailure();
+    }
     DenseMap<Operation *, std::optional<Stages>> stages;
     Stages::Columns columns;
     for (ParallelOpInterface op : collectItemOps(getOperation()))

@@ -120,8 +120,8 @@ static Uniformity::Extent findWidestCollective(ProgramOp program) {
   Uniformity::Extent widest = Uniformity::Invocation;
   program.walk([&](Operation *op) {
     Uniformity::Extent extent = getParticipants(op);
-    // Of the parallel ops, only a scan will have grid barriers of its own.
-    if (isa<ParallelOpInterface>(op) && !isa<ScanOp>(op))
+    // Of the parallel ops, only these will have grid barriers of their own.
+    if (isa<ParallelOpInterface>(op) && !isa<ScanOp, PartitionOp>(op))
       extent = Uniformity::Workgroup;
     widest = std::max(widest, extent);
   });

@@ -47,7 +47,7 @@ Scheduler::Scheduler(ParallelOpInterface op, bool ownBits)
 void Scheduler::run() {
   Values results;
   TypeSwitch<Operation *>(op)
-      .Case<ForallOp, ExpandOp, FindOp>([&](auto typed) { schedule(typed); })
+      .Case<ForallOp, ExpandOp, FindOp, FoldOp>([&](auto typed) { schedule(typed); })
       .Case([&](ScanOp scan) { results.push_back(scheduleScan(scan)); })
       .Case([&](TasksOp) { scheduleTasks(); });
   replace(op, results);

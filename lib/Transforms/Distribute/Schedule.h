@@ -39,6 +39,7 @@ protected:
   virtual void schedule(ForallOp forall) = 0;
   virtual void schedule(ExpandOp expand) = 0;
   virtual void schedule(FindOp find) = 0;
+  virtual void schedule(FoldOp fold) = 0;
 
   /// For a scan: who strides over a workgroup's part, the sum of `value` over
   /// the workgroup, and its sum over the lower invocations with that total.

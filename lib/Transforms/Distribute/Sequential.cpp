@@ -11,6 +11,8 @@ using namespace vyre;
 using namespace vyre::detail;
 
 LogicalResult vyre::detail::leaveWorkLevel(ProgramOp program) {
+  if (holds<BucketsOp, SortOp>(program))
+    return program.emitOpError("holds buckets or a sort; run --vyre-lower-composites first");
   for (ScratchOp op : collect<ScratchOp>(program))
     if (!toLaunchExpression(op.getLength(), Known::WholeLaunch))
       return op.emitOpError("has a length that the runtime cannot compute; "

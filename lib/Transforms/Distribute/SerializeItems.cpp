@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Distribute/Sequential.h"
+#include "Transforms/Distribute/Composites.h"
+#include "Transforms/Utils/Rows.h"
 #include "Transforms/Utils/Memory.h"
 #include "Transforms/Utils/Scalars.h"
 #include "Vyre/Analysis/Epochs.h"
@@ -33,7 +35,7 @@ namespace {
 
 class Serializer {
 public:
-  explicit Serializer(ParallelOpInterface op) : op(op), b(op) {}
+  Serializer(ParallelOpInterface op, Pool &pool) : op(op), b(op), pool(pool) {}
 
   void run() {
     Values results;
@@ -42,6 +44,8 @@ public:
             [&](auto) { forEachItem([&](U32 item) { visit(0, item, {}); }); })
         .Case([&](ExpandOp) { forEachItem([&](U32 item) { expand(item); }); })
         .Case([&](FindOp) { forEachItem([&](U32 item) { find(item); }); })
+        .Case([&](FoldOp rows) { forEachItem([&](U32 item) { fold(rows, item); }); })
+        .Case([&](PartitionOp pass) { results = partition({b, pass}); })
         .Case([&](ScanOp sum) { results = scan(sum.getType()); });
     replace(op, results);
   }
@@ -113,6 +117,44 @@ private:
     });
   }
 
+  /// Since `until` only allows leaving elements out, none is.
+  void fold(FoldOp rows, U32 item) {
+    Values row = visit(0, item, {});
+    ValueRange carried = ArrayRef(row).drop_front(2), others = carried.drop_front(rows.getKinds().size());
+    Values results = b.foldValues({{b, row[0]}, {b, row[1]}}, 1, carried.drop_back(others.size()), [&](U32 element, ValueRange before) {
+      if (!rows.getUntilRegion().empty())
+        visitResults(b, rows.getUntilRegion(), before, others);
+      return foldElement(b, rows, element, before, others);
+    });
+    visitResults(b, rows.getBodyRegion(), results, others);
+  }
+
+  Values partition(const Partition &pass) {
+    pool.reset();
+    Words cursors = pool.takeWords(b, "cursors", 1 << cpuDigitBits);
+    auto advance = [&](U32 item, function_ref<void(U32, ValueRange)> visit) {
+      Values row = pass.rowOf(item);
+      b.when(pass.keeps(row), [&] {
+        U32 digit = pass.digitOf(row), place = cursors[digit];
+        cursors.store(digit, place + 1);
+        visit(place, row);
+      });
+    };
+    Span digits{b.u32(0), pass.digits};
+    b.loop(digits, [&](U32 digit) { cursors.store(digit, 0); });
+    b.loop(pass.items, [&](U32 item) { advance(item, [](U32, ValueRange) {}); });
+    U32 total = b.fold(digits, 1, b.u32(0), [&](U32 digit, U32 before) {
+      U32 count = cursors[digit];
+      cursors.store(digit, before);
+      return before + count;
+    });
+    // With a state, the items keep their order.
+    return foldParts(OpenItems, pass.items, {total}, [&](U32 item, ValueRange) {
+      advance(item, [&](U32 place, ValueRange row) { pass.visit(place, row); });
+      return Values{total};
+    });
+  }
+
   Values scan(Type type) {
     return foldParts(OpenItems, getItems(), zeroOf(b, type),
                      [&](U32 item, ValueRange sum) {
@@ -124,6 +166,7 @@ private:
 
   ParallelOpInterface op;
   ProgramBuilder b;
+  Pool &pool;
 };
 
 struct SerializeItems : vyre::impl::SerializeItemsPassBase<SerializeItems> {
@@ -143,8 +186,10 @@ struct SerializeItems : vyre::impl::SerializeItemsPassBase<SerializeItems> {
       hoistScratch(op);
     }
     llvm::for_each(collect<FixpointOp>(program), lowerFixpoint);
+    llvm::for_each(collect<IntersectOp>(program), lowerIntersect);
+    Pool pool(Space::Private);
     for (ParallelOpInterface op : collect<ParallelOpInterface>(program))
-      Serializer(op).run();
+      Serializer(op, pool).run();
   }
 };
 

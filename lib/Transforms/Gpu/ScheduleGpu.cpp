@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Distribute/Schedule.h"
+#include "Transforms/Gpu/ScheduleGpu.h"
+#include "Transforms/Distribute/Composites.h"
 #include "Transforms/Gpu/GridBarrier.h"
 #include "Transforms/Utils/Collectives.h"
 #include "Transforms/Utils/Hazards.h"
@@ -25,9 +26,24 @@ using namespace vyre::detail;
 
 /// Rows of this length are set aside for the whole workgroup, if they fit.
 constexpr uint32_t longRow = 256;
-constexpr uint32_t maxLongRows = 128;
-/// They need workgroup memory for each value that they carry.
-constexpr size_t maxLongRowValues = 6;
+
+LongRows::LongRows(ProgramBuilder &b, TypeRange types, Pool &shared)
+    : b(b), rows(b, types, shared, "long_rows", maxLongRows), count(shared.takeWords(b, "long_count", 1)) {
+  clearTogether(count);
+}
+
+Bool LongRows::setAside(const Row &row, uint32_t length) const {
+  return b.andThen(row.range.size() >= length, [&] {
+    U32 slot = count.atomic(Combiner::Add, 0, 1, {Ordering::Relaxed, Scope::Workgroup});
+    b.when(slot < maxLongRows, [&] { rows.store(slot, row.flatten()); });
+    return slot < maxLongRows;
+  });
+}
+
+Span LongRows::finish() const {
+  b.barrier(Group::Workgroup);
+  return {b.u32(0), min(count[0], maxLongRows)};
+}
 
 namespace {
 
@@ -233,27 +249,14 @@ private:
     }
     remarkDone(op, "balance",
                "a lane, a subgroup or a workgroup takes a row, by its length");
-    Table longRows(b, getRowTypes(), shared, "long_rows", maxLongRows);
-    Words count = shared.takeWords(b, "long_count", 1);
-    clearTogether(count);
-
+    LongRows longRows(b, getRowTypes(), shared);
     forEachLane([&](U32 item, Bool exists) {
       Row row = computeRowIf(exists, item);
-      Bool isSetAside = b.andThen(row.range.size() >= longRow, [&] {
-        U32 slot = count.atomic(Combiner::Add, 0, 1,
-                                {Ordering::Relaxed, Scope::Workgroup});
-        b.when(slot < maxLongRows,
-               [&] { longRows.store(slot, row.flatten()); });
-        return slot < maxLongRows;
-      });
-      row.range.end = b.select(isSetAside, row.range.begin, row.range.end);
+      row.range.end = b.select(longRows.setAside(row, longRow), row.range.begin, row.range.end);
       balanceSubgroup(row);
     });
-
-    b.barrier(Group::Workgroup);
-    strideInTurn({b.u32(0), min(count[0], maxLongRows)}, b.id<LocalIdOp>(),
-                 b.id<WorkgroupSizeOp>(),
-                 [&](U32 slot) { return Row(b, longRows.load(slot)); });
+    Span slots = longRows.finish();
+    strideInTurn(slots, b.id<LocalIdOp>(), b.id<WorkgroupSizeOp>(), [&](U32 slot) { return longRows[slot]; });
   }
 
   void scheduleTeam() {
@@ -328,6 +331,12 @@ private:
     });
   }
 
+  void schedule(FoldOp fold) override {
+    foldOnGpu(b, fold, balance, shared, [&](auto visit) {
+      forEachLane([&](U32 item, Bool exists) { visit(computeRowIf(exists, item), exists); });
+    });
+  }
+
   std::pair<U32, U32> getLocalIdAndSize() override {
     return {b.id<LocalIdOp>(), b.id<WorkgroupSizeOp>()};
   }
@@ -368,7 +377,14 @@ struct ScheduleGpu : vyre::impl::ScheduleGpuPassBase<ScheduleGpu> {
         if (barrier)
           barrier->setAttr(longWaitName, UnitAttr::get(&getContext()));
 
-    Pool shared(Space::Workgroup), own(Space::Private);
+    Pool shared(Space::Workgroup), own(Space::Private), tiles(Space::Workgroup);
+    for (ParallelOpInterface op : prepareToSchedule(getOperation())) {
+      tiles.reset();
+      if (auto pass = dyn_cast<PartitionOp>(*op))
+        partitionOnGpu(pass, tiles);
+      else if (auto rows = dyn_cast<IntersectOp>(*op))
+        lowerIntersect(rows);
+    }
     for (ParallelOpInterface op : prepareToSchedule(getOperation())) {
       shared.reset();
       own.reset();

@@ -49,7 +49,11 @@ struct PrivatizeReductions
     cell.storeValue(0, neutral);
 
     b.setInsertionPoint(op);
-    cell.storeValue(0, combine(b, kind, cell.loadValue(0), op.getValue()));
+    Value sum = combine(b, kind, cell.loadValue(0), op.getValue());
+    // The op allows any order, and vector code needs another.
+    if (auto add = sum.getDefiningOp<arith::AddFOp>())
+      add.setFastmath(arith::FastMathFlags::reassoc);
+    cell.storeValue(0, sum);
 
     b.setInsertionPointAfter(parent);
     Value total = cell.loadValue(0);

@@ -112,20 +112,13 @@ private:
         facts.push_back({loop.getInductionVar(), loop.getUpperBound(), true});
       return;
     }
-    auto parallel = dyn_cast<ParallelOpInterface>(op);
-    if (!parallel)
+    if (!isa<ParallelOpInterface>(op))
       return;
-    facts.push_back({parallel.getItem(), parallel.getEnd(), true});
-    if (region.getRegionNumber() == 0)
-      return;
-    auto range = dyn_cast<RangeOp>(parallel.getItemBlock().back());
-    if (!range)
-      return facts.push_back({region.getArgument(0), parallel.getEnd(), true});
-    facts.push_back({region.getArgument(0), range.getEnd(), true});
-    for (auto [argument, carried] :
-         llvm::zip(region.getArguments().drop_front(), range.getCarried()))
-      if (carried == parallel.getItem())
-        facts.push_back({argument, parallel.getEnd(), true});
+    for (Value argument : region.getArguments()) {
+      Value carried = getCarriedTo(argument);
+      if (auto bounds = getBounds(carried ? carried : argument))
+        facts.push_back({argument, bounds->second, true});
+    }
   }
 
   /// Whether `test` holds for a value that is known to be above `value`.

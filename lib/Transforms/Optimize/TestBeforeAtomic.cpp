@@ -19,6 +19,8 @@ static StringRef findObstacleToTest(AtomicRmwOp op) {
     return "it orders other accesses";
   if (op.getBuffer().getType().getSpace() != Space::Global)
     return "in workgroup memory it costs no more than the test";
+  if (op.getBuffer().getType().getElementBytes() < 4)
+    return "there is no atomic load of so narrow an element";
   return {};
 }
 

@@ -32,9 +32,8 @@ Values vyre::detail::zerosOf(ProgramBuilder &b, TypeRange types) {
 static arith::AtomicRMWKind toArith(Combiner kind, Type type) {
   using enum arith::AtomicRMWKind;
   // In the order of `Combiner`.
-  constexpr arith::AtomicRMWKind kinds[] = {addi, andi, ori,  xori,
-                                            minu, maxu, mins, maxs};
-  return isa<FloatType>(type) ? addf : kinds[static_cast<size_t>(kind)];
+  constexpr arith::AtomicRMWKind kinds[] = {addi, andi, ori,  xori, minu, maxu, mins, maxs, assign, minimumf, maximumf};
+  return kind == Combiner::Add && isa<FloatType>(type) ? addf : kinds[static_cast<size_t>(kind)];
 }
 
 Value vyre::detail::combine(ProgramBuilder &b, Combiner kind, Value lhs,
@@ -46,14 +45,20 @@ Value vyre::detail::combine(ProgramBuilder &b, Combiner kind, Value lhs,
 }
 
 Value vyre::detail::neutralOf(ProgramBuilder &b, Combiner kind, Type type) {
+  // Adding +0 would change -0.
+  if (kind == Combiner::Add && isa<FloatType>(type))
+    return b.constant(b.getFloatAttr(type, -0.0));
   return b.constant(
       arith::getIdentityValueAttr(toArith(kind, type), type, b, b.getLoc()));
 }
 
 Bool vyre::detail::differ(ProgramBuilder &b, Value lhs, Value rhs) {
-  Number number =
-      isa<FloatType>(lhs.getType()) ? Number::Float : Number::Unsigned;
-  return {b, compare(b, Comparison::NotEqual, number, lhs, rhs)};
+  if (isa<FloatType>(lhs.getType())) {
+    Type bits = b.getIntegerType(lhs.getType().getIntOrFloatBitWidth());
+    lhs = toBits(b, lhs, bits);
+    rhs = toBits(b, rhs, bits);
+  }
+  return {b, compare(b, Comparison::NotEqual, Number::Unsigned, lhs, rhs)};
 }
 
 Value vyre::detail::toBits(ProgramBuilder &b, Value value, Type type) {

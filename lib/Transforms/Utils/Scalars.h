@@ -16,6 +16,7 @@ Values zerosOf(ProgramBuilder &b, mlir::TypeRange types);
 mlir::Value combine(ProgramBuilder &b, Combiner kind, mlir::Value lhs,
                     mlir::Value rhs);
 mlir::Value neutralOf(ProgramBuilder &b, Combiner kind, mlir::Type type);
+/// Compares bits, so that the two zeros differ and a NaN is itself.
 Bool differ(ProgramBuilder &b, mlir::Value lhs, mlir::Value rhs);
 
 /// The bits of a scalar, zero-extended or truncated to the integer `type`.

@@ -57,6 +57,8 @@ Result<DeviceGraph> DeviceGraph::upload(const Primitives &primitives,
       VYRE_TRY(allocate(primitives, *to, from->size()));
       queue.upload(*to, *from);
     }
+    uploaded.isSymmetric = graph.symmetric;
+    VYRE_TRY(uploaded.uploadWeights(queue, graph));
     VYRE_TRY(uploaded.buildReverse(queue, graph.symmetric));
     VYRE_TRY(queue.wait());
     return uploaded;

@@ -9,6 +9,7 @@
 
 namespace vyre::rt {
 using detail::catchOutOfMemory;
+using detail::invalid;
 
 Result<BfsSummary> BfsResult::summarize() const {
   return catchOutOfMemory([&]() -> Result<BfsSummary> {

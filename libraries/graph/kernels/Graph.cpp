@@ -6,6 +6,18 @@
 
 using namespace vyre;
 
+void vyre::findSources(ProgramBuilder &b, const Graph &graph, Words sources) {
+  b.region("graph.sources", [&] {
+    U32 edges = graph.targets.size();
+    auto clear = [&](Span range) { b.forall(range, [&](U32 edge) { sources.store(edge, noSource); }); };
+    clear({graph.validated ? graph.offsets[graph.nodes] : b.u32(0), edges});
+    clear({b.u32(0), graph.validated ? graph.offsets[0] : b.u32(0)});
+    // Rows overlap if their offsets do not ascend.
+    b.expand(graph.nodes, [&](U32 node) { return graph.edgesOf(node).carrying(node); },
+             [&](U32 edge, U32 node) { graph.validated ? sources.store(edge, node) : sources.atomicStore(edge, node); });
+  });
+}
+
 void vyre::transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
                      Words targets, Words kinds) {
   b.region("graph.transpose", [&] {
@@ -16,37 +28,29 @@ void vyre::transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
     if (hasKinds)
       requireLength(kinds, graph.kinds.size(), "the reversed kinds");
 
-    Graph all = graph;
-    all.kinds = {};
-    auto forEachEdge = [&](auto visit) {
-      b.expand(
-          graph.nodes,
-          [&](U32 node) { return all.edgesOf(node).carrying(node); },
-          [&](U32 edge, U32 source) {
-            all.follow(edge, [&](U32 target) { visit(edge, source, target); });
+    U32 edges = graph.targets.size();
+    Words sources = b.uninitializedScratch("sources", edges).unchecked();
+    findSources(b, graph, sources);
+    Span rows{graph.offsets[0], graph.offsets[graph.nodes]};
+    auto isInRow = [&](U32 edge) {
+      return graph.validated ? edge - rows.begin < rows.size() : sources[edge] != noSource;
+    };
+    auto keyOf = [&](U32 edge) {
+      U32 target = graph.targets.unchecked()[edge];
+      return b.select(isInRow(edge), target, b.u32(~0u));
+    };
+    auto put = [&](U32 place, U32, U32 source) { targets.unchecked().store(place, source); };
+    auto plain = [&] {
+      b.sort(edges, {graph.nodes, offsets}, [&](U32 edge) { return std::tuple(keyOf(edge), sources[edge]); }, put);
+    };
+    auto withKinds = [&] {
+      b.sort(edges, {graph.nodes, offsets}, [&](U32 edge) { return std::tuple(keyOf(edge), sources[edge], graph.kinds[edge]); },
+          [&](U32 place, U32 key, U32 source, U32 kind) {
+            put(place, key, source);
+            kinds.store(place, kind);
           });
     };
-
-    // Each node's in-degree, and then the next free place in its row.
-    Words cursors =
-        b.scratch("cursors", graph.nodes).unchecked(graph.validated);
-    forEachEdge([&](U32, U32, U32 target) {
-      cursors.reduce(Combiner::Add, target, 1);
-    });
-    U32 edges = b.scan(
-        graph.nodes, [&](U32 node) { return cursors[node]; },
-        [&](U32 node, U32 start, U32) {
-          offsets.store(node, start);
-          cursors.store(node, start);
-        });
-    offsets.store(graph.nodes, edges);
-    forEachEdge([&](U32 edge, U32 source, U32 target) {
-      U32 place = cursors.atomic(Combiner::Add, target, 1);
-      targets.unchecked(graph.validated).store(place, source);
-      if (hasKinds)
-        b.when(graph.kinds.size() != 0,
-               [&] { kinds.store(place, graph.kinds[edge]); });
-    });
+    b.when(hasKinds ? graph.kinds.size() != 0 : b.boolean(false), withKinds, plain);
   });
 }
 

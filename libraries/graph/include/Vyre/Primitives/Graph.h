@@ -18,7 +18,13 @@ struct ReversedGraph {
   Words likely = {};
 };
 
-/// Writes the reverse of `graph`, with each row in an unspecified order. Kinds
+/// What `findSources` writes for an edge that is in no row.
+constexpr uint32_t noSource = ~0u;
+
+/// Writes, for each edge, the node that it leaves.
+void findSources(ProgramBuilder &b, const Graph &graph, Words sources);
+
+/// Writes the reverse of `graph`, with each row in ascending order. Kinds
 /// are copied if there are any; the mask is ignored.
 void transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
                Words targets, Words kinds = {});

@@ -37,8 +37,12 @@ struct PageRankOptions {
   double damping = 0.85;
   uint32_t maxIterations = 1000;
   /// The last round is the first that changes the scores by less than this in
-  /// all. With 0, there are exactly `maxIterations`.
+  /// all. With 0, there are exactly `maxIterations`. What a node passes along
+  /// an arc has the precision of a `float`, unless this is above 0 and below
+  /// 1e-6.
   double tolerance = 1e-6;
+  /// Further nodes without arcs, which the graph has no rows for.
+  uint32_t extraNodes = 0;
 };
 
 struct PageRanks {
@@ -47,6 +51,8 @@ struct PageRanks {
   uint32_t iterations = 0;
   /// Whether the tolerance was met.
   bool converged = false;
+  /// Of each of the `extraNodes`.
+  double extraScore = 0;
 };
 
 } // namespace vyre::rt

@@ -102,6 +102,10 @@ private:
       : primitives(std::move(primitives)) {}
   Status buildReverse(CommandQueue &queue, bool symmetric);
   Status checkSources(std::span<const uint32_t> sources) const;
+  Status uploadWeights(CommandQueue &queue, const Csr &graph);
+  /// Launches with both directions of the graph added to `arguments`, and waits.
+  Status analyze(std::string_view variant, std::vector<Argument> arguments) const;
+  Result<Words> label(std::string_view variant) const;
   /// Launches with the graph and `limits` added to `arguments`.
   void search(CommandQueue &queue, std::string_view variant,
               const SearchLimits &limits,
@@ -112,6 +116,9 @@ private:
   DeviceCsr forwardRows, reverseRows;
   Words entered, likely;
   Lengths arcWeights;
+  bool isSymmetric = false;
+  /// The middle one among a sample of the weights that are not 0.
+  double typicalWeight = 1;
 };
 
 } // namespace vyre::rt

@@ -1,0 +1,131 @@
+//===- ScheduleRows.cpp - Folds and rows on the CPU -----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Transforms/Cpu/ScheduleRows.h"
+#include "Transforms/Utils/Remarks.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_SCHEDULEROWSPASS
+#include "Vyre/Transforms/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+using namespace vyre::detail;
+
+/// A longer body is not copied to save it a few checks.
+constexpr size_t maxCopiedOps = 256;
+
+std::optional<U32> vyre::detail::findOffset(ProgramBuilder &b, Value index, Value counter, Operation *op) {
+  if (index == counter)
+    return b.u32(0);
+  Operation *sum = index.getDefiningOp();
+  if (!isa_and_present<arith::AddIOp, arith::SubIOp>(sum))
+    return std::nullopt;
+  Value lhs = sum->getOperand(0), rhs = sum->getOperand(1);
+  if (rhs == counter && isa<arith::AddIOp>(sum))
+    std::swap(lhs, rhs);
+  if (lhs != counter || !isDefinedOutside(rhs, op))
+    return std::nullopt;
+  return isa<arith::AddIOp>(sum) ? U32(b, rhs) : 0 - U32(b, rhs);
+}
+
+std::pair<SmallVector<AccessOpInterface>, Bool> vyre::detail::hoistChecks(ProgramBuilder &b, Operation *op, Value counter, Span range) {
+  SmallVector<AccessOpInterface> hoisted;
+  Bool fits = b.boolean(true);
+  if (holds<AllocOp>(op) || collect<Operation *>(op).size() > maxCopiedOps)
+    return {hoisted, fits};
+  for (AccessOpInterface access : collect<AccessOpInterface>(op)) {
+    if (access.getInBounds() || isa<BitsetTestOp, BitsetInsertOp, BitsetSetOp>(access) || !isDefinedOutside(access.getBuffer(), op))
+      continue;
+    std::optional<U32> offset = findOffset(b, access.getIndex(), counter, op);
+    // A branch may be there to keep a neighbour's index in bounds.
+    if (!offset || (access->getParentOp() != op && access.getIndex() != counter))
+      continue;
+    U32 length = AnyBuffer(b, access.getBuffer()).size();
+    fits = fits & (access.getIndex() == counter ? range.end <= length
+        : (range.begin + *offset).to<uint64_t>() + range.size().to<uint64_t>() <= length.to<uint64_t>());
+    remarkDone(access, "hoist-checks", isa<ForallOp>(op) ? "it is checked once for all items" : "it is checked once for its row");
+    hoisted.push_back(access);
+  }
+  return {hoisted, fits};
+}
+
+/// Leaves a copy of `forall` with its checks, for when some would fail.
+static void hoistFromItems(ForallOp forall) {
+  ProgramBuilder b(forall);
+  auto [hoisted, fits] = hoistChecks(b, forall, forall.getItem(), {{b, forall.getBegin()}, {b, forall.getEnd()}});
+  if (hoisted.empty())
+    return;
+  auto branch = b.make<scf::IfOp>(fits, /*withElseRegion=*/true);
+  branch.getElseBodyBuilder().clone(*forall);
+  forall->moveBefore(branch.thenYield());
+  for (AccessOpInterface access : hoisted)
+    access.setInBounds(true);
+}
+
+namespace {
+/// A fold as a `forall` around a loop.
+struct PlainFold {
+  explicit PlainFold(FoldOp fold) {
+    ProgramBuilder b(fold);
+    b.forall(Items(Span{{b, fold.getBegin()}, {b, fold.getEnd()}}, {Words(b, fold.getMask())}), [&](U32 item) {
+      Values row = instantiate(b, fold.getRangeRegion(), {item});
+      size_t results = fold.getKinds().size();
+      others.assign(row.begin() + 2 + results, row.end());
+      Values found = b.foldValues({{b, row[0]}, {b, row[1]}}, 1, ArrayRef(row).slice(2, results), [&](U32 element, ValueRange before) {
+        Values after = foldElement(b, fold, element, before, others);
+        for (Value sum : after)
+          if (auto add = sum.getDefiningOp<arith::AddFOp>(); add && !fold.getOrdered())
+            add.setFastmath(arith::FastMathFlags::reassoc);
+        return after;
+      });
+      loop = found[0].getDefiningOp<scf::ForOp>();
+      visitResults(b, fold.getBodyRegion(), found, others);
+    });
+  }
+
+  scf::ForOp loop;
+  Values others;
+};
+
+struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
+  using Base::Base;
+  void runOnOperation() override {
+    setTarget(getOperation(), TargetKind::Cpu);
+    Pool pool(Space::Private);
+    for (ParallelOpInterface op : collectItemOps(getOperation())) {
+      pool.reset();
+      if (auto forall = dyn_cast<ForallOp>(*op))
+        schedule(forall, pool);
+      else if (auto fold = dyn_cast<FoldOp>(*op))
+        schedule(fold, pool);
+      else if (auto pass = dyn_cast<PartitionOp>(*op))
+        partitionOnCpu(pass, pool);
+      else if (auto rows = dyn_cast<IntersectOp>(*op))
+        intersectOnCpu(rows, pool);
+    }
+  }
+
+  void schedule(FoldOp fold, Pool &pool) {
+    PlainFold plain(fold);
+    auto isDone = [&](ProgramBuilder &b, ValueRange found) {
+      return Bool(b, visitResults(b, fold.getUntilRegion(), found, plain.others)[0]);
+    };
+    schedule(plain.loop->getParentOfType<ForallOp>(), pool, fold.getUntilRegion().empty() ? nullptr : plain.loop, isDone);
+    fold.erase();
+  }
+
+  void schedule(ForallOp forall, Pool &pool, scf::ForOp stopping = {}, function_ref<Bool(ProgramBuilder &, ValueRange)> isDone = {}) {
+    if (hoist)
+      hoistFromItems(forall);
+    if (prefetch)
+      prefetchMisses(forall);
+    for (scf::ForOp loop : findRows(forall))
+      if (loop != stopping && loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
+        scheduleRow(loop, {unroll, hoist, prefetch}, pool, nullptr);
+    if (stopping)
+      scheduleRow(stopping, {unroll, hoist, prefetch}, pool, isDone);
+  }
+};
+} // namespace

@@ -1,0 +1,27 @@
+//===- LowerComposites.cpp - Buckets and sorts ----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Transforms/Distribute/Composites.h"
+#include "Vyre/Transforms/Passes.h"
+#include "Dialect/Walks.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_LOWERCOMPOSITESPASS
+#include "Vyre/Transforms/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+using namespace vyre::detail;
+
+namespace {
+struct LowerComposites : vyre::impl::LowerCompositesPassBase<LowerComposites> {
+  using Base::Base;
+  void runOnOperation() override {
+    llvm::for_each(collect<BucketsOp>(getOperation()), lowerBuckets);
+    // A task has no memory for a counter of each key.
+    for (SortOp op : collect<SortOp>(getOperation()))
+      lowerSort(op, counts && getTarget(op).isCpu() && getGroup(op) == Group::Grid);
+  }
+};
+} // namespace

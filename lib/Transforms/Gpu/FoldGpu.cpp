@@ -1,0 +1,194 @@
+//===- FoldGpu.cpp - Shares out the rows of a fold on a GPU ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Transforms/Gpu/ScheduleGpu.h"
+#include "Transforms/Utils/Collectives.h"
+#include "Transforms/Utils/Remarks.h"
+#include "Transforms/Utils/Rows.h"
+#include "Transforms/Utils/Scalars.h"
+
+using namespace mlir;
+using namespace vyre;
+using namespace vyre::detail;
+
+/// The longest rows that a lane, and that a team of lanes, takes. A team's
+/// elements fill a sector of memory.
+constexpr uint32_t laneRow = 6, teamRow = 96, teamLanes = 8;
+/// A workgroup takes rows of this length, unless their order matters.
+constexpr uint32_t workgroupRow = 2048;
+
+namespace {
+class GpuFold {
+public:
+  GpuFold(ProgramBuilder &b, FoldOp fold)
+      : b(b), fold(fold), results(fold.getKinds().size()), lanes(getTarget(fold).getLanes()),
+        lane(b.id<LaneIdOp>()), stops(!fold.getUntilRegion().empty()) {
+    for (unsigned i = 0; i < results; ++i)
+      neutrals.push_back(neutralOf(b, fold.getKind(i), fold.getBodyRegion().getArgument(i).getType()));
+  }
+
+  void runUnbalanced(ForEachRow forEachRow) {
+    forEachRow([&](const Row &row, Bool exists) { b.when(exists, [&] { finish(foldAlone(row), row); }); });
+  }
+
+  void run(Pool &shared, ForEachRow forEachRow) {
+    TypeRange types = fold.getRange()->getOperandTypes();
+    std::optional<LongRows> longRows;
+    if (!goesInSteps() && types.size() <= maxLongRowValues)
+      longRows.emplace(b, types, shared);
+    remarkDone(fold, "balance", longRows ? "a lane, a team, a subgroup or a workgroup takes a row, by its length"
+                                         : "a lane, a team or a subgroup takes a row, by its length");
+    forEachRow([&](const Row &row, Bool exists) {
+      Bool stays = longRows ? !longRows->setAside(row, workgroupRow) : b.boolean(true);
+      U32 length = row.range.size();
+      Row alone = row;
+      alone.range.end = b.select(length <= laneRow, row.range.end, row.range.begin);
+      Values found = foldAlone(alone);
+      // Shuffles order no memory, but an item's regions run one after another.
+      b.make<SubgroupBarrierOp>();
+      found = foldInTeams(row, (length > laneRow) & (length <= teamRow), teamLanes, found);
+      found = foldInTeams(row, (length > teamRow) & stays, lanes, found);
+      b.make<SubgroupBarrierOp>();
+      b.when(exists & stays, [&] { finish(found, row); });
+    });
+    if (longRows)
+      b.loop(longRows->finish(), [&](U32 slot) { foldInWorkgroup((*longRows)[slot], shared); });
+  }
+
+private:
+  ValueRange startsOf(const Row &row) { return ArrayRef(row.carried).take_front(results); }
+  ValueRange othersOf(const Row &row) { return ArrayRef(row.carried).drop_front(results); }
+
+  bool keepsOrder(unsigned result) {
+    return fold.getOrdered() && fold.getKind(result) == Combiner::Add && isa<FloatType>(neutrals[result].getType());
+  }
+
+  /// Whether lanes must combine their values after each element.
+  bool goesInSteps() {
+    return stops || llvm::any_of(llvm::seq(results), [&](unsigned i) { return keepsOrder(i); });
+  }
+
+  Bool isDone(ValueRange found, ValueRange others) {
+    return stops ? Bool(b, visitResults(b, fold.getUntilRegion(), found, others)[0]) : b.boolean(false);
+  }
+
+  void finish(ValueRange found, const Row &row) { visitResults(b, fold.getBodyRegion(), found, othersOf(row)); }
+
+  Values stride(Span range, Index step, ValueRange starts, ValueRange others) {
+    return b.foldValues(range, step, starts, [&](U32 element, ValueRange before) {
+      return foldElement(b, fold, element, before, others);
+    });
+  }
+
+  Values foldAlone(const Row &row) {
+    if (!stops)
+      return stride(row.range, 1, startsOf(row), othersOf(row));
+    auto step = [&](ValueRange state) {
+      U32 element(b, state.back());
+      Values next = foldElement(b, fold, element, state.drop_back(), othersOf(row));
+      next.insert(next.begin(), (element + 1 < row.range.end) & !isDone(next, othersOf(row)));
+      next.push_back(element + 1);
+      return next;
+    };
+    Values first(startsOf(row));
+    first.push_back(row.range.begin);
+    Values last = b.chooseValues(row.range.begin < row.range.end, [&] { return b.doWhileValues(first, step); }, [&] { return first; });
+    last.pop_back();
+    return last;
+  }
+
+  /// Each lane gets the combination of its team's values.
+  Value combineTeam(unsigned result, Value value, uint32_t width) {
+    for (uint32_t half = width / 2; half; half /= 2)
+      value = combine(b, fold.getKind(result), value, b.make<ShuffleOp>(Shuffle::Xor, value, b.u32(half)));
+    return value;
+  }
+
+  /// The teams of a subgroup stay together until all have ended their rows.
+  Values foldInSteps(Span range, ValueRange starts, ValueRange others, uint32_t width) {
+    U32 member = lane % width;
+    auto step = [&](ValueRange state) {
+      U32 first(b, state.back()), left = range.end - first;
+      Values next = b.chooseValues(member < left,
+          [&] { return visitResults(b, fold.getValueRegion(), {first + member}, others); }, [&] { return neutrals; });
+      for (auto [i, value] : llvm::enumerate(next)) {
+        Value sum = keepsOrder(i) ? state[i] : combine(b, fold.getKind(i), state[i], combineTeam(i, value, width));
+        for (uint32_t k = 0; keepsOrder(i) && k < width; ++k)
+          sum = combine(b, Combiner::Add, sum, shuffle(b, value, lane - member + k));
+        value = sum;
+      }
+      Bool goesOn = b.andThen(left > width, [&] { return !isDone(next, others); });
+      next.insert(next.begin(), ballot(goesOn) != 0);
+      next.push_back(b.select(goesOn, first + width, range.end));
+      return next;
+    };
+    Values first(starts);
+    first.push_back(range.begin);
+    Values last = b.doWhileValues(first, step);
+    last.pop_back();
+    return last;
+  }
+
+  /// Teams of `width` lanes take the rows of the lanes that `want` it. Those
+  /// lanes get their results in place of `found`, which holds their starts.
+  Values foldInTeams(const Row &row, Bool want, uint32_t width, ValueRange found) {
+    auto round = [&](ValueRange state) {
+      U32 waiting(b, state.back()), rest = waiting, owner;
+      for (uint32_t team = 0; team < lanes / width; ++team) {
+        owner = team ? b.select(lane >= team * width, trailingZeros(rest), owner) : trailingZeros(rest);
+        rest = rest & (rest - 1);
+      }
+      U32 begin(b, shuffle(b, row.range.begin, owner)), end(b, shuffle(b, row.range.end, owner));
+      Span range{begin, b.select(owner < lanes, end, begin)};
+      Values others = shuffleAll(b, othersOf(row), owner);
+      Values next = goesInSteps() ? foldInSteps(range, shuffleAll(b, startsOf(row), owner), others, width)
+                                  : stride(startingAt(range, lane % width), width, neutrals, others);
+      Bool isServed = (((waiting ^ rest) >> lane) & 1) != 0;
+      U32 server = popCount(waiting & ((1 << lane) - 1)) * width;
+      for (auto [i, value] : llvm::enumerate(next)) {
+        if (!goesInSteps())
+          value = combineTeam(i, value, width);
+        if (width != lanes)
+          value = shuffle(b, value, server);
+        if (!goesInSteps())
+          value = combine(b, fold.getKind(i), state[i], value);
+        value = b.selectValue(isServed, value, state[i]);
+      }
+      next.insert(next.begin(), rest != 0);
+      next.push_back(rest);
+      return next;
+    };
+    Values first(found);
+    first.push_back(ballot(want));
+    Values last = b.chooseValues(U32(b, first.back()) != 0, [&] { return b.doWhileValues(first, round); }, [&] { return first; });
+    last.pop_back();
+    return last;
+  }
+
+  void foldInWorkgroup(const Row &row, Pool &shared) {
+    Values found = stride(startingAt(row.range, b.id<LocalIdOp>()), b.id<WorkgroupSizeOp>(), neutrals, othersOf(row));
+    for (auto [i, value] : llvm::enumerate(found)) {
+      // Memory holds no single bits.
+      Value kept = value.getType().isInteger(1) ? toBits(b, value, b.getI32Type()) : value;
+      kept = reduceWorkgroup(b, shared, fold.getKind(i), kept);
+      value = combine(b, fold.getKind(i), row.carried[i], fromBits(b, toBits(b, kept, b.getI64Type()), value.getType()));
+    }
+    b.when(isLeader(b, Group::Workgroup), [&] { finish(found, row); });
+  }
+
+  ProgramBuilder &b;
+  FoldOp fold;
+  unsigned results;
+  uint32_t lanes;
+  U32 lane;
+  bool stops;
+  Values neutrals;
+};
+} // namespace
+
+void vyre::detail::foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance, Pool &shared, ForEachRow forEachRow) {
+  if (balance)
+    GpuFold(b, fold).run(shared, forEachRow);
+  else
+    GpuFold(b, fold).runUnbalanced(forEachRow);
+}
