@@ -29,6 +29,8 @@ static GraphFileOptions optionsFrom(uint8_t bits) {
   options.header = static_cast<GraphFileOptions::Header>((bits >> 4 & 3) % 3);
   if (unsigned column = bits >> 6)
     options.kindColumn = column + 1;
+  // The formats and the headers each leave values of their bits unused.
+  options.weights = (bits & 7) >= 6 || (bits >> 4 & 3) == 3;
   return options;
 }
 
@@ -40,6 +42,7 @@ static void checkGraph(const GraphFile &graph) {
   require(csr.kinds.empty() || csr.kinds.size() == csr.targets.size(),
           "each arc has kinds, or none has");
   require(csr.nodeCount() <= graph.nodeCount(), "each row is a node");
+  require(validate(csr).has_value(), "the graph is valid");
   std::vector<std::tuple<uint32_t, uint32_t, uint32_t>> arcs, reversed;
   for (uint32_t arc = 0; arc < csr.arcCount(); ++arc) {
     uint32_t source =

@@ -122,6 +122,9 @@ public:
   /// `lines` moves on.
   const Row *header = nullptr;
   Rows sample;
+  /// After `skipHeading`, the name of each column, by its place in the data. A
+  /// comment gives these too if it is no `header` only since it moves nothing.
+  Row columnNames;
 
   Row row;
   /// `row` gets no more cells than this.

@@ -118,9 +118,11 @@ void Table::findHeaderInComment() {
   for (char mark : {separator, ' '}) {
     splitCells(row.text, mark, maxColumns, row.cells);
     auto found = findColumns(row, !takesAnything);
-    if (found && found != places &&
-        (row.cells.size() == top[0].cells.size() ||
-         (mark != ' ' && lineUp(row, top[0])))) {
+    if (!found || (row.cells.size() != top[0].cells.size() &&
+                   (mark == ' ' || !lineUp(row, top[0]))))
+      continue;
+    columnNames = row;
+    if (found != places) {
       setPlaces(std::move(*found), row.cells.size());
       header = &*top.insert(top.begin(), row);
       return;
@@ -409,13 +411,15 @@ Status Table::placeUnnamedColumns() {
         "the header ", quote(names.text), " does not say which columns hold ",
         shape.content, "; name them ", advice);
   }
+  columnNames = names;
+  columnNames.cells.insert(columnNames.cells.begin(), underNone, Cell{});
   if (!underEmpty && !underNone)
     return {};
   lines.warnAt(names.line,
                "the first column has no name, and is skipped as row numbers");
   for (size_t &place : places)
     ++place;
-  setPlaces(places, names.cells.size() + underNone);
+  setPlaces(places, columnNames.cells.size());
   return {};
 }
 

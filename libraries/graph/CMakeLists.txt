@@ -8,7 +8,7 @@ endif()
 vyre_add_library(VyreGraphFile
   SOURCES files/Coordinates.cpp files/EdgeChecks.cpp files/EdgeCollector.cpp files/EdgeList.cpp
           files/Edges.cpp files/GraphFile.cpp files/Metis.cpp files/NodeIds.cpp files/ReadGraph.cpp
-          files/Readers.cpp files/Sources.cpp
+          files/Readers.cpp files/Sources.cpp files/WeightColumn.cpp files/Weights.cpp
   INCLUDE include PUBLIC VyreIo)
 
 if(VYRE_COMPILE)

@@ -6,6 +6,7 @@
 #include "io/Numbers.h"
 #include "io/Text.h"
 #include "libraries/graph/files/Readers.h"
+#include "libraries/graph/files/Weights.h"
 
 namespace vyre::rt::detail {
 namespace {
@@ -20,6 +21,8 @@ struct Declaration {
   char tag = 0;
   /// Whether lines that start with 'c' are comments.
   bool letterComments = false;
+  /// Whether each entry has a value, or none has. Unset, the entries decide.
+  std::optional<bool> hasValues;
 };
 
 } // namespace
@@ -81,9 +84,10 @@ static std::optional<std::string> parseProblem(std::string_view line) {
 // Entries
 //===----------------------------------------------------------------------===//
 
-/// Reads an entry of the most common kind without splitting it.
+/// Reads an entry of the most common kind without splitting it, with its
+/// `weight` if that is wanted.
 static bool scanPlainEntry(std::string_view line, const Declaration &declared,
-                           Edge &edge) {
+                           Edge &edge, std::string_view *weight) {
   const char *at = line.data();
   if (declared.tag) {
     if (at[0] != declared.tag || !isBlank(at[1]))
@@ -99,7 +103,13 @@ static bool scanPlainEntry(std::string_view line, const Declaration &declared,
     id = static_cast<uint32_t>(value);
     return isBlank(*at) || *at == '\n';
   };
-  return scanId(edge.source) && scanId(edge.target);
+  if (!scanId(edge.source) || !scanId(edge.target))
+    return false;
+  if (!weight)
+    return true;
+  while (isBlank(*at))
+    ++at;
+  return scanWeight(at, *weight) && (isBlank(*at) || *at == '\n');
 }
 
 static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
@@ -118,30 +128,46 @@ static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
 }
 
 static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
-                                 unsigned kindColumn) {
+                                 const GraphFileOptions &options) {
   uint64_t headerLine = lines.lineNumber();
   unsigned idsEnd = declared.tag ? 3 : 2;
-  if (kindColumn && kindColumn <= idsEnd)
-    return lines.errorAt(0, "--kind-column must be at least ", idsEnd + 1,
-                         " in this format, since the ids come first");
-  bool mayBePlain = declared.separator == ' ' && !kindColumn;
+  for (auto [flag, column] : columnFlagsOf(options))
+    if (column && *column <= idsEnd)
+      return lines.errorAt(0, flag, " must be at least ", idsEnd + 1,
+                           " in this format, since the ids come first");
+  unsigned kindColumn = options.kindColumn.value_or(0);
+  bool ownsWeights = options.weights && declared.hasValues != false &&
+                     kindColumn != idsEnd + 1;
+  WeightReader weights(
+      lines, declared.separator,
+      options.weightColumn.value_or(ownsWeights ? idsEnd + 1 : 0),
+      options.weightColumn || declared.hasValues == true);
+  bool mayBePlain =
+      declared.separator == ' ' && !kindColumn && weights.column <= idsEnd + 1;
   Edges edges;
   std::vector<Cell> cells;
   for (std::string_view line; lines.next(line);) {
     Edge edge{};
-    if (!mayBePlain || !scanPlainEntry(line, declared, edge)) {
+    std::string_view weight;
+    if (!mayBePlain || !scanPlainEntry(line, declared, edge,
+                                       weights.column ? &weight : nullptr)) {
       if (holdsNoData(line) ||
           (declared.letterComments && isLetterComment(line))) {
         lines.skip(line);
         continue;
       }
-      splitCells(line, declared.separator, std::max(idsEnd, kindColumn), cells);
+      splitCells(line, declared.separator,
+                 std::max({idsEnd, kindColumn, weights.column}), cells);
       VYRE_LET(entry, parseEntry(lines, line, cells, declared));
       edge = entry;
       if (kindColumn) {
         VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
         edges.kinds.push(kinds);
       }
+      if (weights.column)
+        VYRE_TRY(weights.read(cells));
+    } else if (weights.column) {
+      VYRE_TRY(weights.read(weight));
     }
     if (edges.list.size() == declared.entries)
       return lines.error("more entries than the ", declared.entries,
@@ -152,17 +178,19 @@ static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
     return lines.error("the file ends after ", edges.list.size(), " of the ",
                        declared.entries, " entries that line ", headerLine,
                        " declares");
+  VYRE_LET(list, weights.finish());
+  edges.weights = std::move(list);
   return edges;
 }
 
 static Result<GraphFile> readDeclared(LineReader &lines,
                                       const Declaration &declared,
                                       const GraphFileOptions &options) {
-  VYRE_LET(edges, readEntries(lines, declared, options.kindColumn.value_or(0)));
+  VYRE_LET(edges, readEntries(lines, declared, options));
   uint32_t nodes = declared.nodes;
   // Rows for all declared nodes must not dwarf what the file holds.
   SharedIds ids;
-  if (nodes > (1 << 20) + 8 * edges.list.size()) {
+  if (!options.allRows && nodes > (1 << 20) + 8 * edges.list.size()) {
     ids = numberSmallIntegers(edges);
   } else {
     ids = rangeIds(1, nodes);
@@ -176,10 +204,11 @@ static Result<GraphFile> readDeclared(LineReader &lines,
 // Headers
 //===----------------------------------------------------------------------===//
 
-/// Whether a banner's `words` declare both directions.
-static Result<bool> isSymmetric(const LineReader &lines,
-                                const std::vector<std::string> &words) {
-  bool symmetric = false;
+/// Notes in `declared` what a banner's `words` say.
+static Status readBanner(const LineReader &lines,
+                         const std::vector<std::string> &words,
+                         const GraphFileOptions &options,
+                         Declaration &declared) {
   for (const std::string &word : words) {
     if (word.starts_with('%') || word.starts_with('#'))
       break;
@@ -187,14 +216,24 @@ static Result<bool> isSymmetric(const LineReader &lines,
       return lines.error("expected a 'matrix coordinate' file, found ",
                          quote(word), ", which lists no edges");
     if (isOneOf(word, {"symmetric", "skew-symmetric", "hermitian"}))
-      symmetric = true;
-    else if (!isOneOf(word,
-                      {"matrix", "coordinate", "general", "pattern", "real",
-                       "double", "integer", "unsigned-integer", "complex"}))
+      declared.undirected = true;
+    else if (isOneOf(word, {"pattern", "real", "double", "integer",
+                            "unsigned-integer", "complex"}))
+      declared.hasValues = word != "pattern";
+    else if (!isOneOf(word, {"matrix", "coordinate", "general"}))
       return lines.error("unknown word ", quote(word),
                          " in the Matrix Market banner");
+    if (options.weights && !options.weightColumn &&
+        declared.hasValues != false &&
+        isOneOf(word, {"complex", "skew-symmetric"}))
+      return lines.error("the values of a ", word,
+                         " matrix are no weights, since ",
+                         word == "complex" ? "each has two parts"
+                                           : "half of them are negative",
+                         "; pass --unweighted, or --weight-column 3 to take "
+                         "that column as it stands");
   }
-  return symmetric;
+  return {};
 }
 
 Result<GraphFile> readMatrixMarket(LineReader &lines,
@@ -206,8 +245,7 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
       return lines.error(
           "the file ends before the line 'ROWS COLUMNS ENTRIES'");
     if (auto words = sawBanner ? std::nullopt : parseBanner(line)) {
-      VYRE_LET(symmetric, isSymmetric(lines, *words));
-      declared.undirected = symmetric;
+      VYRE_TRY(readBanner(lines, *words, options, declared));
       sawBanner = true;
     } else if (!holdsNoData(line)) {
       break;

@@ -132,7 +132,8 @@ tl::unexpected<Error> mayListNeighbours(const LineReader &lines,
       "only the first two cells of each");
 }
 
-Status checkIsEdgeList(const LineReader &lines, const Table &table) {
+Status checkIsEdgeList(const LineReader &lines, const Table &table,
+                       bool readsWeights) {
   Rows data = table.sample;
   const Row *header = table.header;
   if (data.empty())
@@ -145,10 +146,9 @@ Status checkIsEdgeList(const LineReader &lines, const Table &table) {
                          "edge-list if it has that already");
   if (const Row *row = findListOfTargets(table))
     return mayListNeighbours(lines, *row);
-  auto fitsHeader = [&](const Row &row) {
-    return header && valuesOf(row).size() <= header->cells.size();
-  };
-  if (std::ranges::all_of(data, fitsHeader))
+  size_t width = header ? header->cells.size() : readsWeights ? 3 : 0;
+  auto fits = [&](const Row &row) { return valuesOf(row).size() <= width; };
+  if (std::ranges::all_of(data, fits))
     return {};
   if (const Row *row = findAdjacencyRow(table))
     return mayListNeighbours(lines, *row);

@@ -13,8 +13,10 @@
 
 namespace vyre::rt::detail {
 
-/// Refuses an adjacency matrix and an adjacency list.
-Status checkIsEdgeList(const LineReader &lines, const Table &table);
+/// Refuses an adjacency matrix and an adjacency list. Rows of up to three cells
+/// are left to the checks of their weights, if it `readsWeights`.
+Status checkIsEdgeList(const LineReader &lines, const Table &table,
+                       bool readsWeights);
 
 /// Whether the cell at `place` is of the same kind as the second of `row`.
 bool mayBeNeighbour(const Row &row, size_t place);

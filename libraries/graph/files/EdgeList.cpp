@@ -7,6 +7,8 @@
 #include "libraries/graph/files/EdgeChecks.h"
 #include "libraries/graph/files/EdgeCollector.h"
 #include "libraries/graph/files/Readers.h"
+#include "libraries/graph/files/WeightColumn.h"
+#include "libraries/graph/files/Weights.h"
 
 namespace vyre::rt::detail {
 namespace {
@@ -23,7 +25,9 @@ public:
 
 private:
   Status readHeading();
-  bool readPlainRow(std::string_view line);
+  Status prepareWeights();
+  bool readPlainRow(std::string_view line, std::string_view &weight);
+  Status readWeight(const Row &row);
   Status readRow(std::string_view line);
   Status checkSkippedLines(const NodeIds &ids);
 
@@ -36,6 +40,11 @@ private:
   char separator = ' ';
   /// Where rows call their edge "directed" or "undirected".
   std::optional<size_t> directionPlace;
+  /// Set if weights are wanted, and a column may hold them.
+  std::optional<WeightReader> weights;
+  bool hasAttributes = false;
+  /// The header's cells, if a comma in a weight would make more; else 0.
+  size_t commaColumns = 0;
   /// The first rows are pairs, so a third id further down is in doubt.
   bool expectsPairs = false;
   /// What the first row, at `firstLine`, declares if it is a line of sizes.
@@ -50,8 +59,8 @@ private:
 Status EdgeListReader::readHeading() {
   VYRE_TRY(table.survey());
   Rows data = table.sample;
-  if (!options.format && !kindColumn) {
-    VYRE_TRY(checkIsEdgeList(lines, table));
+  if (!options.format && !kindColumn && !options.weightColumn) {
+    VYRE_TRY(checkIsEdgeList(lines, table, options.weights));
     expectsPairs =
         !table.header && std::ranges::all_of(data, [&](const Row &row) {
           return row.cells.size() == 2 && !row.text.ends_with(table.separator);
@@ -86,6 +95,25 @@ Status EdgeListReader::readHeading() {
   table.cellLimit =
       std::max({source + 1, target + 1, size_t{kindColumn},
                 directionPlace.value_or(expectsPairs ? 2 : 0) + 1});
+  return options.weights ? prepareWeights() : Status();
+}
+
+Status EdgeListReader::prepareWeights() {
+  std::vector<size_t> taken = table.places;
+  if (kindColumn)
+    taken.push_back(kindColumn - 1);
+  if (directionPlace)
+    taken.push_back(*directionPlace);
+  VYRE_LET(column, findWeightColumn(lines, table, taken, options.weightColumn));
+  if (!column.number)
+    return {};
+  weights.emplace(lines, separator, column.number, column.isDeclared);
+  hasAttributes = column.holdsAttributes;
+  expectsPairs = false;
+  if (separator == ',' && table.columnNames.cells.size() >= column.number)
+    commaColumns = table.columnNames.cells.size();
+  table.cellLimit =
+      std::max({table.cellLimit, size_t{column.number}, commaColumns + 1});
   return {};
 }
 
@@ -95,8 +123,9 @@ static bool scanPlainId(const char *&text, uint64_t &id) {
 }
 
 /// Reads a row of the most common kind without splitting it: two plain numbers,
-/// perhaps kinds, and no quotes. False leaves the row to `readRow`.
-bool EdgeListReader::readPlainRow(std::string_view line) {
+/// perhaps kinds or a `weight`, and no quotes. False leaves it to `readRow`.
+bool EdgeListReader::readPlainRow(std::string_view line,
+                                  std::string_view &weight) {
   const char *at = line.data(), *end = at + line.size();
   auto passSeparator = [&] {
     if (*at != separator && !(*at == '\t' && separator == ' '))
@@ -112,6 +141,9 @@ bool EdgeListReader::readPlainRow(std::string_view line) {
   if (kindColumn &&
       !(passSeparator() && scanDigits(at, kinds) && kinds <= UINT32_MAX))
     return false;
+  if (weights && !(passSeparator() && scanWeight(at, weight) &&
+                   (at == end || !commaColumns)))
+    return false;
   if (at != end && (!passSeparator() || (expectsPairs && at != end) ||
                     std::memchr(at, '"', end - at)))
     return false;
@@ -119,6 +151,18 @@ bool EdgeListReader::readPlainRow(std::string_view line) {
   if (kindColumn)
     edges.addKinds(kinds);
   return true;
+}
+
+Status EdgeListReader::readWeight(const Row &row) {
+  if (hasAttributes)
+    return weights->read(findWeightAttribute(row.text));
+  if (commaColumns && valuesOf(row).size() > commaColumns &&
+      isNumber(row[weights->column]))
+    return lines.error(quote(row.text),
+                       " has more cells than the header, so a comma may have "
+                       "split its weight; write decimals with a point, and "
+                       "thousands without a mark");
+  return weights->read(row.cells);
 }
 
 Status EdgeListReader::readRow(std::string_view line) {
@@ -150,6 +194,8 @@ Status EdgeListReader::readRow(std::string_view line) {
     for (int arc = 0; arc <= needsReverse; ++arc)
       edges.addKinds(kinds);
   }
+  for (int arc = 0; weights && arc <= needsReverse; ++arc)
+    VYRE_TRY(readWeight(row));
   edges.add(source, target);
   if (needsReverse)
     edges.add(target, source);
@@ -184,12 +230,15 @@ Status EdgeListReader::checkSkippedLines(const NodeIds &ids) {
 
 Result<GraphFile> EdgeListReader::read() {
   VYRE_TRY(readHeading());
-  bool mayBePlain = table.places[0] == 0 && table.places[1] == 1 &&
-                    (kindColumn == 0 || kindColumn == 3) && !directionPlace &&
-                    !isBipartite;
-  for (std::string_view line; lines.next(line);)
-    if (!mayBePlain || !readPlainRow(line))
+  bool mayBePlain =
+      table.places[0] == 0 && table.places[1] == 1 &&
+      (kindColumn == 0 || kindColumn == 3) && !directionPlace && !isBipartite &&
+      (!weights || (weights->column == (kindColumn ? 4 : 3) && !hasAttributes));
+  for (std::string_view line, weight; lines.next(line);)
+    if (!mayBePlain || !readPlainRow(line, weight))
       VYRE_TRY(readRow(line));
+    else if (weights)
+      VYRE_TRY(weights->read(weight));
   VYRE_TRY(lines.status());
   VYRE_LET(graph, edges.finish());
   VYRE_TRY(checkSkippedLines(*graph.ids));
@@ -202,6 +251,10 @@ Result<GraphFile> EdgeListReader::read() {
                          "this row may be an edge, or give the numbers of "
                          "nodes and edges below it; pass --header to skip it, "
                          "or --no-header to read it");
+  if (weights) {
+    VYRE_LET(list, weights->finish());
+    graph.edges.weights = std::move(list);
+  }
   uint32_t nodes = graph.ids->size();
   return assemble(lines, std::move(graph.edges), std::move(graph.ids), nodes,
                   options.undirected);

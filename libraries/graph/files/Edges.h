@@ -17,10 +17,15 @@ struct Edge {
   uint32_t target;
 };
 
+/// As `Csr::weights`.
+using WeightList = std::variant<PagedArray<uint32_t>, PagedArray<uint64_t>,
+                                PagedArray<double>>;
+
 struct Edges {
   PagedArray<Edge> list;
-  /// Empty, or one per edge.
+  /// Each is empty, or has one per edge.
   PagedArray<uint32_t> kinds;
+  WeightList weights;
 
   /// Replaces both ends of each edge. Two threads may call `map` at once.
   template <typename Map>

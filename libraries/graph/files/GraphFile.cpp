@@ -15,15 +15,48 @@ GraphFile::GraphFile(Csr csr, std::shared_ptr<const NodeIds> ids,
     : csr(std::move(csr)), ids(std::move(ids)), totalNodes(nodeCount) {}
 
 std::string GraphFile::idOf(uint32_t node) const {
-  return node < ids->size() ? ids->idOf(node)
-                            : std::to_string(appendedIds[node - ids->size()]);
+  return node < ids->size() ? ids->idOf(node) : appendedIds[node - ids->size()];
+}
+
+std::string GraphFile::spell(std::string_view id) const {
+  std::optional<uint64_t> value = omitsNodes() ? parseCount(id) : std::nullopt;
+  std::optional<Numeral> numeral =
+      ids->areIntegers() ? parseNumeral(id) : std::nullopt;
+  if (value || !numeral || numeral->rounded)
+    return value ? std::to_string(*value) : std::string(id);
+  return numeral->text;
+}
+
+bool GraphFile::omitsNodes() const {
+  return format != GraphFormat::EdgeList && ids->size() < totalNodes;
+}
+
+uint32_t GraphFile::append(std::string_view id) {
+  uint32_t node = csr.nodeCount();
+  appendedNodes.emplace(appendedIds.emplace_back(spell(id)), node);
+  csr.offsets.push_back(csr.offsets.back());
+  return node;
+}
+
+void GraphFile::forEachNode(
+    const std::function<void(const std::string &, std::optional<uint32_t>)>
+        &visit) const {
+  for (uint32_t node = 0, row = 0; node < totalNodes; ++node) {
+    std::string id = omitsNodes() ? std::to_string(node + 1) : idOf(node);
+    if (!omitsNodes() || (row < ids->size() && ids->idOf(row) == id))
+      visit(id, row++);
+    else if (auto entry = appendedNodes.find(id); entry != appendedNodes.end())
+      visit(id, entry->second);
+    else
+      visit(id, std::nullopt);
+  }
 }
 
 std::optional<uint32_t> GraphFile::find(std::string_view id) const {
   id = trim(id);
   if (std::optional<uint32_t> node = ids->find(id))
     return node;
-  auto entry = appendedNodes.find(parseCount(id).value_or(0));
+  auto entry = appendedNodes.find(spell(id));
   return entry == appendedNodes.end() ? std::nullopt
                                       : std::optional(entry->second);
 }
@@ -32,23 +65,17 @@ Result<uint32_t> GraphFile::resolve(std::string_view id) {
   if (std::optional<uint32_t> node = find(id))
     return *node;
 
-  bool omitsNodes = ids->size() < totalNodes;
   std::optional<uint64_t> value = parseCount(trim(id));
-  if (omitsNodes && value && *value >= 1 && *value <= totalNodes) {
-    uint32_t node = ids->size() + appendedIds.size();
-    appendedIds.push_back(*value);
-    appendedNodes.emplace(*value, node);
-    csr.offsets.push_back(csr.arcCount());
-    return node;
-  }
+  if (omitsNodes() && value && *value >= 1 && *value <= totalNodes)
+    return append(trim(id));
 
   std::string hint;
-  if (omitsNodes)
+  if (omitsNodes())
     hint = "; its ids run from 1 to " + std::to_string(totalNodes);
-  else if (totalNodes > 0 && ids->areIntegers())
+  else if (totalNodes > 0 && ids->areIntegers() && appendedIds.empty())
     hint = "; its ids lie between " + quote(idOf(0)) + " and " +
            quote(idOf(totalNodes - 1));
-  else if (totalNodes > 0)
+  else if (!ids->areIntegers())
     hint = "; its ids are names such as " + quote(idOf(0));
   return fail(ErrorKind::InvalidArgument, "the graph has no node ", quote(id),
               hint);

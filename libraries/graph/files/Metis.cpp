@@ -4,6 +4,7 @@
 #include "io/Numbers.h"
 #include "io/Text.h"
 #include "libraries/graph/files/Readers.h"
+#include "libraries/graph/files/Weights.h"
 
 namespace vyre::rt::detail {
 namespace {
@@ -13,7 +14,8 @@ constexpr std::string_view notMetis = "; pass --format if this is not METIS";
 
 class MetisReader {
 public:
-  explicit MetisReader(LineReader &lines) : lines(lines) {}
+  MetisReader(LineReader &lines, bool wantsWeights)
+      : lines(lines), wantsWeights(wantsWeights) {}
 
   Result<GraphFile> read();
 
@@ -27,8 +29,12 @@ private:
   }
   Status checkCounts() const;
   tl::unexpected<Error> explainAsymmetry(const Csr &csr) const;
+  template <typename Weight>
+  Status checkWeightsAgree(const Csr &csr,
+                           const std::vector<Weight> &arcWeights) const;
 
   LineReader &lines;
+  bool wantsWeights;
   uint64_t headerLine = 0;
   uint32_t nodes = 0;
   uint32_t edges = 0;
@@ -36,11 +42,14 @@ private:
   /// The size and the weights that start each row.
   uint64_t leadingValues = 0;
   bool hasEdgeWeights = false;
+  /// Set if the edges have weights, and those are wanted.
+  std::optional<WeightReader> edgeWeights;
 
   /// The end of each row so far.
   PagedArray<uint32_t> ends;
   PagedArray<uint32_t> targets;
   std::vector<uint32_t> row;
+  std::vector<uint64_t> rowWeights;
   uint64_t selfLoops = 0;
   /// The sum of `signedHash` over all arcs.
   uint64_t imbalance = 0;
@@ -82,6 +91,8 @@ Status MetisReader::readHeader() {
   edges = edgeCount;
   leadingValues = *flags / 100 + (hasNodeWeights ? std::max(weights, 1U) : 0);
   hasEdgeWeights = *flags % 10;
+  if (hasEdgeWeights && wantsWeights)
+    edgeWeights.emplace(lines, separator, 0, /*required=*/true);
   return {};
 }
 
@@ -89,6 +100,7 @@ Status MetisReader::readHeader() {
 /// leaves the row to `readRow`.
 bool MetisReader::readPlainRow(std::string_view line) {
   row.clear();
+  rowWeights.clear();
   const char *at = line.data();
   for (uint64_t column = 0;; ++column) {
     while (isBlank(*at))
@@ -100,6 +112,8 @@ bool MetisReader::readPlainRow(std::string_view line) {
       return false;
     if (!isWeight(column))
       row.push_back(value - 1);
+    else if (edgeWeights && column >= leadingValues)
+      rowWeights.push_back(value);
   }
 }
 
@@ -111,7 +125,9 @@ Status MetisReader::readRow(std::string_view line) {
     if (cell.text.empty())
       continue;
     if (isWeight(column++)) {
-      if (!isNumber(cell.text))
+      if (edgeWeights && column > leadingValues)
+        VYRE_TRY(edgeWeights->read(cell.text));
+      else if (!isNumber(cell.text))
         return lines.error("expected a weight, found ", quote(cell.text));
       continue;
     }
@@ -165,6 +181,32 @@ tl::unexpected<Error> MetisReader::explainAsymmetry(const Csr &csr) const {
                        "each edge at both of its ends");
 }
 
+template <typename Weight>
+Status
+MetisReader::checkWeightsAgree(const Csr &csr,
+                               const std::vector<Weight> &arcWeights) const {
+  // The first node at which the arcs that `counts` takes fail to cancel.
+  auto firstUnbalanced = [&](auto counts, bool atGreaterEnd) {
+    std::vector<uint64_t> sums(nodes);
+    for (uint32_t source = 0, arc = 0; source < nodes; ++source)
+      for (uint32_t target : csr.targetsOf(source)) {
+        uint64_t hash = scramble(std::hash<Weight>()(arcWeights[arc++]));
+        auto [less, greater] = std::minmax(source, target);
+        if (counts(less))
+          sums[atGreaterEnd ? greater : less] +=
+              signedHash(source, target) * (hash | 1);
+      }
+    return std::ranges::find_if(sums, std::identity()) - sums.begin();
+  };
+  uint32_t node = firstUnbalanced([](uint32_t) { return true; }, false);
+  if (node == nodes)
+    return {};
+  return lines.errorAt(
+      0, "nodes ", node + 1, " and ",
+      firstUnbalanced([&](uint32_t less) { return less == node; }, true) + 1,
+      " give their edge different weights; METIS lists the same at both ends");
+}
+
 Result<GraphFile> MetisReader::read() {
   VYRE_TRY(readHeader());
   for (std::string_view line; lines.next(line);) {
@@ -179,6 +221,9 @@ Result<GraphFile> MetisReader::read() {
                            headerLine, " declares, a blank one being a node",
                            notMetis);
       VYRE_TRY(readRow(line));
+    } else if (edgeWeights) {
+      for (uint64_t weight : rowWeights)
+        edgeWeights->add(weight);
     }
     if (targets.size() + row.size() > uint64_t{edges} * 2)
       return lines.error("more neighbours than the ", edges,
@@ -204,15 +249,26 @@ Result<GraphFile> MetisReader::read() {
   targets.drain([&](size_t arc) { csr.targets.push_back(targets[arc]); });
   if (imbalance != 0)
     return explainAsymmetry(csr);
+  if (edgeWeights) {
+    VYRE_LET(weights, edgeWeights->finish());
+    auto take = [&]<typename Weight>(PagedArray<Weight> &list) {
+      auto &arcWeights = csr.weights.emplace<std::vector<Weight>>();
+      arcWeights.reserve(list.size());
+      list.drain([&](size_t arc) { arcWeights.push_back(list[arc]); });
+      return checkWeightsAgree(csr, arcWeights);
+    };
+    VYRE_TRY(std::visit(take, weights));
+  }
   csr.symmetric = true;
   return GraphFile(std::move(csr), rangeIds(1, nodes), nodes);
 }
 
 Result<GraphFile> readMetis(LineReader &lines,
                             const GraphFileOptions &options) {
-  if (options.kindColumn)
-    return lines.errorAt(0, "a METIS file has no columns for --kind-column");
-  return MetisReader(lines).read();
+  for (auto [flag, column] : columnFlagsOf(options))
+    if (column)
+      return lines.errorAt(0, "a METIS file has no columns for ", flag);
+  return MetisReader(lines, options.weights).read();
 }
 
 } // namespace vyre::rt::detail

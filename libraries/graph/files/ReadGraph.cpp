@@ -101,37 +101,42 @@ static Status refuseForeignFormat(LineReader &lines) {
 }
 
 namespace {
-enum class Claim { None, Undirected, Bipartite };
+struct Claim {
+  bool undirected = false, bipartite = false, unweighted = false;
+
+  explicit operator bool() const { return undirected || unweighted; }
+};
 } // namespace
 
 /// What a comment says of an edge list, as KONECT and SNAP write it.
 static Claim getClaim(std::string_view comment) {
   std::string line = lowerCase(trim(comment));
   if (line.starts_with("# undirected graph"))
-    return Claim::Undirected;
+    return {.undirected = true};
   if (!line.starts_with('%'))
-    return Claim::None;
+    return {};
   std::ranges::replace_if(
       line, [](char c) { return c == ',' || c == ';'; }, ' ');
   std::vector<Cell> words;
   splitCells(std::string_view(line).substr(1), ' ', 3, words);
-  if (words.empty() || words.size() > 2)
-    return Claim::None;
-  return words[0].text == "sym"   ? Claim::Undirected
-         : words[0].text == "bip" ? Claim::Bipartite
-                                  : Claim::None;
+  if (words.empty() || words.size() > 2 ||
+      !isOneOf(words[0].text, {"sym", "asym", "bip"}))
+    return {};
+  return {.undirected = words[0].text != "asym",
+          .bipartite = words[0].text == "bip",
+          .unweighted = words.back().text == "unweighted"};
 }
 
 /// The first claim above the rows.
 static Claim findClaim(LineReader &lines) {
   for (std::string_view text = lines.peek(size_t{64} << 10); !text.empty();) {
     std::string_view line = takeLine(text);
-    if (Claim claim = getClaim(line); claim != Claim::None)
+    if (Claim claim = getClaim(line))
       return claim;
     if (!holdsNoData(line) && !isSeparatorLine(line))
       break;
   }
-  return Claim::None;
+  return {};
 }
 
 static Result<GraphFormat> chooseFormat(LineReader &lines,
@@ -158,6 +163,7 @@ static Result<GraphFormat> chooseFormat(LineReader &lines,
 
 static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
                                 GraphFileOptions options, Claim claim) {
+  options.weights |= options.weightColumn.has_value();
   switch (format) {
   case GraphFormat::MatrixMarket:
     return readMatrixMarket(lines, options);
@@ -170,16 +176,20 @@ static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
     break;
   }
   // --format says that the two columns share their ids.
-  bool isBipartite = claim == Claim::Bipartite && !options.format;
-  options.undirected |= claim == Claim::Undirected || isBipartite;
+  bool isBipartite = claim.bipartite && !options.format;
+  options.undirected |= claim.undirected && claim.bipartite == isBipartite;
+  options.weights &= !claim.unweighted || options.weightColumn;
   return readEdgeList(lines, options, isBipartite);
 }
 
 static Status checkOptions(const GraphFileOptions &options) {
-  if (options.kindColumn &&
-      (*options.kindColumn == 0 || *options.kindColumn > maxColumns))
-    return fail(ErrorKind::InvalidArgument, "--kind-column must be from 1 to ",
-                maxColumns, ", but is ", *options.kindColumn);
+  for (auto [flag, column] : columnFlagsOf(options))
+    if (column && (*column == 0 || *column > maxColumns))
+      return fail(ErrorKind::InvalidArgument, flag, " must be from 1 to ",
+                  maxColumns, ", but is ", *column);
+  if (options.kindColumn && options.kindColumn == options.weightColumn)
+    return fail(ErrorKind::InvalidArgument,
+                "--kind-column and --weight-column name the same column");
   if (options.separator)
     VYRE_TRY(parseSeparator({&*options.separator, 1}));
   return {};
@@ -191,8 +201,7 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
   VYRE_LET(lines, LineReader::open(path, options.progress));
   Claim claim = findClaim(lines);
   // Among names, "%sym unweighted" might be an edge.
-  if (std::string_view first = lines.peek(1);
-      getClaim(takeLine(first)) != Claim::None)
+  if (std::string_view first = lines.peek(1); getClaim(takeLine(first)))
     lines.next(first);
   VYRE_LET(format,
            options.format ? *options.format : chooseFormat(lines, path));

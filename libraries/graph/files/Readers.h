@@ -7,8 +7,10 @@
 #include "Vyre/Runtime/Graph/GraphFile.h"
 #include "io/Cells.h"
 #include "io/LineReader.h"
+#include "io/Text.h"
 #include "libraries/graph/files/NodeIds.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -57,6 +59,22 @@ inline bool scanDigits(const char *&text, uint64_t &value) {
     value = value * powersOfTen[count] + word;
   }
   return text != first && text - first <= 19;
+}
+
+/// Moves past digits and points at `text`, which become `weight`; false if
+/// there are none.
+inline bool scanWeight(const char *&text, std::string_view &weight) {
+  const char *first = text;
+  while (isDigit(*text) || *text == '.')
+    ++text;
+  weight = {first, text};
+  return text != first;
+}
+
+/// The flags that name a column, each with its value.
+inline auto columnFlagsOf(const GraphFileOptions &options) {
+  return std::array{std::pair("--kind-column", options.kindColumn),
+                    std::pair("--weight-column", options.weightColumn)};
 }
 
 /// The separator of a file that declares its sizes, by the line that does.

@@ -2,11 +2,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Runtime/Graph/GraphFile.h"
+#include "io/Numbers.h"
 #include "io/Table.h"
+#include "io/Text.h"
+#include "libraries/graph/files/NodeIds.h"
 
 namespace vyre::rt {
 
 using namespace detail;
+
+static TableShape idsShape() {
+  return {"one id a line",
+          TableShape::Values::Names,
+          {TableShape::Column{idStems}}};
+}
 
 Result<std::vector<uint32_t>> readSources(const std::filesystem::path &path,
                                           GraphFile &graph) {
@@ -18,15 +27,54 @@ Result<std::vector<uint32_t>> readSources(const std::filesystem::path &path,
       node.error().message += "; the file must hold one id a line";
     return node;
   };
-  TableShape shape{"one id a line",
-                   TableShape::Values::Names,
-                   {TableShape::Column{idStems}}};
   std::vector<uint32_t> nodes;
-  VYRE_TRY(readTable(path, shape, parse, appendTo(nodes)));
+  VYRE_TRY(readTable(path, idsShape(), parse, appendTo(nodes)));
   if (nodes.empty())
     return fail(ErrorKind::BadInput, displayName(path),
                 ": the file holds no ids");
   return nodes;
+}
+
+Status readNodes(const std::filesystem::path &path, GraphFile &graph) {
+  if (graph.format != GraphFormat::EdgeList)
+    return fail(ErrorKind::InvalidArgument,
+                "--nodes is for edge lists, but a file of the format ",
+                nameOf(graph.format), " declares its nodes");
+  std::string storage;
+  uint64_t firstLine = UINT64_MAX;
+  auto parse = [&](Record record) -> Result<std::string> {
+    std::string id(record[0].unescaped(storage));
+    if (!isComment(record.row.text))
+      firstLine = std::min(firstLine, record.row.line);
+    if (graph.find(id))
+      return id;
+    if (graph.ids->areIntegers()) {
+      std::optional<Numeral> numeral = parseNumeral(id);
+      if (numeral && !numeral->rounded && !numeral->grouped)
+        return id;
+      return fail(ErrorKind::BadInput,
+                  "expected an integer, as the graph's ids are, found ",
+                  quote(id), " (see --names)");
+    }
+    // A new name may be any text, but for a header, a comment or several cells.
+    if ((record.row.line == firstLine && hasStem(id, idStems)) ||
+        (record[0].quoted.empty() &&
+         (isComment(id) || id.find_first_of("\t,;\"") != id.npos)))
+      return fail(ErrorKind::BadInput, "expected one id, found ", quote(id),
+                  "; quote it if it is a name");
+    return id;
+  };
+  auto take = [&](const std::string &id) -> Status {
+    if (graph.find(id))
+      return {};
+    if (graph.totalNodes == Csr::maxNodes)
+      return fail(ErrorKind::BadInput, "the graph is past the limit of ",
+                  Csr::maxNodes, " nodes");
+    graph.append(id);
+    ++graph.totalNodes;
+    return {};
+  };
+  return readTable(path, idsShape(), parse, take);
 }
 
 } // namespace vyre::rt

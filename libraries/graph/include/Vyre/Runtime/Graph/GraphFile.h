@@ -35,7 +35,7 @@ Result<GraphFormat> parseGraphFormat(std::string_view name);
 /// given as itself.
 Result<char> parseSeparator(std::string_view name);
 
-/// Messages call each option by its flag in `vyre-run bfs`.
+/// Messages call each option by its flag in `vyre-run`.
 struct GraphFileOptions {
   enum class Header { Auto, Yes, No };
 
@@ -58,6 +58,14 @@ struct GraphFileOptions {
   /// `--names`: every id of an edge list is a name, though it looks like a
   /// number, a missing value or a slip.
   bool names = false;
+  /// Read `Csr::weights`, and refuse one that is no length. Otherwise, as with
+  /// `--unweighted`, they are skipped.
+  bool weights = false;
+  /// `--weight-column`: the column that holds them, counted from 1. It implies
+  /// `weights`.
+  std::optional<unsigned> weightColumn;
+  /// Give each declared node its row, however few of them have edges.
+  bool allRows = false;
 };
 
 /// A graph, and the ids by which its file calls the nodes. Nodes are numbered
@@ -88,12 +96,25 @@ public:
   /// declared node that has none. So resolve ids before uploading `csr`.
   Result<uint32_t> resolve(std::string_view id);
 
+  /// Calls `visit` with the id of each of the `nodeCount` nodes, in order, and
+  /// with its row of `csr` if it has one.
+  void forEachNode(
+      const std::function<void(const std::string &, std::optional<uint32_t>)>
+          &visit) const;
+
 private:
+  friend Status readNodes(const std::filesystem::path &path, GraphFile &graph);
+  /// How `appendedIds` would spell `id`.
+  std::string spell(std::string_view id) const;
+  /// Whether the file declares nodes that `ids` lacks.
+  bool omitsNodes() const;
+  uint32_t append(std::string_view id);
+
   std::shared_ptr<const detail::NodeIds> ids;
   uint32_t totalNodes;
-  /// The isolated nodes that `resolve` appended, in both directions.
-  std::vector<uint32_t> appendedIds;
-  std::unordered_map<uint64_t, uint32_t> appendedNodes;
+  /// The isolated nodes that were appended, in both directions.
+  std::vector<std::string> appendedIds;
+  std::unordered_map<std::string, uint32_t> appendedNodes;
 };
 
 /// Reads a graph, plain or compressed with gzip, xz or zstd, in one pass. The
@@ -105,6 +126,10 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
 /// repeats are kept.
 Result<std::vector<uint32_t>> readSources(const std::filesystem::path &path,
                                           GraphFile &graph);
+
+/// Reads a file of one id a line, and appends each that the edge list `graph`
+/// lacks as an isolated node.
+Status readNodes(const std::filesystem::path &path, GraphFile &graph);
 
 } // namespace vyre::rt
 
