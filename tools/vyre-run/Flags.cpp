@@ -34,14 +34,14 @@ Result<uint64_t> parseNumber(std::string_view text, uint64_t least,
               least, " to ", most, ", found '", text, "'");
 }
 
-Result<double> parseSeconds(std::string_view text) {
-  constexpr uint32_t most = 1'000'000'000;
-  double seconds =
-      parseWhole<double>(text.substr(text.starts_with('+'))).value_or(-1);
-  if (seconds >= 0 && seconds <= most)
-    return seconds;
-  return fail(ErrorKind::InvalidArgument, "expected seconds from 0 to ", most,
-              ", found '", text, "'");
+Result<double> parseReal(std::string_view text, double least, double most,
+                         std::string_view expected) {
+  double real =
+      parseWhole<double>(text.substr(text.starts_with('+'))).value_or(NAN);
+  if (real >= least && real <= most)
+    return real;
+  return fail(ErrorKind::InvalidArgument, "expected ", expected, ", found '",
+              text, "'");
 }
 
 } // namespace vyre::run

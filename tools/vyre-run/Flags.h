@@ -30,7 +30,8 @@ CLI::Option *addParsed(CLI::App &job, const std::string &flag, Value &value,
 rt::Result<uint64_t> parseNumber(std::string_view text, uint64_t least,
                                  uint64_t most);
 /// CLI11's own parser takes "nan" for a number in any range.
-rt::Result<double> parseSeconds(std::string_view text);
+rt::Result<double> parseReal(std::string_view text, double least, double most,
+                             std::string_view expected);
 
 template <typename Value>
 CLI::Option *addNumber(CLI::App &job, const std::string &flag, Value &value,
@@ -40,6 +41,17 @@ CLI::Option *addNumber(CLI::App &job, const std::string &flag, Value &value,
     return parseNumber(text, least, most);
   };
   return addParsed(job, flag, value, parse, description)->type_name("N");
+}
+
+/// `expected` words the range, as in "a number above 0".
+template <typename Value>
+CLI::Option *addReal(CLI::App &job, const std::string &flag, Value &value,
+                     double least, double most, const char *expected,
+                     const std::string &description) {
+  auto parse = [=](std::string_view text) {
+    return parseReal(text, least, most, expected);
+  };
+  return addParsed(job, flag, value, parse, description)->type_name("X");
 }
 
 } // namespace vyre::run

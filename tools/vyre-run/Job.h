@@ -37,7 +37,7 @@ openOutput(Session &session, const std::optional<std::string> &path,
 std::string describe(const rt::DeviceInfo &device);
 
 void addProgramJob(CLI::App &app);
-void addBfsJob(CLI::App &app);
+void addGraphJobs(CLI::App &app);
 void addIfdsJobs(CLI::App &app);
 void addEGraphJobs(CLI::App &app);
 

@@ -42,7 +42,7 @@ static int runCommand(int argc, char **argv) {
       ->add_flag("--json", wantsJson, "Print one JSON object");
   addProgramJob(app);
 #ifdef VYRE_HAVE_PRIMITIVES
-  addBfsJob(app);
+  addGraphJobs(app);
   addIfdsJobs(app);
   addEGraphJobs(app);
 #endif

@@ -3,9 +3,9 @@
 
 #include "Job.h"
 #include "Terminal.h"
+#include "graph/Arguments.h"
+#include "graph/Files.h"
 #include "io/Npy.h"
-
-#include <cmath>
 
 namespace vyre::run {
 using namespace rt;
@@ -22,6 +22,7 @@ struct ProgramFlags {
   std::string file;
   std::optional<std::string> entry;
   std::vector<Assignment> arguments;
+  GraphFileFlags graph;
   LaunchOptions launch;
   std::vector<std::string> prints;
   std::vector<Assignment> saves;
@@ -119,14 +120,6 @@ Result<Array> download(std::span<const Argument> arguments,
   return array;
 }
 
-/// JSON has no number for some floats. Python's `float` and JavaScript's
-/// `Number` read these strings.
-Json toJson(double number) {
-  if (std::isfinite(number))
-    return number;
-  return std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
-}
-
 void print(Session &session, const std::string &name, const Array &array) {
   if (!session.wantsJson) {
     session.summary << name << " =";
@@ -148,6 +141,51 @@ void print(Session &session, const std::string &name, const Array &array) {
   });
 }
 
+/// What `--graph` gives a program.
+struct GraphInput {
+  GraphFile file;
+  /// Those that `--arg` leaves to the graph.
+  std::vector<const Parameter *> parameters;
+};
+
+Result<std::optional<GraphInput>> readGraphFor(const Signature &program,
+                                               const ProgramFlags &flags) {
+  if (!flags.graph.path)
+    return std::nullopt;
+  if (std::ranges::none_of(program.parameters, takesGraph))
+    return fail(invalid, "--graph: program '", program.name,
+                "' has no buffer named 'offsets', 'targets' or 'weights'");
+  std::vector<const Parameter *> parameters;
+  for (const Parameter &parameter : program.parameters)
+    if (takesGraph(parameter) &&
+        !std::ranges::count(flags.arguments, parameter.name, &Assignment::name))
+      parameters.push_back(&parameter);
+  GraphFileFlags reading = flags.graph;
+  reading.options.allRows = true;
+  reading.options.weights &=
+      std::ranges::count(parameters, findParameter(program, "weights")) > 0;
+  VYRE_LET(file, readGraphFile(reading));
+  return GraphInput{std::move(file), std::move(parameters)};
+}
+
+Status saveBuffer(OutputFile &output, const Assignment &request,
+                  const Array &array, const std::optional<GraphInput> &graph) {
+  if (!graph || !request.value.ends_with(".tsv")) {
+    writeNpy(output, array.type, std::as_bytes(std::span(array.bytes)),
+             array.isSigned);
+    return {};
+  }
+  if (array.size() != graph->file.nodeCount())
+    return fail(invalid, "--save: ", request.value,
+                " gets a value for each of ", graph->file.nodeCount(),
+                " nodes, but '", request.name, "' has ", array.size());
+  writeNodeValues(output, graph->file,
+                  [&](const std::string &, std::optional<uint32_t> row) {
+                    return formatElement(array, row.value_or(0));
+                  });
+  return {};
+}
+
 Status runProgram(Session &session, const ProgramFlags &flags) {
   VYRE_LET(artifact, session.load([&] { return Artifact::read(flags.file); }));
   VYRE_LET(module, session.prepare([&] {
@@ -158,7 +196,8 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
   // What can be refused is refused before the run.
   for (const std::string &name : flags.prints)
     VYRE_TRY(requireBuffer(*program, name, "--print"));
-  FileNames outputs, inputs = {flags.file};
+  FileNames outputs, inputs = {flags.file, flags.graph.path.value_or(""),
+                               flags.graph.nodesPath.value_or("")};
   for (const Assignment &save : flags.saves) {
     VYRE_TRY(requireBuffer(*program, save.name, "--save"));
     outputs.emplace_back(save.value);
@@ -170,6 +209,26 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
 
   std::vector<Argument> arguments;
   std::vector<std::pair<AnyBuffer, Input>> written;
+  auto bind = [&](const Parameter &parameter, auto read) -> Status {
+    std::string subject = "argument '" + parameter.name + "'";
+    VYRE_LET(input, session.load([&] { return about(read(), subject); }));
+    VYRE_LET(argument, session.prepare([&] {
+      return about(makeArgument(session.device, input), subject);
+    }));
+    if (parameter.access.value_or(Access::Read) != Access::Read)
+      written.emplace_back(std::get<AnyBuffer>(argument.value),
+                           std::move(input));
+    arguments.push_back(std::move(argument));
+    return {};
+  };
+  VYRE_LET(graph, session.load([&] { return readGraphFor(*program, flags); }));
+  if (graph)
+    for (const Parameter *parameter : graph->parameters)
+      VYRE_TRY(bind(*parameter, [&]() -> Result<Input> {
+        VYRE_LET(array, arrayOf(graph->file, *parameter));
+        size_t size = array.size();
+        return Input{parameter, std::move(array), size};
+      }));
   for (const Assignment &given : flags.arguments) {
     const Parameter *parameter = findParameter(*program, given.name);
     if (!parameter) {
@@ -177,17 +236,10 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
       arguments.emplace_back(given.name, 0);
       break;
     }
-    std::string subject = "argument '" + given.name + "'";
-    VYRE_LET(input, session.load([&] {
-      return about(readInput(*parameter, given.value), subject);
+    VYRE_TRY(bind(*parameter, [&] {
+      return readInput(*parameter, graph ? withSizesOf(graph->file, given.value)
+                                         : given.value);
     }));
-    VYRE_LET(argument, session.prepare([&] {
-      return about(makeArgument(session.device, input), subject);
-    }));
-    if (parameter->access.value_or(Access::Read) != Access::Read)
-      written.emplace_back(std::get<AnyBuffer>(argument.value),
-                           std::move(input));
-    arguments.push_back(std::move(argument));
   }
 
   auto launch = [&] {
@@ -205,6 +257,9 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
          " has no code for that on this machine; compile it again, "
          "with CPU code");
 
+  if (graph)
+    session.json = {{"nodes", graph->file.nodeCount()},
+                    {"edges", graph->file.csr.arcCount()}};
   session.json["buffers"] = Json::object();
   if (flags.prints.empty() && flags.saves.empty())
     session.summary << "ran '" << program->name << "'\n";
@@ -214,8 +269,7 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
   }
   for (size_t i = 0; i < files.size(); ++i) {
     VYRE_LET(array, download(arguments, flags.saves[i].name, flags.isSigned));
-    writeNpy(files[i], array.type, std::as_bytes(std::span(array.bytes)),
-             array.isSigned);
+    VYRE_TRY(saveBuffer(files[i], flags.saves[i], array, graph));
   }
   return commitAll(files);
 }
@@ -279,6 +333,14 @@ void addProgramJob(CLI::App &app) {
       ->type_name("NAME=FILE.npy");
   job.add_flag("--signed", flags->isSigned,
                "Print and save integers as signed, not as unsigned");
+  CLI::Option *graph =
+      job.add_option("--graph", flags->graph.path,
+                     "Binds offsets, targets and weights, and the length "
+                     "in zeros:nodes")
+          ->type_name("GRAPH");
+  for (CLI::Option *flag :
+       addReadingFlags(job, flags->graph, /*hasWeights=*/true))
+    flag->needs(graph);
 }
 
 } // namespace vyre::run

@@ -4,12 +4,19 @@
 #include "Session.h"
 #include "Terminal.h"
 
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <utility>
 
 namespace vyre::run {
 using namespace rt;
+
+Json toJson(double number) {
+  if (std::isfinite(number))
+    return number;
+  return std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+}
 
 Session::Session(Device device, unsigned repeats, bool wantsJson)
     : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {
@@ -47,9 +54,13 @@ void Session::report() const {
                             {"allocations", counters->allocations},
                             {"host_waits", counters->hostWaits}};
     object.update(json);
-    out << object.dump(-1, ' ', /*ensure_ascii=*/true,
-                       Json::error_handler_t::replace)
-        << '\n';
+    std::string text = object.dump(-1, ' ', /*ensure_ascii=*/true,
+                                   Json::error_handler_t::replace);
+    text.pop_back();
+    out << text;
+    for (const auto &[key, digits] : wideIntegers)
+      out << ",\"" << key << "\":" << digits;
+    out << "}\n";
     return;
   }
 

@@ -14,6 +14,10 @@ namespace vyre::run {
 
 using Json = nlohmann::ordered_json;
 
+/// JSON has no number for some floats, which become strings that Python's
+/// `float` and JavaScript's `Number` read.
+Json toJson(double number);
+
 /// One run of a job. Its results are printed only if the job succeeds.
 class Session {
 public:
@@ -44,6 +48,8 @@ public:
   const bool wantsJson;
   /// The job's own keys.
   Json json = Json::object();
+  /// Further keys, each with the digits of an integer that `Json` cannot hold.
+  std::vector<std::pair<std::string, std::string>> wideIntegers;
   /// Whole lines for people.
   std::ostringstream summary;
   /// An output file goes there, so the report goes to standard error.

@@ -227,8 +227,8 @@ void addSaturateJob(CLI::App &egraph) {
   addNumber(job, "--node-limit", limits.nodes, 0, uint64_t(1e18),
             "Stop at this many nodes, even within an iteration")
       ->default_str(std::to_string(limits.nodes));
-  addParsed(job, "--time-limit", limits.seconds, parseSeconds,
-            "Stop matching after this long")
+  addReal(job, "--time-limit", limits.seconds, 0, 1e9,
+          "seconds from 0 to 1000000000", "Stop matching after this long")
       ->type_name("SECONDS");
   addOutputFlag(job, flags->output, "the saturated e-graph");
 }

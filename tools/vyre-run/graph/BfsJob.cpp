@@ -1,31 +1,24 @@
 //===- BfsJob.cpp - Searches a graph from a file --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Job.h"
-#include "Progress.h"
-#include "Vyre/Runtime/Graph/DeviceGraph.h"
-#include "Vyre/Runtime/Graph/GraphFile.h"
+#include "Jobs.h"
 #include "io/Tsv.h"
 
 namespace vyre::run {
 using namespace rt;
 namespace {
 
-struct BfsFlags {
-  std::string file;
-  GraphFileOptions reading;
-  std::vector<std::string> sources;
-  std::optional<std::string> sourcesFile;
+struct BfsFlags : GraphFlags {
   bool joint = false;
   BatchOptions batch;
   std::optional<uint32_t> maxDepth, kinds;
-  std::optional<std::string> pathTo, output;
+  std::optional<std::string> pathTo;
 };
 
 /// The graph, and the nodes that the flags name.
 struct BfsInput {
-  GraphFile file;
-  std::vector<uint32_t> sources;
+  const GraphFile &file;
+  std::span<const uint32_t> sources;
   std::optional<uint32_t> target;
 };
 
@@ -35,35 +28,6 @@ struct Answer {
   /// Empty if there is none.
   std::vector<uint32_t> path;
 };
-
-Result<GraphFile> readWithProgress(const BfsFlags &flags) {
-  Progress progress;
-  GraphFileOptions options = flags.reading;
-  options.progress = std::bind_front(&Progress::update, &progress);
-  return readGraph(flags.file, options);
-}
-
-Result<BfsInput> readInput(const BfsFlags &flags) {
-  VYRE_LET(file, readWithProgress(flags));
-  for (const GraphFileWarning &warning : file.warnings)
-    tell("warning: " + warning.message);
-
-  BfsInput input{std::move(file)};
-  for (const std::string &id : flags.sources) {
-    VYRE_LET(node, about(input.file.resolve(id), flags.file, ": --source"));
-    input.sources.push_back(node);
-  }
-  if (flags.sourcesFile) {
-    VYRE_LET(nodes, readSources(*flags.sourcesFile, input.file));
-    input.sources.insert(input.sources.end(), nodes.begin(), nodes.end());
-  }
-  if (flags.pathTo) {
-    VYRE_LET(node, about(input.file.resolve(*flags.pathTo), flags.file,
-                         ": --path-to"));
-    input.target = node;
-  }
-  return input;
-}
 
 Status writeRows(OutputFile &output, const GraphFile &file,
                  const std::string &source, const BfsResult &result) {
@@ -145,8 +109,6 @@ void reportJson(Json &json, const BfsInput &input,
       path.push_back(input.file.idOf(node));
     return path;
   };
-  json["nodes"] = input.file.nodeCount();
-  json["edges"] = input.file.csr.offsets.back();
   for (const Answer &answer : answers) {
     Json query = {{"source", answer.source},
                   {"reached", answer.summary.reached},
@@ -165,8 +127,6 @@ void reportJson(Json &json, const BfsInput &input,
 void reportText(std::ostream &text, const BfsInput &input,
                 const std::vector<Answer> &answers) {
   const GraphFile &file = input.file;
-  text << "nodes " << file.nodeCount() << ", edges " << file.csr.offsets.back()
-       << '\n';
   for (const auto &[source, summary, path] : answers) {
     text << "source " << oneLine(source) << ": reached " << summary.reached
          << ", max depth " << summary.maxDepth << ", depth sum "
@@ -181,17 +141,15 @@ void reportText(std::ostream &text, const BfsInput &input,
   }
 }
 
-Status runBfs(Session &session, const BfsFlags &flags) {
-  VYRE_LET(output,
-           openOutput(session, flags.output, {flags.file, flags.sourcesFile}));
-  VYRE_LET(input, session.load([&] { return readInput(flags); }));
-  Csr &csr = input.file.csr;
-  VYRE_LET(graph, session.prepare([&] {
-    return about(DeviceGraph::upload(Primitives(session.device), csr),
-                 flags.file);
-  }));
-  csr.targets = std::vector<uint32_t>();
-  csr.kinds = std::vector<uint32_t>();
+Status runBfs(GraphJob &job, const BfsFlags &flags) {
+  Session &session = job.session;
+  std::optional<OutputFile> &output = job.output;
+  BfsInput input{job.file, job.sources};
+  if (flags.pathTo) {
+    VYRE_LET(node, job.resolve("--path-to", *flags.pathTo));
+    input.target = node;
+  }
+  VYRE_LET(graph, job.upload());
 
   if (output)
     output->write("source\tnode\tdepth\tparent\n");
@@ -204,7 +162,7 @@ Status runBfs(Session &session, const BfsFlags &flags) {
                                                     limits, flags.batch)
                                   : searchSingly(session, graph, input,
                                                  flags.joint, limits, output),
-                          flags.file));
+                          job.path));
   if (session.wantsJson)
     reportJson(session.json, input, answers);
   else
@@ -212,66 +170,29 @@ Status runBfs(Session &session, const BfsFlags &flags) {
   return output ? output->commit() : Status();
 }
 
-void addFileFlags(CLI::App &job, GraphFileOptions &options) {
-  using enum GraphFileOptions::Header;
-  job.option_defaults()->group("Reading the graph");
-  job.add_flag("--undirected", options.undirected,
-               "Store each edge in both directions");
-  addParsed(job, "--format", options.format, parseGraphFormat,
-            "matrix-market, dimacs, pace, metis or edge-list")
-      ->type_name("NAME");
-  addParsed(job, "--separator", options.separator, parseSeparator,
-            "Of an edge list: comma, semicolon, tab, space or pipe")
-      ->type_name("NAME");
-  CLI::Option *header = job.add_flag_callback(
-      "--header", [&options] { options.header = Yes; },
-      "The first row names the columns");
-  job.add_flag_callback(
-         "--no-header", [&options] { options.header = No; },
-         "The first row is an edge")
-      ->excludes(header);
-  job.add_flag("--names", options.names,
-               "Every id is a name, though it looks like a number or a slip");
-  addNumber(job, "--kind-column", options.kindColumn, 1, UINT32_MAX,
-            "The column of each edge's kinds, counted from 1");
-}
-
 } // namespace
 
 void addBfsJob(CLI::App &app) {
   auto flags = std::make_shared<BfsFlags>();
   CLI::App &job =
-      addJob(app, "bfs", "Search a graph breadth first",
-             [flags](Session &session) { return runBfs(session, *flags); });
-  job.add_option("GRAPH", flags->file,
-                 "A graph file, perhaps compressed; - is standard input")
-      ->required();
-
-  CLI::App &sources = *job.add_option_group("Sources")->require_option();
-  sources.add_option("--source", flags->sources, "A node; may be repeated")
-      ->type_name("ID")
-      ->allow_extra_args(false);
-  sources
-      .add_option("--sources", flags->sourcesFile, "A file of one id a line")
-      ->type_name("FILE");
-
+      addGraphJob(app, "bfs", "Search a graph breadth first", *flags,
+                  [flags](GraphJob &job) { return runBfs(job, *flags); });
+  addSourceFlags(job, *flags);
   job.add_flag("--joint", flags->joint, "One search from all sources together");
   addNumber(job, "--batch-size", flags->batch.batchSize, 1, UINT32_MAX,
             "The most sources in one launch; 1 runs single searches");
   addNumber(job, "--max-depth", flags->maxDepth, 0, UINT32_MAX,
             "Go at most this many hops");
-  CLI::Option *kinds =
-      addNumber(job, "--kinds", flags->kinds, 0, UINT32_MAX,
-                "Follow only edges with one of these bits: 5, 0x5 or 0b101")
-          ->type_name("MASK");
+  addNumber(job, "--kinds", flags->kinds, 0, UINT32_MAX,
+            "Follow only edges with one of these bits: 5, 0x5 or 0b101")
+      ->type_name("MASK")
+      ->needs("--kind-column");
   job.add_option("--path-to", flags->pathTo,
                  "Print a shortest path to this node from each source")
       ->type_name("ID");
   job.add_option("--output", flags->output,
                  "Write source, node, depth and parent of each reached node")
       ->type_name("FILE.tsv");
-  addFileFlags(job, flags->reading);
-  kinds->needs("--kind-column");
 }
 
 } // namespace vyre::run
