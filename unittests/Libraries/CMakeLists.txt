@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 vyre_add_unittest(GraphFileTests
   SOURCES Graph/Files/DeclaredFormatsTest.cpp Graph/Files/EdgeListTest.cpp Graph/Files/Fixture.cpp
           Graph/Files/InputTest.cpp Graph/Files/RealGraphsTest.cpp Graph/Files/RoundTripTest.cpp
+          Graph/Files/WeightsTest.cpp
   LIBRARIES VyreGraphFile LibArchive::LibArchive)
 # The fuzzer's first corpus and its regression cases; "bad-*" must be refused.
 target_compile_definitions(GraphFileTests PRIVATE
@@ -52,11 +53,24 @@ add_custom_command(OUTPUT ${names}
 vyre_add_unittest(LibrariesTests
   SOURCES Graphs.cpp Reference.cpp SmokeTest.cpp Targets.cpp EGraph/ExtractTest.cpp
           EGraph/FileTest.cpp EGraph/Fixture.cpp EGraph/HostTest.cpp EGraph/PlanTest.cpp
-          EGraph/RebuildTest.cpp EGraph/RulesTest.cpp EGraph/SaturationTest.cpp Graph/BfsTest.cpp
-          Graph/Checks.cpp Graph/GraphTest.cpp Graph/HostileTest.cpp Graph/QueueExpandTest.cpp
-          Graph/ReachTest.cpp Graph/ToolTest.cpp Graph/VariantsTest.cpp Ifds/ExplodeTest.cpp
+          EGraph/RebuildTest.cpp EGraph/RulesTest.cpp EGraph/SaturationTest.cpp
+          Graph/AnalyticsTest.cpp Graph/BfsTest.cpp Graph/Cases.cpp Graph/Checks.cpp
+          Graph/GraphTest.cpp Graph/HostileTest.cpp Graph/QueueExpandTest.cpp Graph/ReachTest.cpp
+          Graph/SerialAnalytics.cpp Graph/ToolTest.cpp Graph/VariantsTest.cpp Ifds/ExplodeTest.cpp
           Ifds/FilesTest.cpp Ifds/Problems.cpp Ifds/RealDataTest.cpp Ifds/Reference.cpp
           Ifds/SolveTest.cpp
           ../Primitives/SetsTest.cpp ${artifacts} ${names}
-  LIBRARIES VyreEGraph VyreGraph VyreIfds nlohmann_json::nlohmann_json)
+  LIBRARIES VyreEGraph VyreGraph VyreGraphFile VyreIfds nlohmann_json::nlohmann_json)
 add_dependencies(LibrariesTests vyre-run)
+
+# Apart from LibrariesTests, which must run where igraph is absent.
+find_path(VYRE_IGRAPH_INCLUDE_DIR igraph.h PATH_SUFFIXES igraph)
+find_library(VYRE_IGRAPH_LIBRARY igraph)
+if(VYRE_IGRAPH_INCLUDE_DIR AND VYRE_IGRAPH_LIBRARY)
+  vyre_add_unittest(IgraphTests
+    SOURCES Graphs.cpp Reference.cpp Graph/Cases.cpp Graph/IgraphTest.cpp
+    LIBRARIES VyreGraph ${VYRE_IGRAPH_LIBRARY})
+  target_include_directories(IgraphTests SYSTEM PRIVATE ${VYRE_IGRAPH_INCLUDE_DIR})
+else()
+  message(STATUS "The graph suite will not be compared with igraph, which was not found")
+endif()

@@ -34,6 +34,12 @@ GraphFileTest::summarize(const rt::Result<rt::GraphFile> &graph) const {
            << graph->idOf(csr.targets[arc]);
       if (!csr.kinds.empty())
         text << '/' << csr.kinds[arc];
+      std::visit(
+          [&](const auto &weights) {
+            if (!weights.empty())
+              text << '=' << weights[arc];
+          },
+          csr.weights);
     }
   }
   for (const rt::GraphFileWarning &warning : graph->warnings)

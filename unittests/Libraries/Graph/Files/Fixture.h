@@ -15,9 +15,9 @@ class GraphFileTest : public InFolder {
 protected:
   rt::Result<rt::GraphFile> read(std::string_view content);
 
-  /// The arcs in the order stored, as "a>b b>c/5" with any kinds after the
-  /// slash, and then each warning after " | ". Or else the error's message.
-  /// Messages lack the folder.
+  /// The arcs in the order stored, as "a>b b>c/5=2" with any kinds after the
+  /// slash and any weight after "=", and then each warning after " | ". Or else
+  /// the error's message. Messages lack the folder.
   std::string summary(std::string_view content);
   std::string summarize(const rt::Result<rt::GraphFile> &graph) const;
   std::string withoutFolder(std::string message) const;
