@@ -109,7 +109,8 @@ static bool scanPlainEntry(std::string_view line, const Declaration &declared,
     return true;
   while (isBlank(*at))
     ++at;
-  return scanWeight(at, *weight) && (isBlank(*at) || *at == '\n');
+  *weight = scanWeight(at);
+  return isBlank(*at) || *at == '\n';
 }
 
 static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,

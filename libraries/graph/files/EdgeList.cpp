@@ -141,9 +141,13 @@ bool EdgeListReader::readPlainRow(std::string_view line,
   if (kindColumn &&
       !(passSeparator() && scanDigits(at, kinds) && kinds <= UINT32_MAX))
     return false;
-  if (weights && !(passSeparator() && scanWeight(at, weight) &&
-                   (at == end || !commaColumns)))
-    return false;
+  if (weights) {
+    if (at != end && !passSeparator())
+      return false;
+    weight = scanWeight(at);
+    if (at != end && (weight.empty() || commaColumns))
+      return false;
+  }
   if (at != end && (!passSeparator() || (expectsPairs && at != end) ||
                     std::memchr(at, '"', end - at)))
     return false;

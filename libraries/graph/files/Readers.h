@@ -61,14 +61,12 @@ inline bool scanDigits(const char *&text, uint64_t &value) {
   return text != first && text - first <= 19;
 }
 
-/// Moves past digits and points at `text`, which become `weight`; false if
-/// there are none.
-inline bool scanWeight(const char *&text, std::string_view &weight) {
+/// Reads the digits and points at `text`, if any, and moves past them.
+inline std::string_view scanWeight(const char *&text) {
   const char *first = text;
   while (isDigit(*text) || *text == '.')
     ++text;
-  weight = {first, text};
-  return text != first;
+  return {first, text};
 }
 
 /// The flags that name a column, each with its value.

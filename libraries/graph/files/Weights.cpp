@@ -60,8 +60,8 @@ Status WeightReader::readReal(std::string_view text) {
   if (size_t at = digits.find(','); at != digits.npos)
     digits = withPoint.assign(digits).replace(at, 1, ".");
   double value = 0;
-  const char *last = digits.data() + digits.size();
-  auto [end, error] = std::from_chars(digits.data(), last, value);
+  const char *first = digits.data(), *last = first + digits.size();
+  auto [end, error] = std::from_chars(first, last, value);
   if (end != last || digits.empty() || digits[0] == '-')
     return refuse(lines.lineNumber(), quote(text));
   if (!std::isfinite(value))
