@@ -5,7 +5,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 # Apart from the tool, so that tests can link it.
-add_library(VyreBenchWorkloads STATIC Graphs.cpp Workload.cpp)
+add_library(VyreBenchWorkloads STATIC Graphs.cpp Workload.cpp suite/Serial.cpp)
 target_include_directories(VyreBenchWorkloads PUBLIC .)
 target_link_libraries(VyreBenchWorkloads PUBLIC VyreGraph VyreGraphFile Threads::Threads)
 
@@ -23,7 +23,7 @@ add_library(VyreBench STATIC
   Chart.cpp Main.cpp Ours.cpp Process.cpp Report.cpp Settings.cpp Timing.cpp cuda/Baselines.cpp
   egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp ifds/Contenders.cpp ifds/Generate.cpp
   ifds/Section.cpp ifds/Serial.cpp sections/Cpu.cpp sections/Cuda.cpp sections/Growth.cpp
-  sections/Passes.cpp sections/Sim.cpp
+  sections/Passes.cpp sections/Sim.cpp suite/Contenders.cpp suite/Section.cpp
   peers/Egglog.cpp peers/Gap.cpp)
 target_include_directories(VyreBench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_compile_definitions(VyreBench PUBLIC VYRE_VERSION="${PROJECT_VERSION}")
@@ -90,6 +90,7 @@ if(VYRE_BUILD_TESTS)
       TIMEOUT 600 SKIP_REGULAR_EXPRESSION "which a build with nvcc makes")
   endfunction()
   vyre_add_smoke_test(cpu --svg=smoke.svg)
+  vyre_add_smoke_test(suite)
   vyre_add_smoke_test(egraph)
   vyre_add_smoke_test(ifds)
   vyre_add_smoke_test(growth --json)

@@ -171,7 +171,33 @@ rt::Result<rt::Csr> readUndirected(const std::filesystem::path &path) {
   for (uint32_t node = 0; node < graph.nodeCount(); ++node)
     for (uint32_t target : graph.targetsOf(node))
       edges.push_back({node, target});
-  return buildUndirected(graph.nodeCount(), std::move(edges));
+  rt::Csr simple = buildUndirected(graph.nodeCount(), edges);
+  const auto *given = std::get_if<std::vector<uint32_t>>(&graph.weights);
+  if (!given || given->empty())
+    return simple;
+  std::vector<uint32_t> weights(simple.arcCount(), UINT32_MAX);
+  for (size_t arc = 0; arc < edges.size(); ++arc)
+    for (Edge way : {edges[arc], Edge{edges[arc].to, edges[arc].from}})
+      if (way.from != way.to) {
+        std::span<const uint32_t> row = simple.targetsOf(way.from);
+        size_t place = std::ranges::lower_bound(row, way.to) - row.begin();
+        uint32_t &weight = weights[simple.offsets[way.from] + place];
+        weight = std::min(weight, (*given)[arc]);
+      }
+  simple.weights = std::move(weights);
+  return simple;
+}
+
+std::vector<uint32_t> drawWeights(const rt::Csr &graph, uint64_t seed) {
+  std::vector<uint32_t> weights;
+  weights.reserve(graph.arcCount());
+  for (uint32_t node = 0; node < graph.nodeCount(); ++node)
+    for (uint32_t target : graph.targetsOf(node)) {
+      auto [low, high] = std::minmax(node, target);
+      weights.push_back(1 +
+                        Random(seed, uint64_t(high) << 32 | low).below(255));
+    }
+  return weights;
 }
 
 } // namespace vyre::bench

@@ -40,7 +40,10 @@ rt::Csr makeUniform(uint32_t nodes, uint64_t seed);
 /// A square grid that lacks a third of its edges and has a few diagonals: about
 /// 2.8 arcs a node, and as many levels as a side has nodes.
 rt::Csr makeRoads(uint32_t nodes, uint64_t seed);
+/// It keeps weights of 32 bits: an edge gets the least of its arcs'.
 rt::Result<rt::Csr> readUndirected(const std::filesystem::path &path);
+/// From 1 to 255, as GAP draws them, and the same both ways.
+std::vector<uint32_t> drawWeights(const rt::Csr &graph, uint64_t seed);
 
 } // namespace vyre::bench
 

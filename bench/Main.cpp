@@ -17,9 +17,10 @@ namespace fs = std::filesystem;
 namespace {
 
 const std::map<std::string, rt::Status (*)(const Settings &, Report &)>
-    allSections{{"cpu", runCpu},       {"cuda", runCuda}, {"egraph", runEGraph},
-                {"growth", runGrowth}, {"ifds", runIfds}, {"passes", runPasses},
-                {"sim", runSim}};
+    allSections{{"cpu", runCpu},       {"cuda", runCuda},
+                {"egraph", runEGraph}, {"growth", runGrowth},
+                {"ifds", runIfds},     {"passes", runPasses},
+                {"sim", runSim},       {"suite", runSuite}};
 
 struct Command {
   Settings settings{.peers = linkedPeers()};
@@ -62,7 +63,8 @@ void addOptions(CLI::App &app, Command &command) {
   app.add_option("--rounds", settings.rounds, "Timed runs of each search")
       ->check(CLI::Range(1, int(batchSize)));
   addChoices(app, "--generate", settings.families,
-             "Graphs to generate for cpu, passes and cuda");
+             "Graphs to generate for cpu, suite, passes and cuda");
+  addChoices(app, "--kernels", settings.jobs, "Jobs of suite, sim and cuda");
   addChoices(app, "--peers", settings.peers, "Libraries to time in cpu");
 
   app.option_defaults()->always_capture_default(false);
@@ -72,8 +74,16 @@ void addOptions(CLI::App &app, Command &command) {
   addList("--graph", settings.files,
           "A graph file to search too, as undirected")
       ->check(CLI::ExistingFile);
-  app.add_option("--gap", settings.gap, "GAP's bfs program, to time in cpu")
+  app.add_option("--gap", settings.gap,
+                 "A build of GAP, or its bfs, to time in cpu and suite")
+      ->check(CLI::ExistingPath);
+  addList("--program", settings.programs,
+          "A compiled PageRank for suite to time against GAP's pr")
       ->check(CLI::ExistingFile);
+  app.add_option(
+         "--delta", settings.delta,
+         "The bucket width of all shortest paths; by default each has its own")
+      ->check(CLI::Range(1, 1 << 30));
   app.add_option("--egglog", settings.egglog,
                  "A Python with the module egglog, to time in ifds and egraph")
       ->check(CLI::ExistingFile);
@@ -118,6 +128,8 @@ rt::Status completeSettings(Command &command) {
   settings.compiler = fs::absolute(settings.compiler);
   if (!settings.gap.empty())
     settings.gap = fs::absolute(settings.gap);
+  if (fs::is_regular_file(settings.gap))
+    settings.gap = settings.gap.parent_path();
   for (const fs::path &path : command.artifacts) {
     VYRE_LET(artifact, rt::Artifact::read(path));
     std::string name =

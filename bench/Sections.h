@@ -19,7 +19,16 @@ struct Settings {
   std::vector<std::string> families{"kronecker", "uniform", "roads"};
   std::vector<std::filesystem::path> files;
   std::vector<std::string> peers;
+  /// The folder of GAP's programs.
   std::filesystem::path gap;
+  /// What suite, sim and cuda measure, each as far as it has the job.
+  std::vector<std::string> jobs{"bfs",         "prepare",    "sssp",
+                                "pagerank",    "components", "triangles",
+                                "betweenness", "sort"};
+  /// Users' PageRanks.
+  std::vector<std::filesystem::path> programs;
+  /// The width of a bucket of distances, for all contenders.
+  std::optional<uint32_t> delta;
   /// A Python that has the module `egglog`.
   std::filesystem::path egglog;
   /// IFDS problems and labelled graphs, and rule sets.
@@ -36,6 +45,8 @@ struct Settings {
   bool rehearse = false;
   /// The simulator looks for races.
   bool check = false;
+
+  bool wants(std::string_view job) const;
 
   rt::DeviceOptions cpuDevice() const;
   /// It holds `simThreads` at once.
@@ -57,6 +68,7 @@ struct Settings {
 void tell(std::string_view message);
 
 rt::Status runCpu(const Settings &settings, Report &report);
+rt::Status runSuite(const Settings &settings, Report &report);
 rt::Status runPasses(const Settings &settings, Report &report);
 rt::Status runGrowth(const Settings &settings, Report &report);
 rt::Status runSim(const Settings &settings, Report &report);

@@ -16,6 +16,10 @@ void tell(std::string_view message) {
   fmt::print(stderr, "vyre-bench: {}\n", line);
 }
 
+bool Settings::wants(std::string_view job) const {
+  return std::ranges::count(jobs, job) > 0;
+}
+
 rt::DeviceOptions Settings::cpuDevice() const {
   return {.kind = rt::DeviceKind::Cpu, .threads = threads};
 }
@@ -51,7 +55,7 @@ static rt::Result<Workload> generate(std::string_view family, unsigned scale,
 rt::Status Settings::forEachWorkload(unsigned graphScale, size_t sources,
                                      const Use &use) const {
   auto run = [&](const Workload &workload) -> rt::Status {
-    tell("searching " + workload.name);
+    tell("measuring " + workload.name);
     return about(use(workload), workload.name);
   };
   for (const std::string &family : families) {

@@ -5,6 +5,8 @@
 #include "Graphs.h"
 #include "Parallel.h"
 
+#include <utility>
+
 namespace vyre::bench {
 using rt::ErrorKind;
 
@@ -53,8 +55,16 @@ rt::Result<Workload> Workload::make(std::string name, Family family,
     if (i >= singles)
       answers[i].depths = std::vector<uint32_t>();
   });
-  return Workload{std::move(name), family, std::move(graph),
-                  std::move(answers)};
+  auto weights =
+      std::get<std::vector<uint32_t>>(std::exchange(graph.weights, {}));
+  return Workload{std::move(name), family, std::move(graph), std::move(answers),
+                  std::move(weights)};
+}
+
+rt::Csr Workload::weigh(uint64_t seed) const {
+  rt::Csr weighted = graph;
+  weighted.weights = weights.empty() ? drawWeights(graph, seed) : weights;
+  return weighted;
 }
 
 bool Workload::isDeep() const {

@@ -28,14 +28,20 @@ enum class Family { Kronecker, Uniform, Roads, File };
 struct Workload {
   std::string name;
   Family family;
+  /// Without weights, so that only the jobs that need them upload them.
   rt::Csr graph;
   std::vector<Answer> answers;
+  /// A file's own, or empty.
+  std::vector<uint32_t> weights;
 
   /// Draws `sources` nodes that have arcs, and searches from each. The first
   /// `singles` keep their depths.
   static rt::Result<Workload> make(std::string name, Family family,
                                    rt::Csr graph, uint64_t seed, size_t singles,
                                    size_t sources);
+
+  /// The graph with its own weights, or else with drawn ones.
+  rt::Csr weigh(uint64_t seed) const;
 
   /// Thousands of small levels, as on roads, rather than a few large ones.
   bool isDeep() const;

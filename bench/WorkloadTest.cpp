@@ -3,6 +3,7 @@
 
 #include "Workload.h"
 #include "Graphs.h"
+#include "suite/Serial.h"
 
 #include <algorithm>
 #include <gtest/gtest.h>
@@ -71,4 +72,23 @@ TEST(BenchChecks, RefuseWrongSummaries) {
   EXPECT_TRUE(path.checkBatch(summaries));
   ++summaries.back().depthSum;
   EXPECT_FALSE(path.checkBatch(summaries));
+}
+
+TEST(BenchChecks, RefuseWrongDistances) {
+  rt::Csr path = makePath().graph;
+  path.weights = std::vector<uint32_t>{5, 5, 2, 2, 0, 0};
+  using Distances = std::vector<uint64_t>;
+  EXPECT_TRUE(checkDistances(path, 0, Distances{0, 5, 7, 7, infinite}));
+  EXPECT_FALSE(checkDistances(path, 0, Distances{0, 5, 8, 8, infinite}));
+  // The two ends of a free edge must not vouch for each other.
+  EXPECT_FALSE(checkDistances(path, 0, Distances{0, 5, 6, 6, infinite}));
+  EXPECT_FALSE(checkDistances(path, 0, Distances{0, 5, 7, 7, 9}));
+  EXPECT_FALSE(checkDistances(path, 0, Distances{1, 6, 8, 8, infinite}));
+}
+
+TEST(BenchChecks, RefuseWrongValues) {
+  std::vector<double> expected = dependSerially(makePath().graph, 0);
+  EXPECT_TRUE(checkValues(expected, std::vector{0., 2.001, 1., 0., 0.}, 1e-3));
+  EXPECT_FALSE(checkValues(expected, std::vector{0., 2.01, 1., 0., 0.}, 1e-3));
+  EXPECT_FALSE(checkValues(expected, std::vector{0., 2., 1., 0., 0. / 0.}, 1));
 }

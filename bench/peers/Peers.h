@@ -11,16 +11,8 @@
 #include "Timing.h"
 #include "Workload.h"
 
-#include <filesystem>
-
 namespace vyre::bench {
 
-/// Runs `program`, GAP's `bfs`, once a round, and reads the time that it
-/// prints. It computes parents, but shows only how many nodes and arcs it
-/// reached.
-rt::Result<Contender> enterGap(const Workload &workload,
-                               const std::filesystem::path &program,
-                               unsigned threads);
 /// Computes parents, on one thread. Defined if `VYRE_HAS_IGRAPH` is.
 rt::Result<Contender> enterIgraph(const Workload &workload);
 /// Computes depths. Defined if `VYRE_HAS_GRAPHBLAS` is.

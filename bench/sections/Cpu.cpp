@@ -3,6 +3,7 @@
 
 #include "Ours.h"
 #include "Sections.h"
+#include "peers/Gap.h"
 #include "peers/Peers.h"
 
 #include <algorithm>
@@ -68,9 +69,10 @@ public:
     VYRE_LET(batch, ours.enterBatch("Vyre"));
     std::vector single{withParents, depthsOnly}, many{batch};
     if (!settings.gap.empty()) {
-      VYRE_LET(gap, enterGap(workload, settings.gap, settings.threads));
-      single.push_back(gap);
-      many.push_back(repeatGap(gap, settings.rounds));
+      VYRE_LET(gap, Gap::write(settings.gap, workload, workload.graph,
+                               settings.threads));
+      single.push_back(gap.bfs());
+      many.push_back(repeatGap(gap.bfs(), settings.rounds));
     }
     for (const std::string &name : settings.peers) {
       VYRE_LET(peer, enterLinkedPeer(name, workload, settings.threads));
