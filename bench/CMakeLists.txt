@@ -21,6 +21,7 @@ file(CONFIGURE OUTPUT include/egraph/Examples.inc CONTENT "@entries@" @ONLY)
 
 add_library(VyreBench STATIC
   Chart.cpp Main.cpp Ours.cpp Process.cpp Report.cpp Settings.cpp Timing.cpp cuda/Baselines.cpp
+  cuda/Gpu.cpp cuda/Match.cpp
   egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp ifds/Contenders.cpp ifds/Generate.cpp
   ifds/Section.cpp ifds/Serial.cpp sections/Cpu.cpp sections/Cuda.cpp sections/Growth.cpp
   sections/Passes.cpp sections/Sim.cpp suite/Contenders.cpp suite/Section.cpp
@@ -59,23 +60,27 @@ if(VYRE_NVCC)
   set(kernels ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vyre-bench-kernels)
   file(MAKE_DIRECTORY ${kernels})
   # A newer GPU takes the last. From sm_80 on, CUB reduces a warp in one
-  # instruction. cuda/Baselines.cpp has the same list.
+  # instruction. cuda/Gpu.cpp has the same list.
   foreach(chip 75 80 90)
     foreach(size 256 1024)
-      set(ptx ${kernels}/Bfs.${size}.sm_${chip}.ptx)
+      set(ptx ${kernels}/Kernels.${size}.sm_${chip}.ptx)
       add_custom_command(OUTPUT ${ptx}
         COMMAND ${VYRE_NVCC} -std=c++17 -ptx -arch=sm_${chip} -DVYRE_BLOCK_SIZE=${size}
-                ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Bfs.cu -o ${ptx}
-        DEPENDS cuda/Bfs.cu cuda/Plan.h
+                ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Kernels.cu -o ${ptx}
+        DEPENDS cuda/Bfs.cu cuda/Kernels.cu cuda/PageRank.cu cuda/Paths.cu cuda/Plan.h
+                cuda/Problems.h cuda/Sort.cu cuda/Warp.cuh
         VERBATIM)
       target_sources(vyre-bench PRIVATE ${ptx})
     endforeach()
   endforeach()
-  # The search that VyreGraph embeds, for ptxas to look at.
-  add_custom_command(TARGET vyre-bench POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E copy
-            $<TARGET_PROPERTY:VyreGraph,BINARY_DIR>/stock/bfs.parents.vyre ${kernels}/bfs.vyre
-    VERBATIM)
+  # Gives ptxas the variant that a library embeds for a job of `--kernels`.
+  function(vyre_show_registers job library variant)
+    add_custom_command(TARGET vyre-bench POST_BUILD
+      COMMAND ${CMAKE_COMMAND} -E copy
+              $<TARGET_PROPERTY:${library},BINARY_DIR>/stock/${variant}.vyre ${kernels}/${job}.vyre
+      VERBATIM)
+  endfunction()
+  vyre_show_registers(bfs VyreGraph bfs.parents)
 endif()
 
 if(VYRE_BUILD_TESTS)

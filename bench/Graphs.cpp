@@ -200,4 +200,11 @@ std::vector<uint32_t> drawWeights(const rt::Csr &graph, uint64_t seed) {
   return weights;
 }
 
+double weightOverDegree(const rt::Csr &weighted) {
+  const auto &weights = std::get<std::vector<uint32_t>>(weighted.weights);
+  double arcs = weighted.arcCount();
+  return std::accumulate(weights.begin(), weights.end(), 0.0) / arcs *
+         weighted.nodeCount() / arcs;
+}
+
 } // namespace vyre::bench

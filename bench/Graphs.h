@@ -44,6 +44,8 @@ rt::Csr makeRoads(uint32_t nodes, uint64_t seed);
 rt::Result<rt::Csr> readUndirected(const std::filesystem::path &path);
 /// From 1 to 255, as GAP draws them, and the same both ways.
 std::vector<uint32_t> drawWeights(const rt::Csr &graph, uint64_t seed);
+/// The mean weight over the mean degree, which good bucket widths follow.
+double weightOverDegree(const rt::Csr &weighted);
 
 } // namespace vyre::bench
 

@@ -38,7 +38,7 @@ struct Settings {
   /// Empty means all that the compiler has.
   std::vector<std::string> optimizations;
   std::filesystem::path compiler;
-  /// Holds the PTX of the baselines, and Vyre's search for `ptxas`.
+  /// Holds the PTX of the baselines, and Vyre's programs for `ptxas`.
   std::filesystem::path kernels;
   rt::Substitutes substitutes;
   /// The cuda section runs on the simulator, and reports no times.

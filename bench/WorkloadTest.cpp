@@ -92,3 +92,12 @@ TEST(BenchChecks, RefuseWrongValues) {
   EXPECT_FALSE(checkValues(expected, std::vector{0., 2.01, 1., 0., 0.}, 1e-3));
   EXPECT_FALSE(checkValues(expected, std::vector{0., 2., 1., 0., 0. / 0.}, 1));
 }
+
+TEST(BenchChecks, RefuseWrongSorts) {
+  using Words = std::vector<uint32_t>;
+  Words keys{7, 3, 7}, sorted{3, 7, 7};
+  EXPECT_TRUE(checkSorted(keys, sorted, Words{1, 0, 2}));
+  EXPECT_FALSE(checkSorted(keys, sorted, Words{1, 2, 0}));
+  EXPECT_FALSE(checkSorted(keys, sorted, Words{1, 0, 0}));
+  EXPECT_FALSE(checkSorted(keys, keys, Words{0, 1, 2}));
+}

@@ -7,50 +7,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Plan.h"
-
-#include <cooperative_groups.h>
-#include <cub/block/block_reduce.cuh>
-#include <cub/block/block_scan.cuh>
-#include <cub/warp/warp_scan.cuh>
-
-using namespace vyre::bench;
+#include "Warp.cuh"
 
 namespace {
-
-using Pair = unsigned long long;
-constexpr uint32_t allLanes = ~0u, unreached = ~0u;
-constexpr uint32_t blockSize = VYRE_BLOCK_SIZE, blockWarps = blockSize / 32;
-/// New nodes that a warp holds back before it reserves room in the queue.
-constexpr uint32_t stageSize = 256;
-
-__device__ uint32_t lane() { return threadIdx.x % 32; }
-__device__ uint32_t threadRank() {
-  return blockIdx.x * blockSize + threadIdx.x;
-}
-__device__ uint32_t threadCount() { return gridDim.x * blockSize; }
-__device__ Pair pairOf(uint32_t low, uint32_t high) {
-  return Pair(high) << 32 | low;
-}
-/// Adds to a counter and the one after it, and gives the old value of the
-/// first.
-__device__ uint32_t addPair(uint32_t &first, Pair amounts) {
-  return uint32_t(atomicAdd(reinterpret_cast<Pair *>(&first), amounts));
-}
-
-/// Items that a warp takes at once: fewer when there are few, to use all warps.
-__device__ uint32_t tileWidth(uint32_t items, uint32_t least) {
-  uint32_t warps = threadCount() / 32;
-  if (items <= least * warps)
-    return least;
-  return min((items + warps - 1) / warps, 32u);
-}
-
-__device__ void writeChunks(Chunk *to, uint32_t node, uint32_t begin,
-                            uint32_t end) {
-  for (; begin < end; begin += chunkArcs)
-    *to++ = {node, begin};
-}
 
 /// Collects the next frontier. All lanes of a warp call `add` together, and all
 /// threads of a block `finish`.
@@ -58,11 +17,8 @@ class Frontier {
 public:
   __device__ Frontier(const Problem &problem, const Plan &plan)
       : problem(problem), tally(problem.tallies[plan.tally]),
-        queue(problem.queues + (plan.queue ? 0 : problem.nodes)),
-        chunks(problem.chunks + (plan.queue ? 0 : problem.maxChunks())) {
-    __shared__ uint32_t stages[blockWarps][stageSize];
-    stage = stages[threadIdx.x / 32];
-  }
+        queue(problem.queues + (plan.queue ? 0 : problem.nodes), tally.queued),
+        chunks(problem.chunks + (plan.queue ? 0 : problem.maxChunks())) {}
 
   __device__ void add(bool isNew, uint32_t node) {
     if (isNew) {
@@ -71,50 +27,25 @@ public:
       arcs += length;
       if (length >= longRow) {
         uint32_t count = (length + chunkArcs - 1) / chunkArcs;
-        writeChunks(chunks + addPair(tally.chunks, pairOf(count, 1)), node,
-                    begin, begin + length);
+        writeChunks(chunks + uint32_t(addPair(tally.chunks, pairOf(count, 1))),
+                    node, begin, begin + length);
         isNew = false;
       }
     }
-    uint32_t adders = __ballot_sync(allLanes, isNew);
-    if (isNew)
-      stage[staged + __popc(adders & ((1u << lane()) - 1))] = node;
-    staged += __popc(adders);
-    if (staged > stageSize - 32)
-      flush(lane() == 0 ? atomicAdd(&tally.queued, staged) : 0);
+    queue.add(isNew, node);
   }
 
   /// One atomic a block covers what its warps still hold, and their arcs.
   __device__ void finish() {
-    using Scan = cub::BlockScan<Pair, blockSize, cub::BLOCK_SCAN_WARP_SCANS>;
-    __shared__ Scan::TempStorage storage;
-    auto reserve = [&](Pair total) -> Pair {
-      return threadIdx.x == 0 && total ? addPair(tally.queued, total) : 0;
-    };
-    Pair slot;
-    Scan(storage).ExclusiveSum(pairOf(lane() == 0 ? staged : 0, arcs), slot,
-                               reserve);
-    flush(uint32_t(slot));
+    queue.flush(reservePair(tally.queued, queue.request() | pairOf(0, arcs)));
   }
 
 private:
-  /// Lane 0 gives the first slot.
-  __device__ void flush(uint32_t slot) {
-    slot = __shfl_sync(allLanes, slot, 0);
-    __syncwarp();
-#pragma unroll 1
-    for (uint32_t i = lane(); i < staged; i += 32)
-      queue[slot + i] = stage[i];
-    __syncwarp();
-    staged = 0;
-  }
-
   const Problem &problem;
   Tally &tally;
-  uint32_t *queue;
+  Staged<uint32_t, 256> queue;
   Chunk *chunks;
-  uint32_t *stage;
-  uint32_t staged = 0, arcs = 0;
+  uint32_t arcs = 0;
 };
 
 __device__ uint32_t *bitsetOf(const Problem &problem, uint32_t which) {
@@ -183,17 +114,12 @@ __device__ void push(const Problem &problem, const Plan &plan) {
     }
     next.add(isNew, node);
   };
-  auto stride = [&](uint32_t node, uint32_t begin, uint32_t end,
-                    uint32_t step) {
-    for (; begin < end; begin += step)
-      visit(begin + lane() < end, begin + lane(), node);
-  };
 
   for (uint32_t i = blockIdx.x; i < plan.chunks; i += gridDim.x) {
     auto [node, begin] = chunks[i];
-    stride(node, begin + threadIdx.x - lane(),
-           min(begin + chunkArcs, __ldg(problem.offsets + node + 1)),
-           blockSize);
+    strideArcs(node, begin + threadIdx.x - lane(),
+               min(begin + chunkArcs, __ldg(problem.offsets + node + 1)),
+               blockSize, visit);
   }
 
   for (uint32_t first = threadRank() / 32 * width; first < plan.queued;
@@ -204,29 +130,7 @@ __device__ void push(const Problem &problem, const Plan &plan) {
       begin = __ldg(problem.offsets + node);
       length = __ldg(problem.offsets + node + 1) - begin;
     }
-    for (uint32_t owners = __ballot_sync(allLanes, length >= 32); owners;
-         owners &= owners - 1) {
-      int owner = __ffs(owners) - 1;
-      stride(__shfl_sync(allLanes, node, owner),
-             __shfl_sync(allLanes, begin, owner),
-             __shfl_sync(allLanes, begin + length, owner), 32);
-    }
-
-    using Scan = cub::WarpScan<uint32_t>;
-    __shared__ Scan::TempStorage storage[blockWarps];
-    length = length < 32 ? length : 0;
-    uint32_t end, total;
-    Scan(storage[threadIdx.x / 32]).InclusiveSum(length, end, total);
-    uint32_t shift = begin - (end - length);
-    for (uint32_t done = 0; done < total; done += 32) {
-      uint32_t position = done + lane(), owner = 0;
-#pragma unroll
-      for (uint32_t half = 16; half; half /= 2)
-        if (__shfl_sync(allLanes, end, owner + half - 1) <= position)
-          owner += half;
-      visit(position < total, __shfl_sync(allLanes, shift, owner) + position,
-            __shfl_sync(allLanes, node, owner));
-    }
+    shareArcs(node, begin, length, visit);
   }
   next.finish();
 }
@@ -313,12 +217,7 @@ __device__ void gather(const Problem &problem, const Plan &plan) {
 
 } // namespace
 
-// Without the second bound, `ptxas` spills registers to fit more blocks.
-#define KERNEL(name)                                                           \
-  extern "C" __global__ void __launch_bounds__(blockSize, 1024 / blockSize)    \
-      name(const Problem problem, Plan plan)
-
-KERNEL(cooperative) {
+KERNEL cooperative(const Problem problem, Plan plan) {
   do {
     clearNextTally(problem, plan);
     if (plan.phase == Phase::Push)
@@ -334,29 +233,29 @@ KERNEL(cooperative) {
   } while (plan.phase != Phase::Done);
 }
 
-KERNEL(startStep) {
+KERNEL startStep(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   start(problem);
 }
 
-KERNEL(pushStep) {
+KERNEL pushStep(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   push(problem, plan);
 }
 
-KERNEL(pullStep) {
+KERNEL pullStep(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   pull(problem, plan);
 }
 
-KERNEL(gatherStep) {
+KERNEL gatherStep(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   gather(problem, plan);
 }
 
 // The search that one writes first. It counts no arcs, so it never pulls.
 
-KERNEL(startRows) {
+KERNEL startRows(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   clearOutputs(problem);
   if (threadRank() == 0) {
@@ -365,7 +264,7 @@ KERNEL(startRows) {
   }
 }
 
-KERNEL(pushRows) {
+KERNEL pushRows(const Problem problem, Plan plan) {
   clearNextTally(problem, plan);
   const uint32_t *queue = problem.queues + (plan.queue ? problem.nodes : 0);
   uint32_t *next = problem.queues + (plan.queue ? 0 : problem.nodes);

@@ -1,9 +1,8 @@
 //===- Cuda.cpp - Vyre and hand-written CUDA on a GPU ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Ours.h"
 #include "Sections.h"
-#include "cuda/Baselines.h"
+#include "cuda/Match.h"
 
 #include <cmath>
 
@@ -13,24 +12,24 @@ namespace {
 /// On an H100.
 constexpr double leastBillionArcs = 300, mostMicrosecondsPerLevel = 3;
 
-/// A baseline gets the launch that suits the graph best: either size of block,
+/// A baseline gets the launch that suits the input best: either size of block,
 /// and the whole GPU or, for cheaper barriers, one block a multiprocessor.
-rt::Result<Contender>
-enterBaseline(Baseline baseline,
-              const std::vector<std::shared_ptr<Baselines>> &builds,
-              uint32_t processors) {
-  Contender best{nameOf(baseline)};
+rt::Result<Contender> enterBaseline(const Match &match, unsigned runs,
+                                    size_t which,
+                                    const std::vector<Baselines> &builds,
+                                    uint32_t processors) {
+  Contender best{builds.front()[which].name};
   double least = INFINITY;
-  for (const std::shared_ptr<Baselines> &build : builds)
+  for (const Baselines &build : builds)
     for (uint32_t grid : {0u, processors}) {
-      auto run = [=](size_t search) -> rt::Result<double> {
-        VYRE_LET(seconds, timeLast(trials, [&] {
-                   return build->search(baseline, search, grid);
-                 }));
-        VYRE_TRY(build->check(search));
-        return seconds;
+      auto run = [baseline = build[which], grid, runs,
+                  divisor = match.divisor](size_t round) -> rt::Result<double> {
+        VYRE_LET(seconds,
+                 timeLast(runs, [&] { return baseline.run(round, grid); }));
+        VYRE_TRY(baseline.check(round));
+        return seconds / divisor;
       };
-      VYRE_LET(seconds, run(0));
+      VYRE_LET(seconds, about(run(0), best.name));
       if (seconds < least) {
         least = seconds;
         best.run = run;
@@ -43,20 +42,21 @@ enterBaseline(Baseline baseline,
 rt::Result<std::vector<Contender>> race(const Settings &settings,
                                         const rt::DeviceOptions &options,
                                         const rt::Device &device,
-                                        const Workload &workload) {
-  VYRE_LET(ours, Ours::upload(rt::Primitives(device, settings.substitutes),
-                              workload));
-  VYRE_LET(single, ours.enterSingle("Vyre", /*withParents=*/true));
-  std::vector contenders{single};
-  std::vector<std::shared_ptr<Baselines>> builds;
+                                        const Match &match) {
+  unsigned runs = settings.rehearse ? 1 : trials;
+  VYRE_LET(ours,
+           match.enterOurs(rt::Primitives(device, settings.substitutes), runs));
+  VYRE_TRY(about(ours.run(0), ours.name));
+  std::vector contenders{ours};
+  std::vector<Baselines> builds;
   for (uint32_t blockSize : blockSizes) {
-    VYRE_LET(build,
-             Baselines::open(options, settings.kernels, blockSize, workload));
+    VYRE_LET(gpu, Gpu::open(options, settings.kernels, blockSize));
+    VYRE_LET(build, match.load(gpu));
     builds.push_back(std::move(build));
   }
-  for (Baseline baseline : allBaselines) {
-    VYRE_LET(contender,
-             enterBaseline(baseline, builds, device.info().processors));
+  for (size_t which = 0; which < builds.front().size(); ++which) {
+    VYRE_LET(contender, enterBaseline(match, runs, which, builds,
+                                      device.info().processors));
     contenders.push_back(contender);
   }
   VYRE_TRY(interleave(contenders, settings.rounds));
@@ -80,31 +80,43 @@ double microsecondsPerLevel(const Answer &answer, double seconds) {
   return seconds * 1e6 / (answer.summary.maxDepth + 1);
 }
 
-void addRows(const Workload &workload, const std::vector<Contender> &contenders,
-             Table &times, Table &targets) {
+void addTimes(const Match &match, const std::vector<Contender> &contenders,
+              Table &times, Table &targets) {
   const Contender &ours = contenders.front();
   double lead = INFINITY;
   for (const Contender &each : contenders) {
-    times.rows.push_back(
-        {workload.name, each.name, medianOf(each), spreadOf(each),
-         ratio(speedup(ours, each)),
-         figure(medianRate(workload, each, billionArcs)),
-         figure(medianRate(workload, each, microsecondsPerLevel)),
-         &each == &ours ? figure(ours.prepareSeconds * 1e3) : ""});
+    times.rows.push_back({match.input, match.job, each.name, medianOf(each),
+                          spreadOf(each), ratio(speedup(ours, each))});
     if (&each != &ours)
       lead = std::min(lead, speedup(ours, each));
   }
-  targets.rows.push_back({workload.name, "times faster than the best baseline",
-                          ratio(lead), ratio(1), verdict(lead > 1)});
+  targets.rows.push_back({match.input, match.job,
+                          "times faster than the best baseline", ratio(lead),
+                          ratio(1), verdict(lead > 1)});
+}
+
+/// Completes the rows that `addTimes` has just added for a search.
+void addRates(const Workload &workload,
+              const std::vector<Contender> &contenders, Table &times,
+              Table &targets) {
+  const Contender &ours = contenders.front();
+  auto row = times.rows.end() - std::ssize(contenders);
+  for (const Contender &each : contenders) {
+    row->insert(row->end(),
+                {figure(medianRate(workload, each, billionArcs)),
+                 figure(medianRate(workload, each, microsecondsPerLevel)),
+                 &each == &ours ? figure(ours.prepareSeconds * 1e3) : ""});
+    ++row;
+  }
   if (workload.family == Family::Kronecker) {
     double rate = medianRate(workload, ours, billionArcs);
-    targets.rows.push_back({workload.name, "billion arcs a second",
+    targets.rows.push_back({workload.name, "bfs", "billion arcs a second",
                             figure(rate), figure(leastBillionArcs),
                             verdict(rate >= leastBillionArcs)});
   } else if (workload.isDeep()) {
     double each = medianRate(workload, ours, microsecondsPerLevel);
-    targets.rows.push_back({workload.name, "microseconds a level", figure(each),
-                            figure(mostMicrosecondsPerLevel),
+    targets.rows.push_back({workload.name, "bfs", "microseconds a level",
+                            figure(each), figure(mostMicrosecondsPerLevel),
                             verdict(each < mostMicrosecondsPerLevel)});
   }
 }
@@ -114,7 +126,7 @@ void hideMeasurements(Table &table) {
   table.title += ", rehearsed on the simulator";
   table.note = "All answers were right. Nothing was measured.";
   for (std::vector<Cell> &row : table.rows)
-    std::fill(row.begin() + 2, row.end(), Cell("-"));
+    std::fill(row.begin() + 3, row.end(), Cell("-"));
 }
 
 } // namespace
@@ -131,23 +143,34 @@ rt::Status runCuda(const Settings &settings, Report &report) {
                    std::to_string(info.processors) + " multiprocessors");
   Table &times = report.add(
       {"cuda",
-       "one source",
-       "Depths and parents, from the host's call until the device has them. "
-       "Arcs are those of the nodes reached, two for each edge.",
-       {"graph", "search", "median ms", "spread", "time over Vyre's",
+       "times",
+       "From the host's call until the device has the result. PageRank's is "
+       "that of a round. A search computes depths and parents, and its arcs "
+       "are those of the nodes reached, two for each edge.",
+       {"input", "job", "code", "median ms", "spread", "time over Vyre's",
         "billion arcs a second", "microseconds a level", "prepare ms"}});
   Table &targets = report.add(
       {"cuda",
        "targets",
        "They are set for an H100, on 2^24 nodes and on Florida's roads.",
-       {"graph", "measure", "Vyre", "target", "met"}});
-  auto run = [&](const Workload &workload) -> rt::Status {
-    VYRE_LET(contenders, race(settings, options, device, workload));
-    addRows(workload, contenders, times, targets);
+       {"input", "job", "measure", "Vyre", "target", "met"}});
+  auto compare = [&](const Match &match,
+                     const Workload *workload) -> rt::Status {
+    VYRE_LET(contenders, race(settings, options, device, match));
+    addTimes(match, contenders, times, targets);
+    if (match.job == "bfs")
+      addRates(*workload, contenders, times, targets);
     return {};
   };
-  VYRE_TRY(settings.forEachWorkload(
-      settings.rehearse ? settings.simScale : settings.cudaScale, 0, run));
+  unsigned scale = settings.rehearse ? settings.simScale : settings.cudaScale;
+  VYRE_TRY(settings.forEachWorkload(scale, 0, [&](const Workload &workload) {
+    return forEachMatch(
+        settings, workload, /*triesDeltas=*/true,
+        [&](const Match &match) { return compare(match, &workload); });
+  }));
+  VYRE_TRY(useSortMatch(settings, scale, [&](const Match &match) {
+    return compare(match, nullptr);
+  }));
   if (settings.rehearse)
     for (Table *table : {&times, &targets})
       hideMeasurements(*table);

@@ -4,6 +4,8 @@
 #include "suite/Contenders.h"
 #include "suite/Serial.h"
 
+#include <numeric>
+
 namespace vyre::bench {
 
 /// Times `job(round)`, and gives its result to `check`.
@@ -129,6 +131,29 @@ Contender enterBetweenness(const rt::DeviceGraph &graph,
         1e-6);
   };
   return enterJob(runs, job, check);
+}
+
+rt::Result<Contender> enterSort(const rt::Primitives &primitives,
+                                const std::vector<uint32_t> &keys,
+                                unsigned runs) {
+  const rt::Device &device = primitives.device();
+  std::vector<uint32_t> positions(keys.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  VYRE_LET(fromKeys, device.upload(keys));
+  VYRE_LET(fromValues, device.upload(positions));
+  VYRE_LET(toKeys, device.allocate<uint32_t>(keys.size()));
+  VYRE_LET(toValues, device.allocate<uint32_t>(keys.size()));
+  auto run = [=, &keys](size_t) -> rt::Result<double> {
+    VYRE_LET(seconds, timeLast(runs, [&] {
+               return primitives.sortByKey(fromKeys, fromValues, toKeys,
+                                           toValues);
+             }));
+    VYRE_LET(sorted, toKeys.download());
+    VYRE_LET(values, toValues.download());
+    VYRE_TRY(checkSorted(keys, sorted, values));
+    return seconds;
+  };
+  return Contender{"Vyre", run};
 }
 
 } // namespace vyre::bench

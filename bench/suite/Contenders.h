@@ -40,6 +40,10 @@ Contender enterTriangles(const rt::DeviceGraph &graph, uint64_t expected,
                          unsigned runs);
 Contender enterBetweenness(const rt::DeviceGraph &graph,
                            const Workload &workload, unsigned runs);
+/// The value of a key is its position. The buffers are allocated before.
+rt::Result<Contender> enterSort(const rt::Primitives &primitives,
+                                const std::vector<uint32_t> &keys,
+                                unsigned runs);
 
 } // namespace vyre::bench
 

@@ -1,6 +1,7 @@
 //===- Section.cpp - GAP's kernels other than BFS -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Graphs.h"
 #include "Sections.h"
 #include "peers/Gap.h"
 #include "suite/Contenders.h"
@@ -27,11 +28,8 @@ constexpr double rankTarget = 1.1, programTarget = 1, componentsTarget = 1.1,
 /// The power of two at which GAP is fastest from the first source. The sweep
 /// goes each way from a guess, until the time is half again the least.
 rt::Result<uint32_t> sweepDeltas(const Gap &gap, const rt::Csr &graph) {
-  const auto &weights = std::get<std::vector<uint32_t>>(graph.weights);
-  double arcs = graph.arcCount();
-  double meanWeight = std::reduce(weights.begin(), weights.end(), 0.0) / arcs;
-  uint32_t guess = std::bit_floor(
-      uint32_t(std::clamp(meanWeight * graph.nodeCount() / arcs, 1.0, 1e9)));
+  uint32_t guess =
+      std::bit_floor(uint32_t(std::clamp(weightOverDegree(graph), 1.0, 1e9)));
   uint32_t best = guess;
   double least = INFINITY;
   for (bool isUp : {true, false})

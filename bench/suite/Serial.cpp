@@ -142,4 +142,17 @@ rt::Status checkDistances(const rt::Csr &graph, uint32_t source,
   return {};
 }
 
+rt::Status checkSorted(std::span<const uint32_t> keys,
+                       std::span<const uint32_t> sorted,
+                       std::span<const uint32_t> positions) {
+  auto pairAt = [&](size_t i) { return std::pair(sorted[i], positions[i]); };
+  for (size_t i = 0; i < keys.size(); ++i)
+    if (positions[i] >= keys.size() || keys[positions[i]] != sorted[i] ||
+        (i > 0 && pairAt(i - 1) >= pairAt(i)))
+      return rt::fail(rt::ErrorKind::Check,
+                      "a stable sort cannot have the key ", sorted[i],
+                      " with the value ", positions[i], " at ", i);
+  return {};
+}
+
 } // namespace vyre::bench

@@ -44,6 +44,11 @@ std::vector<uint64_t> widen(const std::vector<T> &distances) {
 rt::Status checkDistances(const rt::Csr &graph, uint32_t source,
                           std::span<const uint64_t> distances);
 
+/// `positions` says where in `keys` each of `sorted` was.
+rt::Status checkSorted(std::span<const uint32_t> keys,
+                       std::span<const uint32_t> sorted,
+                       std::span<const uint32_t> positions);
+
 /// Allows each value the relative error `tolerance`.
 template <typename Expected, typename Found>
 rt::Status checkValues(const std::vector<Expected> &expected,
