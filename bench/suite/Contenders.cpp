@@ -9,7 +9,7 @@
 namespace vyre::bench {
 
 /// Times `job(round)`, and gives its result to `check`.
-static Contender enterJob(unsigned runs, auto job, auto check,
+static Contender enterJob(unsigned runs, const auto &job, const auto &check,
                           unsigned divisor = 1) {
   auto run = [=](size_t round) -> rt::Result<double> {
     for (unsigned i = 1; i < runs; ++i)
