@@ -19,7 +19,16 @@ struct Settings {
   std::vector<std::string> families{"kronecker", "uniform", "roads"};
   std::vector<std::filesystem::path> files;
   std::vector<std::string> peers;
+  /// The folder of GAP's programs.
   std::filesystem::path gap;
+  /// What suite, sim and cuda measure, each as far as it has the job.
+  std::vector<std::string> jobs{"bfs",         "prepare",    "sssp",
+                                "pagerank",    "components", "triangles",
+                                "betweenness", "sort"};
+  /// Users' PageRanks.
+  std::vector<std::filesystem::path> programs;
+  /// The width of a bucket of distances, for all contenders.
+  std::optional<uint32_t> delta;
   /// A Python that has the module `egglog`.
   std::filesystem::path egglog;
   /// IFDS problems and labelled graphs, and rule sets.
@@ -29,13 +38,15 @@ struct Settings {
   /// Empty means all that the compiler has.
   std::vector<std::string> optimizations;
   std::filesystem::path compiler;
-  /// Holds the PTX of the baselines, and Vyre's search for `ptxas`.
+  /// Holds the PTX of the baselines, and Vyre's programs for `ptxas`.
   std::filesystem::path kernels;
   rt::Substitutes substitutes;
   /// The cuda section runs on the simulator, and reports no times.
   bool rehearse = false;
   /// The simulator looks for races.
   bool check = false;
+
+  bool wants(std::string_view job) const;
 
   rt::DeviceOptions cpuDevice() const;
   /// It holds `simThreads` at once.
@@ -57,6 +68,7 @@ struct Settings {
 void tell(std::string_view message);
 
 rt::Status runCpu(const Settings &settings, Report &report);
+rt::Status runSuite(const Settings &settings, Report &report);
 rt::Status runPasses(const Settings &settings, Report &report);
 rt::Status runGrowth(const Settings &settings, Report &report);
 rt::Status runSim(const Settings &settings, Report &report);
