@@ -3,6 +3,7 @@
 
 #include "Dialect/ParallelOps.h"
 
+#include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -10,10 +11,14 @@ using namespace vyre;
 using namespace vyre::detail;
 
 /// Parses `keyword %number`, if it is there.
-static ParseResult parseClause(OpAsmParser &parser, OperationState &state, StringRef keyword) {
+static ParseResult parseClause(OpAsmParser &parser, OperationState &state,
+                               StringRef keyword) {
   OpAsmParser::UnresolvedOperand number;
-  return failure(succeeded(parser.parseOptionalKeyword(keyword)) &&
-      (parser.parseOperand(number) || parser.resolveOperand(number, parser.getBuilder().getI32Type(), state.operands)));
+  return failure(
+      succeeded(parser.parseOptionalKeyword(keyword)) &&
+      (parser.parseOperand(number) ||
+       parser.resolveOperand(number, parser.getBuilder().getI32Type(),
+                             state.operands)));
 }
 
 static void printClause(OpAsmPrinter &printer, StringRef keyword, Value value) {
@@ -35,7 +40,7 @@ ParseResult FoldOp::parse(OpAsmParser &parser, OperationState &state) {
   Properties &properties = state.getOrAddProperties<Properties>();
   SmallVector<Attribute> kinds;
   auto parseKind = [&] {
-    FailureOr<Combiner> kind = FieldParser<Combiner>::parse(parser);
+    FailureOr<Combiner> kind = FieldParser<Combiner, Combiner>::parse(parser);
     if (succeeded(kind))
       kinds.push_back(CombinerAttr::get(parser.getContext(), *kind));
     return ParseResult(LogicalResult(kind));
@@ -53,7 +58,9 @@ ParseResult FoldOp::parse(OpAsmParser &parser, OperationState &state) {
 void FoldOp::print(OpAsmPrinter &printer) {
   printer << ' ';
   llvm::interleaveComma(getKinds().getAsRange<CombinerAttr>(), printer,
-      [&](CombinerAttr kind) { printer << stringifyCombiner(kind.getValue()); });
+                        [&](CombinerAttr kind) {
+                          printer << stringifyCombiner(kind.getValue());
+                        });
   if (getOrdered())
     printer << " ordered";
   printItems(printer, *this);
@@ -61,7 +68,8 @@ void FoldOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult FoldOp::verifyRegions() {
-  FailureOr<SmallVector<Type>> visiting = verifyRange(*this, getRangeRegion(), "the first region", getEnd().getType());
+  FailureOr<SmallVector<Type>> visiting = verifyRange(
+      *this, getRangeRegion(), "the first region", getEnd().getType());
   if (failed(visiting) || failed(verifyMask(*this)))
     return failure();
   TypeRange carried = getRange().getCarried().getTypes();
@@ -75,16 +83,19 @@ LogicalResult FoldOp::verifyRegions() {
     using enum Combiner;
     if (failed(verifyCombiner(*this, getKind(i), carried[i])))
       return failure();
-    if (carried[i].isInteger(1) && !llvm::is_contained({And, Or, Xor}, getKind(i)))
+    if (carried[i].isInteger(1) &&
+        !llvm::is_contained({And, Or, Xor}, getKind(i)))
       return emitOpError("expected 'and', 'or' or 'xor' for an i1, found '")
              << stringifyCombiner(getKind(i)) << "'";
   }
   visiting->erase(visiting->begin() + 1, visiting->begin() + 1 + results);
-  if (failed(verifyRegion(*this, getValueRegion(), "'of'", *visiting, carried.take_front(results))) ||
+  if (failed(verifyRegion(*this, getValueRegion(), "'of'", *visiting,
+                          carried.take_front(results))) ||
       failed(verifyWriteFree(*this, getValueRegion(), "'of'")))
     return failure();
   if (!getUntilRegion().empty() &&
-      (failed(verifyRegion(*this, getUntilRegion(), "'until'", carried, IntegerType::get(getContext(), 1))) ||
+      (failed(verifyRegion(*this, getUntilRegion(), "'until'", carried,
+                           IntegerType::get(getContext(), 1))) ||
        failed(verifyWriteFree(*this, getUntilRegion(), "'until'"))))
     return failure();
   return verifyRegion(*this, getBodyRegion(), "the body", carried);
@@ -114,8 +125,9 @@ ParseResult SortOp::parse(OpAsmParser &parser, OperationState &state) {
   sizes.back() = succeeded(parser.parseOptionalKeyword("into"));
   OpAsmParser::UnresolvedOperand offsets;
   Type type;
-  if (sizes.back() && (parser.parseOperand(offsets) || parser.parseColonType(type) ||
-                       parser.resolveOperand(offsets, type, state.operands)))
+  if (sizes.back() &&
+      (parser.parseOperand(offsets) || parser.parseColonType(type) ||
+       parser.resolveOperand(offsets, type, state.operands)))
     return failure();
   state.addTypes(item.type);
   return parseRegions(parser, state, item, {"do"});
@@ -143,7 +155,8 @@ static LogicalResult verifyKeyAndBody(Operation *op) {
   TypeRange row = key.front().back().getOperandTypes();
   if (row.empty() || row[0] != word || row.size() > 1 + maxValues ||
       !llvm::all_of(row, std::mem_fn(&Type::isIntOrIndexOrFloat)))
-    return op->emitOpError("expected the first region to yield an i32 key and up to ")
+    return op->emitOpError(
+               "expected the first region to yield an i32 key and up to ")
            << maxValues << " scalars, found (" << row << ")";
   SmallVector<Type> arguments{word};
   llvm::append_range(arguments, row);
@@ -154,7 +167,8 @@ LogicalResult SortOp::verifyRegions() {
   if (getOffsets() && !getBound())
     return emitOpError("needs 'below' to group 'into' offsets");
   if (getOffsets() && !getOffsets().getType().isWritable())
-    return emitOpError("expected offsets that it may write, found ") << getOffsets().getType();
+    return emitOpError("expected offsets that it may write, found ")
+           << getOffsets().getType();
   return verifyKeyAndBody(*this);
 }
 
@@ -177,9 +191,11 @@ void BucketsOp::print(OpAsmPrinter &printer) {
 
 LogicalResult BucketsOp::verifyRegions() {
   Type word = getEnd().getType();
-  if (failed(verifyRegion(*this, getPriorityRegion(), "the first region", word, word)))
+  if (failed(verifyRegion(*this, getPriorityRegion(), "the first region", word,
+                          word)))
     return failure();
-  FailureOr<SmallVector<Type>> arguments = verifyRange(*this, getRangeRegion(), "'take'", {word, word});
+  FailureOr<SmallVector<Type>> arguments =
+      verifyRange(*this, getRangeRegion(), "'take'", {word, word});
   if (failed(arguments))
     return failure();
   return verifyRegion(*this, getBodyRegion(), "the body", *arguments);
@@ -192,8 +208,9 @@ LogicalResult BucketsOp::canonicalize(BucketsOp op, PatternRewriter &rewriter) {
 LogicalResult PutOp::verify() {
   auto buckets = (*this)->getParentOfType<BucketsOp>();
   // A helper is checked once it is inlined.
-  if (buckets ? buckets.getBodyRegion().findAncestorOpInRegion(**this) != nullptr
-              : !(*this)->getParentOfType<ProgramOp>())
+  if (buckets
+          ? buckets.getBodyRegion().findAncestorOpInRegion(**this) != nullptr
+          : !(*this)->getParentOfType<ProgramOp>())
     return success();
   return emitOpError("must stand in the body of a 'vyre.buckets'");
 }
@@ -213,7 +230,8 @@ ParseResult IntersectOp::parse(OpAsmParser &parser, OperationState &state) {
       parseClause(parser, state, "below") || parser.parseColonTypeList(types) ||
       parser.resolveOperands(keys, types, start, buffers))
     return failure();
-  state.operands.insert(state.operands.begin() + 2, buffers.begin(), buffers.end());
+  state.operands.insert(state.operands.begin() + 2, buffers.begin(),
+                        buffers.end());
   return parseRegions(parser, state, item, {"with", "do"});
 }
 
@@ -221,7 +239,8 @@ void IntersectOp::print(OpAsmPrinter &printer) {
   printItems(printer, *this);
   printer << " of " << getOwnKeys() << ", " << getOtherKeys();
   printClause(printer, "below", getBound());
-  printer << " : " << getOwnKeys().getType() << ", " << getOtherKeys().getType();
+  printer << " : " << getOwnKeys().getType() << ", "
+          << getOtherKeys().getType();
   printRegions(printer, *this, {"with", "do"});
 }
 
@@ -230,19 +249,22 @@ LogicalResult IntersectOp::verifyRegions() {
     if (!keys.isReadable())
       return emitOpError("expected keys that it may read, found ") << keys;
   Type word = getEnd().getType();
-  FailureOr<SmallVector<Type>> partner = verifyRange(*this, getRangeRegion(), "the first region", word);
+  FailureOr<SmallVector<Type>> partner =
+      verifyRange(*this, getRangeRegion(), "the first region", word);
   if (failed(partner))
     return failure();
   if (partner->size() < 3 || (*partner)[1] != word || (*partner)[2] != word)
     return emitOpError("expected the range to carry first the two i32 that "
                        "bound the item's own row");
-  FailureOr<SmallVector<Type>> common = verifyRange(*this, getPartnerRegion(), "'with'", ArrayRef(*partner).drop_front(2));
+  FailureOr<SmallVector<Type>> common = verifyRange(
+      *this, getPartnerRegion(), "'with'", ArrayRef(*partner).drop_front(2));
   if (failed(common))
     return failure();
   common->insert(common->begin(), word);
   return verifyRegion(*this, getBodyRegion(), "the body", *common);
 }
 
-LogicalResult IntersectOp::canonicalize(IntersectOp op, PatternRewriter &rewriter) {
+LogicalResult IntersectOp::canonicalize(IntersectOp op,
+                                        PatternRewriter &rewriter) {
   return eraseWithoutItems(op, rewriter);
 }

@@ -1,9 +1,9 @@
 //===- RowOrder.cpp - Whether the order of a row matters ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Dialect/Walks.h"
 #include "Transforms/Optimize/RaiseRows.h"
 #include "Vyre/Analysis/Aliasing.h"
-#include "Dialect/Walks.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -32,6 +32,9 @@ static std::optional<Combiner> getCombiner(Operation *op) {
 namespace {
 /// Follows one carried value back from the end of a round to its start.
 struct Chain {
+  Chain(Value start, const DenseSet<Value> &dependents)
+      : start(start), dependents(dependents) {}
+
   /// The most combinations on a way to `value`, if all ways are of one kind.
   std::optional<unsigned> lengthTo(Value value) {
     if (value == start)
@@ -61,19 +64,23 @@ struct Chain {
       return std::nullopt;
     kind = own;
     bool isRight = dependents.contains(op->getOperand(1));
-    if (isRight && (dependents.contains(op->getOperand(0)) || isa<arith::SubIOp, arith::SubFOp>(op)))
+    if (isRight && (dependents.contains(op->getOperand(0)) ||
+                    isa<arith::SubIOp, arith::SubFOp>(op)))
       return std::nullopt;
     if (isa<arith::AddFOp, arith::SubFOp>(op))
-      isOrdered |= !bitEnumContainsAll(cast<arith::ArithFastMathInterface>(op).getFastMathFlagsAttr().getValue(), arith::FastMathFlags::reassoc);
+      isOrdered |= !bitEnumContainsAll(cast<arith::ArithFastMathInterface>(op)
+                                           .getFastMathFlagsAttr()
+                                           .getValue(),
+                                       arith::FastMathFlags::reassoc);
     std::optional<unsigned> length = lengthTo(op->getOperand(isRight));
     return length ? std::optional(*length + 1) : std::nullopt;
   }
 
   Value start;
   const DenseSet<Value> &dependents;
-  std::optional<Combiner> kind = {};
+  std::optional<Combiner> kind;
   bool isOrdered = false;
-  DenseMap<Value, std::optional<unsigned>> known = {};
+  DenseMap<Value, std::optional<unsigned>> known;
 };
 } // namespace
 
@@ -83,11 +90,14 @@ StringRef vyre::detail::findCombination(scf::ForOp loop, Combination &found) {
   DenseSet<Value> dependents = findDependents(loop.getRegionIterArgs());
   for (Value value : dependents)
     for (OpOperand &use : value.getUses())
-      if (Operation *user = use.getOwner(); !getCombiner(user) && !isa<scf::YieldOp>(user) &&
+      if (Operation *user = use.getOwner();
+          !getCombiner(user) && !isa<scf::YieldOp>(user) &&
           (!isa<arith::SelectOp>(user) || use.getOperandNumber() == 0))
-        return "it does more with a carried value than to add to it, or to take "
+        return "it does more with a carried value than to add to it, or to "
+               "take "
                "a minimum, a maximum or bits";
-  for (auto [start, end] : llvm::zip(loop.getRegionIterArgs(), loop.getYieldedValues())) {
+  for (auto [start, end] :
+       llvm::zip(loop.getRegionIterArgs(), loop.getYieldedValues())) {
     Chain chain{start, dependents};
     std::optional<unsigned> length = chain.lengthTo(end);
     if (!length || !chain.kind)
@@ -101,10 +111,13 @@ StringRef vyre::detail::findCombination(scf::ForOp loop, Combination &found) {
 }
 
 /// Whether each op in `loop` that may touch the buffer of `op` is `allowed` to.
-static bool isTouchedOnlyBy(AccessOpInterface op, scf::ForOp loop, function_ref<bool(Operation *)> allowed) {
+static bool isTouchedOnlyBy(AccessOpInterface op, scf::ForOp loop,
+                            function_ref<bool(Operation *)> allowed) {
   return llvm::all_of(collect<Operation *>(loop), [&](Operation *other) {
     bool touches = false;
-    forEachAccess(other, [&](Value buffer, bool) { touches |= mayAlias(buffer, op.getBuffer()); });
+    forEachAccess(other, [&](Value buffer, bool) {
+      touches |= mayAlias(buffer, op.getBuffer());
+    });
     return !touches || other == op || allowed(other);
   });
 }
@@ -116,7 +129,8 @@ static scf::IfOp findWinner(Operation *op) {
   Operation *user = *op->user_begin();
   if (auto cas = dyn_cast<AtomicCasOp>(op)) {
     auto test = dyn_cast<arith::CmpIOp>(user);
-    if (!test || test.getPredicate() != arith::CmpIPredicate::eq || !test->hasOneUse() ||
+    if (!test || test.getPredicate() != arith::CmpIPredicate::eq ||
+        !test->hasOneUse() ||
         !llvm::is_contained(test->getOperands(), cas.getExpected()))
       return nullptr;
     user = *test->user_begin();
@@ -133,40 +147,54 @@ static bool onlyClaims(scf::ForOp loop, ArrayRef<Operation *> writes) {
     return false;
   auto claim = cast<AccessOpInterface>(writes.front());
   Operation *target = *loop.getInductionVar().user_begin();
-  if (claim.getIndex().getDefiningOp() != target || !isDefinedOutside(claim.getBuffer(), loop))
+  if (claim.getIndex().getDefiningOp() != target ||
+      !isDefinedOutside(claim.getBuffer(), loop))
     return false;
   auto isTest = [&](Operation *op) {
     auto access = dyn_cast<AccessOpInterface>(op);
-    return isa<BitsetTestOp, AtomicLoadOp>(op) && isa<BitsetTestOp>(op) == isa<BitsetInsertOp>(claim) &&
-           access.getBuffer() == claim.getBuffer() && access.getIndex() == claim.getIndex();
+    return isa<BitsetTestOp, AtomicLoadOp>(op) &&
+           isa<BitsetTestOp>(op) == isa<BitsetInsertOp>(claim) &&
+           access.getBuffer() == claim.getBuffer() &&
+           access.getIndex() == claim.getIndex();
   };
   return isTouchedOnlyBy(claim, loop, isTest) &&
          llvm::all_of(writes.drop_front(), [&](Operation *op) {
            auto store = dyn_cast<StoreOp>(op);
            return winner.getThenRegion().isAncestor(op->getParentRegion()) &&
                   (isa<ReduceOp, BitsetSetOp, PushOp>(op) ||
-                   (store && store.getIndex() == claim.getIndex() && isDefinedOutside(store.getBuffer(), loop) &&
-                    isTouchedOnlyBy(store, loop, [](Operation *) { return false; })));
+                   (store && store.getIndex() == claim.getIndex() &&
+                    isDefinedOutside(store.getBuffer(), loop) &&
+                    isTouchedOnlyBy(store, loop,
+                                    [](Operation *) { return false; })));
          });
 }
 
 StringRef vyre::detail::findOrderOfRounds(scf::ForOp loop) {
-  if (llvm::any_of(collect<ScopedOpInterface>(loop), [](ScopedOpInterface op) { return op.getOrdering() != Ordering::Relaxed; }))
+  if (llvm::any_of(collect<ScopedOpInterface>(loop), [](ScopedOpInterface op) {
+        return op.getOrdering() != Ordering::Relaxed;
+      }))
     return "it has a fence, an acquire or a release";
-  auto writes = llvm::filter_to_vector(collect<Operation *>(loop), writesBuffer);
+  auto writes =
+      llvm::filter_to_vector(collect<Operation *>(loop), writesBuffer);
   auto isUnordered = [&](Operation *op) {
     if (auto store = dyn_cast<StoreOp>(op))
-      return store.getIndex() == loop.getInductionVar() && isDefinedOutside(store.getBuffer(), loop) &&
+      return store.getIndex() == loop.getInductionVar() &&
+             isDefinedOutside(store.getBuffer(), loop) &&
              isTouchedOnlyBy(store, loop, [&](Operation *other) {
-               return isa<LoadOp, StoreOp>(other) && cast<AccessOpInterface>(other).getBuffer() == store.getBuffer() &&
-                      cast<AccessOpInterface>(other).getIndex() == store.getIndex();
+               return isa<LoadOp, StoreOp>(other) &&
+                      cast<AccessOpInterface>(other).getBuffer() ==
+                          store.getBuffer() &&
+                      cast<AccessOpInterface>(other).getIndex() ==
+                          store.getIndex();
              });
     if (auto rmw = dyn_cast<AtomicRmwOp>(op))
-      return rmw->use_empty() && rmw.getType().isInteger() && rmw.getKind() != Combiner::Exchange &&
+      return rmw->use_empty() && rmw.getType().isInteger() &&
+             rmw.getKind() != Combiner::Exchange &&
              isTouchedOnlyBy(rmw, loop, [](Operation *) { return false; });
     return isa<ReduceOp, BitsetSetOp, PushOp>(op);
   };
   if (llvm::all_of(writes, isUnordered) || onlyClaims(loop, writes))
     return {};
-  return "a round may see what another writes; 'vyre.expand' says that their order does not matter";
+  return "a round may see what another writes; 'vyre.expand' says that their "
+         "order does not matter";
 }
