@@ -161,7 +161,9 @@ rt::Csr makeRoads(uint32_t nodes, uint64_t seed) {
 }
 
 rt::Result<rt::Csr> readUndirected(const std::filesystem::path &path) {
-  VYRE_LET(file, rt::readGraph(path));
+  // Values that are no lengths do not keep a matrix from being searched.
+  rt::Result<rt::GraphFile> weighted = rt::readGraph(path, {.weights = true});
+  VYRE_LET(file, weighted ? std::move(weighted) : rt::readGraph(path));
   const rt::Csr &graph = file.csr;
   if (graph.arcCount() > rt::Csr::maxArcs / 2)
     return rt::fail(rt::ErrorKind::BadInput, path.string(), ": ",
