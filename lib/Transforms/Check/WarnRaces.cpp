@@ -90,10 +90,22 @@ struct WarnRaces : vyre::impl::WarnRacesPassBase<WarnRaces> {
   void runOnOperation() override {
     ProgramOp program = getOperation();
     Epochs epochs(Group::Workgroup);
+    DenseMap<Region *, AccessSet> byRegion;
     program.walk(checkScope);
     program.walk([&](AccessOpInterface access) {
       if (!isa<LoadOp, StoreOp>(access))
         return;
+      // The regions of buckets take turns.
+      Region *region = access->getParentRegion();
+      while (!isa<ParallelOpInterface, ProgramOp>(region->getParentOp()))
+        region = region->getParentRegion();
+      if (isa<BucketsOp>(region->getParentOp())) {
+        auto [found, isNew] = byRegion.try_emplace(region);
+        if (isNew)
+          for (Operation &op : region->front())
+            found->second.insert(epochs.inside(&op));
+        return checkMixing(access, found->second, /*byLeader=*/false);
+      }
       if (program.getLevel() == Level::Core)
         checkMixing(access, epochs.around(access),
                     isByLeader(access, Group::Workgroup));

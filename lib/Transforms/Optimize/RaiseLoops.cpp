@@ -1,13 +1,12 @@
 //===- RaiseLoops.cpp - From a loop to a fold or an expand ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Optimize/RaiseRows.h"
 #include "Dialect/Walks.h"
+#include "Transforms/Optimize/RaiseRows.h"
 #include "Transforms/Utils/Remarks.h"
 #include "Transforms/Utils/Scalars.h"
 
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -69,34 +68,42 @@ static bool countInWords(scf::ForOp loop) {
 /// Whether a range can carry what `op` gives, or `op` can be run again.
 static bool canCarry(Operation *op) {
   return isa<SliceOp>(op) || llvm::all_of(op->getResultTypes(), [](Type type) {
-    return type.isInteger(1) || BufferType::isElementType(type);
-  });
+           return type.isInteger(1) || BufferType::isElementType(type);
+         });
 }
 
-static StringRef findObstacleToRaising(scf::ForOp loop, ForallOp forall, Combination &combination) {
+static StringRef findObstacleToRaising(scf::ForOp loop, ForallOp forall,
+                                       Combination &combination) {
   bool endsItem = true;
   for (Operation *op = loop; op != forall; op = op->getParentOp()) {
     if (op->getParentRegion()->getRegionNumber() != 0)
       return "it stands in an 'else'";
-    for (Operation &earlier : llvm::make_range(op->getBlock()->begin(), op->getIterator()))
+    for (Operation &earlier :
+         llvm::make_range(op->getBlock()->begin(), op->getIterator()))
       if (!canCarry(&earlier))
         return "its item has a buffer or a value that a range cannot carry";
     endsItem &= op->getNextNode() == op->getBlock()->getTerminator() &&
                 (op == loop || cast<scf::IfOp>(op).getElseRegion().empty());
   }
   if (loop.getNumResults() != 0)
-    return canCarry(loop) ? findCombination(loop, combination) : "it carries what is no scalar";
+    return canCarry(loop) ? findCombination(loop, combination)
+                          : "it carries what is no scalar";
   if (!endsItem)
     return "its item goes on after it; move the rest to another 'vyre.forall'";
   return findOrderOfRounds(loop);
 }
 
-Values vyre::detail::yieldFromBranch(scf::IfOp &branch, ValueRange values, ValueRange otherwise) {
+Values vyre::detail::yieldFromBranch(scf::IfOp &branch, ValueRange values,
+                                     ValueRange otherwise) {
   ProgramBuilder b(branch);
   SmallVector<Type> types(branch.getResultTypes());
   llvm::append_range(types, values.getTypes());
-  auto wider = b.make<scf::IfOp>(types, branch.getCondition(), /*addThenBlock=*/false, /*addElseBlock=*/false);
-  for (auto [from, to, added] : llvm::zip(branch->getRegions(), wider->getRegions(), std::array{values, otherwise})) {
+  auto wider =
+      b.make<scf::IfOp>(types, branch.getCondition(), /*addThenBlock=*/false,
+                        /*addElseBlock=*/false);
+  for (auto [from, to, added] :
+       llvm::zip(branch->getRegions(), wider->getRegions(),
+                 std::array{values, otherwise})) {
     to.takeBody(from);
     scf::IfOp::ensureTerminator(to, b, b.getLoc());
     cast<scf::YieldOp>(to.front().back()).getResultsMutable().append(added);
@@ -111,13 +118,17 @@ Values vyre::detail::yieldFromBranch(scf::IfOp &branch, ValueRange values, Value
 static void splitOffRest(scf::ForOp loop, Block &after) {
   for (Operation *op = loop;;) {
     Block *block = op->getBlock();
-    after.getOperations().splice(after.end(), block->getOperations(), std::next(op->getIterator()), block->end());
+    after.getOperations().splice(after.end(), block->getOperations(),
+                                 std::next(op->getIterator()), block->end());
     auto branch = dyn_cast<scf::IfOp>(op = op->getParentOp());
     if (!branch)
       return;
     OpBuilder b(branch.getContext());
-    auto again = scf::IfOp::create(b, branch.getLoc(), branch.getResultTypes(), branch.getCondition(), /*addThenBlock=*/true, /*addElseBlock=*/false);
-    again.thenBlock()->getOperations().splice(again.thenBlock()->end(), after.getOperations());
+    auto again = scf::IfOp::create(b, branch.getLoc(), branch.getResultTypes(),
+                                   branch.getCondition(), /*addThenBlock=*/true,
+                                   /*addElseBlock=*/false);
+    again.thenBlock()->getOperations().splice(again.thenBlock()->end(),
+                                              after.getOperations());
     again.getElseRegion().takeBody(branch.getElseRegion());
     branch->replaceAllUsesWith(again);
     after.push_back(again);
@@ -130,7 +141,11 @@ static Values carryInto(Operation *op, ArrayRef<Region *> regions) {
   llvm::SetVector<Value> carried;
   for (Region *region : regions) {
     llvm::SetVector<Value> used;
-    getUsedValuesDefinedAbove(*region, used);
+    region->walk([&](Operation *user) {
+      for (Value operand : user->getOperands())
+        if (op->getRegion(0).isAncestor(operand.getParentRegion()))
+          used.insert(operand);
+    });
     for (size_t i = 0; i < used.size(); ++i) {
       Value value = used[i];
       if (isDefinedOutside(value, op))
@@ -148,7 +163,8 @@ static Values carryInto(Operation *op, ArrayRef<Region *> regions) {
       mapping.map(value, region->addArgument(value.getType(), value.getLoc()));
     std::function<Value(Value)> find = [&](Value value) {
       auto slice = value.getDefiningOp<SliceOp>();
-      if (slice && !mapping.contains(value) && op->getRegion(0).isAncestor(value.getParentRegion())) {
+      if (slice && !mapping.contains(value) &&
+          op->getRegion(0).isAncestor(value.getParentRegion())) {
         find(slice.getSource());
         b.clone(*slice, mapping);
       }
@@ -166,16 +182,21 @@ static Values carryInto(Operation *op, ArrayRef<Region *> regions) {
 /// does not get there.
 static void endWithRange(ProgramBuilder &b, Block *block, Values operands) {
   while (auto branch = dyn_cast<scf::IfOp>(block->getParentOp())) {
-    auto positions = llvm::filter_to_vector(llvm::seq(operands.size()), [&](size_t i) {
-      return i < 2 || !isDefinedOutside(operands[i], branch);
-    });
-    Values inner = llvm::map_to_vector(positions, [&](size_t i) { return operands[i]; });
+    auto positions =
+        llvm::filter_to_vector(llvm::seq(operands.size()), [&](size_t i) {
+          return i < 2 || !isDefinedOutside(operands[i], branch);
+        });
+    Values inner =
+        llvm::map_to_vector(positions, [&](size_t i) { return operands[i]; });
     // Its results have gone to the body.
     b.setInsertionPoint(branch);
-    auto bare = b.make<scf::IfOp>(TypeRange(), branch.getCondition(), /*addThenBlock=*/false, /*addElseBlock=*/false);
+    auto bare =
+        b.make<scf::IfOp>(TypeRange(), branch.getCondition(),
+                          /*addThenBlock=*/false, /*addElseBlock=*/false);
     bare.getThenRegion().takeBody(branch.getThenRegion());
     branch.erase();
-    Values outer = yieldFromBranch(bare, inner, zerosOf(b, ValueRange(inner).getTypes()));
+    Values outer =
+        yieldFromBranch(bare, inner, zerosOf(b, ValueRange(inner).getTypes()));
     for (auto [i, value] : llvm::zip(positions, outer))
       operands[i] = value;
     block = bare->getBlock();
@@ -184,23 +205,32 @@ static void endWithRange(ProgramBuilder &b, Block *block, Values operands) {
   b.make<RangeOp>(TypeRange(), operands);
 }
 
-static void raise(scf::ForOp loop, ForallOp forall, const Combination &combination) {
+static void raise(scf::ForOp loop, ForallOp forall,
+                  const Combination &combination) {
   ProgramBuilder b(forall);
   bool isFold = !combination.kinds.empty();
-  Operation *op = isFold ? b.make<FoldOp>(forall.getBegin(), forall.getEnd(), forall.getMask(), b.getArrayAttr(combination.kinds), combination.isOrdered).getOperation()
-                         : b.make<ExpandOp>(forall.getBegin(), forall.getEnd(), forall.getMask()).getOperation();
+  Operation *op = isFold ? b.make<FoldOp>(forall.getBegin(), forall.getEnd(),
+                                          forall.getMask(),
+                                          b.getArrayAttr(combination.kinds),
+                                          combination.isOrdered)
+                               .getOperation()
+                         : b.make<ExpandOp>(forall.getBegin(), forall.getEnd(),
+                                            forall.getMask())
+                               .getOperation();
   op->getRegion(0).takeBody(forall.getBodyRegion());
   forall.erase();
 
   auto after = std::make_unique<Block>();
   for (Value result : loop.getResults())
-    result.replaceAllUsesWith(after->addArgument(result.getType(), result.getLoc()));
+    result.replaceAllUsesWith(
+        after->addArgument(result.getType(), result.getLoc()));
   splitOffRest(loop, *after);
 
   // What a round makes of a neutral value is its element's value.
   Block *round = loop.getBody();
   for (auto [i, carried] : llvm::enumerate(loop.getRegionIterArgs()))
-    carried.replaceAllUsesWith(neutralOf(b, cast<FoldOp>(op).getKind(i), carried.getType()));
+    carried.replaceAllUsesWith(
+        neutralOf(b, cast<FoldOp>(op).getKind(i), carried.getType()));
   round->eraseArguments(1, loop.getNumResults());
   b.setInsertionPointToEnd(round);
   Operation *yield = round->getTerminator();
@@ -231,14 +261,17 @@ void vyre::detail::raiseLoop(ForallOp forall) {
                          : chosen ? "only one row of an item is shared out"
                                   : findObstacleToRaising(loop, forall, found);
     // The CPU's expand gains by fetching ahead what elements point to.
-    if (obstacle.empty() && found.kinds.empty() && getTarget(loop).isCpu() && !hasIndirectAccess(loop))
+    if (obstacle.empty() && found.kinds.empty() && getTarget(loop).isCpu() &&
+        !hasIndirectAccess(loop))
       obstacle = "a thread streams through it";
     if (!obstacle.empty()) {
       remarkDeclined(loop, "raise-rows", "the row stays serial: " + obstacle);
       continue;
     }
-    remarkDone(loop, "raise-rows", found.kinds.empty() ? "the row is an expand"
-               : found.isOrdered ? "the row is a fold that adds floats in order; 'reassoc' would allow any"
+    remarkDone(loop, "raise-rows",
+               found.kinds.empty() ? "the row is an expand"
+               : found.isOrdered   ? "the row is a fold that adds floats in "
+                                   "order; 'reassoc' would allow any"
                                  : "the row is a fold");
     chosen = loop;
     combination = found;
