@@ -22,9 +22,11 @@ static Status validateSizes(const Csr &graph) {
   if (!graph.kinds.empty() && graph.kinds.size() != graph.targets.size())
     return fail(invalid, "expected a kind for each of ", graph.targets.size(),
                 " arcs, or none, found ", graph.kinds.size());
-  size_t weights = std::visit([](const auto &all) { return all.size(); }, graph.weights);
+  size_t weights =
+      std::visit([](const auto &all) { return all.size(); }, graph.weights);
   if (weights != 0 && weights != graph.targets.size())
-    return fail(invalid, "expected a weight for each of ", graph.targets.size(), " arcs, or none, found ", weights);
+    return fail(invalid, "expected a weight for each of ", graph.targets.size(),
+                " arcs, or none, found ", weights);
   return {};
 }
 
@@ -32,7 +34,8 @@ static Status validateWeights(const Csr &graph) {
   const auto *weights = std::get_if<std::vector<double>>(&graph.weights);
   for (size_t arc = 0; weights && arc < weights->size(); ++arc)
     if (double weight = (*weights)[arc]; !std::isfinite(weight) || weight < 0)
-      return fail(invalid, "expected a finite weight of 0 or more for arc ", arc, ", found ", weight);
+      return fail(invalid, "expected a finite weight of 0 or more for arc ",
+                  arc, ", found ", weight);
   return {};
 }
 
@@ -65,38 +68,47 @@ static Status validateTargets(const Csr &graph) {
               graph.targets[arc], ", but there are only ", nodes, " nodes");
 }
 
-/// Calls `visit` with each arc's ends, and a hash that its reverse shares.
-static void hashArcs(const Csr &graph, auto visit) {
-  auto mix = [](uint64_t bits) {
-    __uint128_t product = __uint128_t(bits) * (bits ^ 0x9E3779B97F4A7C15);
-    return uint64_t(product) ^ uint64_t(product >> 64);
-  };
-  for (uint32_t from = 0, nodes = graph.nodeCount(); from < nodes; ++from)
-    for (uint32_t arc = graph.offsets[from], end = graph.offsets[from + 1];
-         arc < end; ++arc) {
-      uint32_t to = graph.targets[arc];
-      uint64_t hash =
-          mix(uint64_t(std::min(from, to)) << 32 | std::max(from, to));
-      visit(from, to,
-            graph.kinds.empty() ? hash : mix(hash + graph.kinds[arc]));
-    }
+static uint64_t mixBits(uint64_t bits) {
+  __uint128_t product =
+      __uint128_t(bits + 0xD6E8FEB86659FD93) * (bits ^ 0x9E3779B97F4A7C15);
+  return uint64_t(product) ^ uint64_t(product >> 64);
+}
+
+/// Adds up a hash of each arc that leaves `from`, which its reverse cancels.
+/// The hash is a product, so that a row takes few steps for each arc.
+static uint64_t hashRow(const Csr &graph, uint32_t from, auto factorOf) {
+  uint64_t own = mixBits(from), whole = 0, high = 0;
+  for (uint32_t arc = graph.offsets[from], end = graph.offsets[from + 1];
+       arc < end; ++arc) {
+    uint64_t other = mixBits(graph.targets[arc]), factor = factorOf(arc);
+    whole += other * factor;
+    high += (other >> 32) * factor;
+  }
+  return own * high - (own >> 32) * whole;
 }
 
 /// A false claim would give wrong depths. Memory is safe even then: the
 /// searches need no more of a reverse than that it is a valid graph.
 static Status validateSymmetry(const Csr &graph) {
+  auto kindOf = [&](uint32_t arc) {
+    return graph.kinds.empty() ? 1 : mixBits(graph.kinds[arc]) | 1;
+  };
   uint64_t balance = 0;
-  hashArcs(graph, [&](uint32_t from, uint32_t to, uint64_t hash) {
-    balance += hash * uint64_t(int(from < to) - int(to < from));
-  });
+  for (uint32_t from = 0; from < graph.nodeCount(); ++from)
+    balance += graph.kinds.empty()
+                   ? hashRow(graph, from, [](uint32_t) { return 1; })
+                   : hashRow(graph, from, kindOf);
   if (balance == 0)
     return {};
 
   std::vector<uint64_t> balances(graph.nodeCount());
-  hashArcs(graph, [&](uint32_t from, uint32_t to, uint64_t hash) {
-    if (from != to)
-      balances[std::min(from, to)] += from < to ? hash : -hash;
-  });
+  for (uint32_t from = 0; from < graph.nodeCount(); ++from)
+    for (uint32_t arc = graph.offsets[from]; arc < graph.offsets[from + 1];
+         ++arc) {
+      uint32_t to = graph.targets[arc];
+      balances[from] += mixBits(to) * kindOf(arc);
+      balances[to] -= mixBits(from) * kindOf(arc);
+    }
   auto first = std::ranges::find_if(balances, std::identity());
   return fail(invalid,
               "the graph is marked symmetric, but the arcs that leave "

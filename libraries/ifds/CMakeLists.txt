@@ -1,6 +1,6 @@
 if(VYRE_BUILD_COMPILER)
   vyre_add_compiler_library(VyreIfdsKernels
-    SOURCES kernels/Explode.cpp kernels/Groups.cpp kernels/IndexCalls.cpp kernels/Records.cpp
+    SOURCES kernels/Explode.cpp kernels/IndexCalls.cpp kernels/Records.cpp
             kernels/Search.cpp kernels/Solve.cpp kernels/Stock.cpp
     INCLUDE include LIBRARIES VyreGeneralPrimitives)
 endif()

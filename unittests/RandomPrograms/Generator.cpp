@@ -151,7 +151,9 @@ Sort Generator::pickIntegerSort() {
 Combiner Generator::pickCombiner(Type type) {
   using enum Combiner;
   if (isa<FloatType>(type))
-    return Add;
+    return random.oneOf<Combiner>({Add, Add, MinF, MaxF});
+  if (type.isInteger(1))
+    return random.oneOf<Combiner>({And, Or, Xor});
   return random.oneOf<Combiner>(
       {Add, Add, And, Or, Or, Or, Xor, MinU, MaxU, MinS, MaxS});
 }

@@ -206,6 +206,20 @@ private:
   bool makeQueueVisit(Context &context);
   bool makeRacyBranch(Context &context);
 
+  // Composites.cpp: folds, sorts, buckets, intersections, and rows to raise.
+  Types pickFolded(llvm::SmallVectorImpl<Combiner> &kinds);
+  mlir::Value pickTerm(const Context &context, mlir::Type type, bool isExact);
+  void rememberBits(Context &context, mlir::ValueRange values);
+  Words addWords(uint32_t length,
+                 llvm::function_ref<uint32_t(uint32_t)> wordAt);
+  bool makeFold(Context &context);
+  bool makeRowSums(Context &context);
+  bool makeRowLoop(Context &context);
+  void makeRow(Context &item, Words offsets, uint32_t edges, unsigned branches);
+  bool makeSort(Context &context);
+  bool makeBuckets(Context &context);
+  bool makeIntersect(Context &context);
+
   // CoreLevel.cpp
   void makeCore(Context &context);
   void makePhases(Context &context, Group group, U32 &own, unsigned most);
@@ -232,6 +246,33 @@ private:
   bool wantsFault;
   /// At the core level, whether to use what only GPUs have.
   bool needsGpu = false;
+};
+
+struct Generator::ItemSet {
+  Items items;
+  uint32_t limit;
+  /// The context of an item, as yet without its number.
+  Context inner;
+  /// What is taken from an item to give its key.
+  uint32_t base = 0;
+
+  Context enter(U32 item) const {
+    Context context = inner;
+    context.key = item - base;
+    context.values.push_back(*context.key);
+    return context;
+  }
+};
+
+/// The first region of an op over rows. It carries the item, then the
+/// start of its range, then random values.
+struct Generator::Rows {
+  std::unique_ptr<mlir::Region> region;
+  Types arguments;
+  /// The context of an element, as yet without its values.
+  Context inner;
+  /// All elements are below this.
+  uint32_t bound = 0;
 };
 
 } // namespace vyre::test

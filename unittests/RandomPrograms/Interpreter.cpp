@@ -20,6 +20,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <deque>
+#include <map>
 #include <stdexcept>
 
 using namespace mlir;
@@ -204,6 +205,8 @@ private:
         .Case([&](scf::ForOp loop) { runFor(loop, active); })
         .Case<scf::WhileOp, FixpointOp>(
             [&](Operation *) { runWhile(op, active); })
+        .Case([&](SortOp sort) { runSort(sort, active); })
+        .Case([&](BucketsOp buckets) { runBuckets(buckets, active); })
         .Case([&](ParallelOpInterface parallel) { runItems(parallel, active); })
         .Default([&](Operation *) {
           assign(op->getResults(), run(op->getRegion(0), active), active);
@@ -304,6 +307,90 @@ private:
                      (element(mask, item / 32, 0) >> (item % 32) & 1));
   }
 
+  using Numbers = SmallVector<uint64_t>;
+
+  /// Runs a region whose arguments and results are scalars.
+  Numbers call(Region &region, ArrayRef<uint64_t> first,
+               ArrayRef<uint64_t> rest, Active one) {
+    for (auto [argument, number] : llvm::zip_equal(
+             region.getArguments(), llvm::concat<const uint64_t>(first, rest)))
+      bits(argument) = number;
+    return numbersOf(run(region, one));
+  }
+
+  Numbers numbersOf(ValueRange scalars) {
+    return llvm::map_to_vector(scalars,
+                               [&](Value value) { return bits(value); });
+  }
+
+  void foldRow(FoldOp op, ValueRange range, Active one) {
+    size_t count = op.getKinds().size();
+    Numbers results = numbersOf(range.slice(2, count)),
+            others = numbersOf(range.drop_front(2 + count));
+    for (uint64_t i = bits(range[0]); i < bits(range[1]); ++i)
+      for (auto [k, value] :
+           llvm::enumerate(call(op.getValueRegion(), i, others, one)))
+        results[k] = combine(op.getKind(k), sortOf(range[2 + k].getType()),
+                             results[k], value);
+    call(op.getBodyRegion(), results, others, one);
+  }
+
+  void intersectRows(IntersectOp op, ValueRange range, Active one) {
+    Datum own = at(op.getOwnKeys(), 0), other = at(op.getOtherKeys(), 0);
+    for (uint64_t partner = bits(range[0]); partner < bits(range[1]);
+         ++partner) {
+      Numbers row = call(op.getPartnerRegion(), partner,
+                         numbersOf(range.drop_front(4)), one);
+      for (uint64_t i = bits(range[2]); i < std::min(bits(range[3]), own.bits);
+           ++i)
+        for (uint64_t j = row[0]; j < std::min(row[1], other.bits); ++j)
+          if (own.elements[i] == other.elements[j])
+            call(op.getBodyRegion(), {i, j}, ArrayRef(row).drop_front(2), one);
+    }
+  }
+
+  void runSort(SortOp op, Active one) {
+    // Equal keys stay in the order of their insertion.
+    std::multimap<uint64_t, Numbers> byKey;
+    for (uint64_t item = bits(op.getBegin()); item < bits(op.getEnd()); ++item)
+      if (Numbers row = call(op.getKeyRegion(), item, {}, one);
+          !op.getBound() || row[0] < bits(op.getBound()))
+        byKey.emplace(row[0], row);
+    auto rows = llvm::to_vector(llvm::make_second_range(byKey));
+    auto keyOf = [](const Numbers &row) { return row[0]; };
+    for (auto [place, row] : llvm::enumerate(rows))
+      call(op.getBodyRegion(), place, row, one);
+    for (uint64_t key = 0; op.getOffsets() && key <= bits(op.getBound()); ++key)
+      element(op.getOffsets(), key, 0) =
+          std::ranges::lower_bound(rows, key, {}, keyOf) - rows.begin();
+    bits(op.getCount()) = rows.size();
+  }
+
+  void put(uint64_t item, uint64_t priority) {
+    if (priority != ProgramBuilder::notWaiting)
+      pending[item] = std::min(pending.emplace(item, ~0u).first->second,
+                               std::max(priority, lowest));
+  }
+
+  void runBuckets(BucketsOp op, Active one) {
+    lowest = 0;
+    for (uint64_t item = bits(op.getBegin()); item < bits(op.getEnd()); ++item)
+      put(item, call(op.getPriorityRegion(), item, {}, one)[0]);
+    while (!pending.empty()) {
+      lowest = *llvm::min_element(llvm::make_second_range(pending));
+      std::vector<Numbers> rows;
+      for (auto [item, priority] : std::exchange(pending, {})) {
+        if (priority == lowest)
+          rows.push_back(call(op.getRangeRegion(), item, priority, one));
+        else
+          pending[item] = priority;
+      }
+      for (ArrayRef<uint64_t> row : rows)
+        for (uint64_t i = row[0]; i < row[1]; ++i)
+          call(op.getBodyRegion(), i, row.drop_front(2), one);
+    }
+  }
+
   void runItems(ParallelOpInterface op, Active one) {
     auto visit = [&](unsigned number, uint64_t first, ValueRange carried) {
       Region &region = op->getRegion(number);
@@ -322,6 +409,10 @@ private:
         bits(scan.getTotal()) = sum;
         visit(1, item, {Value(scan.getTotal()), given[0]});
         sum = combine(Combiner::Add, sortOf(scan.getType()), sum, value);
+      } else if (auto fold = dyn_cast<FoldOp>(*op)) {
+        foldRow(fold, given, one);
+      } else if (auto rows = dyn_cast<IntersectOp>(*op)) {
+        intersectRows(rows, given, one);
       } else if (isa<ExpandOp, FindOp>(op)) {
         for (uint64_t i = bits(given[0]); i < bits(given[1]); ++i) {
           ValueRange matches = visit(1, i, given.drop_front(2));
@@ -368,6 +459,10 @@ private:
         .Case([&](ReserveOp reserve) {
           uint64_t &count = element(reserve.getCounter(), 0, who);
           return Datum{std::exchange(count, count + operand(0))};
+        })
+        .Case([&](PutOp) {
+          put(operand(0), operand(1));
+          return Datum();
         })
         .Case([&](TrapOp trap) -> Datum {
           throw Fault{"trap: " + trap.getMessage().str()};
@@ -467,6 +562,9 @@ private:
   DenseMap<Operation *, Computation> computations;
   SymbolTableCollection symbols;
   std::deque<Contents> memory;
+  /// The items of the present buckets, and the priority of their round.
+  std::map<uint64_t, uint64_t> pending;
+  uint64_t lowest = 0;
 };
 
 } // namespace

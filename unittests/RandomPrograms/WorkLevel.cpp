@@ -10,33 +10,6 @@ using namespace vyre::test;
 /// So close to 2^32 that a careless step wraps.
 static uint32_t highStart(uint32_t length) { return ~0u - length; }
 
-struct Generator::ItemSet {
-  Items items;
-  uint32_t limit;
-  /// The context of an item, as yet without its number.
-  Context inner;
-  /// What is taken from an item to give its key.
-  uint32_t base = 0;
-
-  Context enter(U32 item) const {
-    Context context = inner;
-    context.key = item - base;
-    context.values.push_back(*context.key);
-    return context;
-  }
-};
-
-/// The first region of an `expand` or a `find`. It carries the item, then the
-/// start of its range, then random values.
-struct Generator::Rows {
-  std::unique_ptr<Region> region;
-  Types arguments;
-  /// The context of an element, as yet without its values.
-  Context inner;
-  /// All elements are below this.
-  uint32_t bound = 0;
-};
-
 Generator::ItemSet Generator::pickItems(const Context &context,
                                         uint32_t limit) {
   Count count = context.roundSize && random.percent(80) &&
@@ -80,6 +53,12 @@ bool Generator::makeParallelOp(Context &context) {
                       {7, &G::makeExpand},
                       {3, &G::makeFind},
                       {2, &G::makeScan},
+                      {3, &G::makeFold},
+                      {1, &G::makeRowSums},
+                      {5, &G::makeRowLoop},
+                      {2, &G::makeSort},
+                      {2, &G::makeBuckets},
+                      {2, &G::makeIntersect},
                       {2, &G::makeScratch},
                       {1, &G::makeQueueVisit},
                       {4, &G::makeRacyBranch},

@@ -51,7 +51,7 @@ struct Sample {
 std::vector<Combiner> listKinds(Sort sort) {
   using enum Combiner;
   if (sort.isFloat())
-    return {Add};
+    return {Add, MinF, MaxF};
   return {Add, And, Or, Xor, MinU, MaxU, MinS, MaxS};
 }
 
@@ -135,7 +135,7 @@ private:
 };
 
 TEST_F(Combiners, AtomicsAndReductionsOfOneValue) {
-  for (Sort sort : {i32, i64, f32, f64}) {
+  for (Sort sort : {i8, i16, i32, i64, f32, f64}) {
     std::vector<Combiner> kinds = listKinds(sort);
     kinds.push_back(Combiner::Exchange);
     for (Combiner kind : kinds) {
@@ -215,7 +215,7 @@ TEST_F(Combiners, CompareAndSwap) {
 
 TEST_F(Combiners, ReductionsOfManyValues) {
   constexpr uint32_t length = 77;
-  for (Sort sort : {i32, i64, f32, f64}) {
+  for (Sort sort : {i8, i16, i32, i64, f32, f64}) {
     for (Combiner kind : listKinds(sort)) {
       Sample &s = start(kind, sort);
       s.launches = {{rt::Dim3{1}, std::nullopt}};

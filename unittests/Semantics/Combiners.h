@@ -13,14 +13,18 @@ inline uint64_t combine(Combiner kind, Sort sort, uint64_t old,
                         uint64_t value) {
   if (kind == Combiner::Exchange)
     return value;
-  // In the order of `Combiner`, and then the sum of floats.
+  // In the order of `Combiner`, with the sum of floats in the place of
+  // `exchange`.
   static const Reference *const ops[] = {
-      findReference("arith.addi"),  findReference("arith.andi"),
-      findReference("arith.ori"),   findReference("arith.xori"),
-      findReference("arith.minui"), findReference("arith.maxui"),
-      findReference("arith.minsi"), findReference("arith.maxsi"),
-      findReference("arith.addf")};
-  const Reference &op = *ops[sort.isFloat() ? 8 : static_cast<size_t>(kind)];
+      findReference("arith.addi"),    findReference("arith.andi"),
+      findReference("arith.ori"),     findReference("arith.xori"),
+      findReference("arith.minui"),   findReference("arith.maxui"),
+      findReference("arith.minsi"),   findReference("arith.maxsi"),
+      findReference("arith.addf"),    findReference("arith.minimumf"),
+      findReference("arith.maximumf")};
+  const Reference &op =
+      *ops[sort.isFloat() && kind == Combiner::Add ? 8
+                                                   : static_cast<size_t>(kind)];
   return op({old, value, 0, sort, sort}).bits;
 }
 

@@ -1,8 +1,8 @@
 //===- IntersectCpu.cpp - Intersections by marking ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Cpu/ScheduleRows.h"
 #include "Transforms/Cpu/Lookahead.h"
+#include "Transforms/Cpu/ScheduleRows.h"
 #include "Transforms/Distribute/Composites.h"
 #include "Transforms/Utils/Recompute.h"
 #include "Transforms/Utils/Remarks.h"
@@ -12,24 +12,32 @@ using namespace vyre;
 using namespace vyre::detail;
 
 constexpr uint32_t listedPairs = 512;
-/// The most marks of all threads together.
-constexpr uint64_t maxMarks = uint64_t(1) << 30;
+/// The most words of marks of all threads together.
+constexpr uint64_t maxMarkWords = 1 << 26;
 /// Marking pays for an item with so many partners, and for a partner whose row
 /// is at most so many times as long.
 constexpr uint32_t fewestPartners = 3, markedRatio = 32;
 
-/// A byte for each key below the bound, and one that is never set. None if
-/// memory is short. They are clear between the runs of the op.
-static Buffer<uint8_t> takeMarks(ProgramBuilder &b, IntersectOp op) {
+/// A bit for each key below the bound, and a word that stays clear. None if
+/// memory is short. All are clear between the runs of the op.
+static Words takeMarks(ProgramBuilder &b, IntersectOp op) {
   AtTopLevel top(b);
-  U64 stride = (U32(b, recompute(b, op.getBound())).to<uint64_t>() + 64) & ~uint64_t(63);
-  U64 all = stride * b.id<GridSizeOp>().to<uint64_t>();
-  U32 length = b.select(all <= maxMarks, stride, b.u64(0)).to<uint32_t>();
-  return b.scratch<uint8_t>("marks", length * b.id<GridSizeOp>()).unchecked().slice(length * b.id<WorkgroupIdOp>(), length);
+  U32 stride =
+      (U32(b, recompute(b, op.getBound())) / Bitset::wordBits + 17) & ~15u;
+  U64 all = stride.to<uint64_t>() * b.id<GridSizeOp>().to<uint64_t>();
+  U32 length = b.select(all <= maxMarkWords, stride, b.u32(0));
+  return b.scratch("marks", length * b.id<GridSizeOp>())
+      .unchecked()
+      .slice(length * b.id<WorkgroupIdOp>(), length);
 }
 
 void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
-  TypeRange carried = op.getPartnerRegion().front().back().getOperands().drop_front(2).getTypes();
+  TypeRange carried = op.getPartnerRegion()
+                          .front()
+                          .back()
+                          .getOperands()
+                          .drop_front(2)
+                          .getTypes();
   StringRef obstacle;
   if (!op.getBound() || !isSafeBeforeLaunch(op.getBound()))
     obstacle = "no bound of the keys is known before the launch";
@@ -42,55 +50,78 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
   remarkDone(op, "batch", "a thread marks an item's row for all its partners");
 
   ProgramBuilder b(op);
-  Buffer<uint8_t> marks = takeMarks(b, op);
+  Words marks = takeMarks(b, op);
   U32 bound(b, op.getBound());
-  Words ownKeys(b, op.getOwnKeys(), /*inBounds=*/true), otherKeys(b, op.getOtherKeys(), /*inBounds=*/true);
+  Words ownKeys(b, op.getOwnKeys(), /*inBounds=*/true),
+      otherKeys(b, op.getOtherKeys(), /*inBounds=*/true);
   SmallVector<Type> types(5, b.getI32Type());
   llvm::append_range(types, carried);
   Table pairs(b, types, pool, "pairs", listedPairs);
-  Words count = pool.takeWords(b, "pair_count", 1), marked = pool.takeWords(b, "marked_row", 2);
+  Words count = pool.takeWords(b, "pair_count", 1),
+        marked = pool.takeWords(b, "marked_row", 2);
+  auto wordOf = [&](U32 key) {
+    return min(key / Bitset::wordBits, marks.size() - 1);
+  };
   auto mark = [&](Span row) {
-    auto fill = [&](uint8_t value) {
-      b.loop({marked[0], marked[1]}, [&](U32 place) { marks.store(min(ownKeys[place], bound), value); });
-    };
-    fill(0);
+    b.loop({marked[0], marked[1]},
+           [&](U32 place) { marks.store(wordOf(ownKeys[place]), 0); });
     marked.store(0, row.begin);
     marked.store(1, row.end);
-    fill(1);
+    b.loop(row, [&](U32 place) {
+      U32 key = ownKeys[place];
+      marks.store(wordOf(key), marks[wordOf(key)] | (1 << (key & 31)));
+    });
+  };
+  auto probeAll = [&](const RowPair &pair) {
+    auto probe = [&](U32 place) {
+      U32 key = otherKeys[place];
+      b.when(((marks[wordOf(key)] >> (key & 31)) & 1) != 0, [&] {
+        Values arguments{place, place};
+        arguments.append(pair.carried);
+        instantiate(b, op.getBodyRegion(), arguments);
+      });
+    };
+    b.loop(pair.other, probe);
   };
   auto visit = [&](U32 slot) {
     Values values = pairs.load(slot);
-    RowPair pair{{{b, values[0]}, {b, values[1]}}, {{b, values[2]}, {b, values[3]}}, Values(llvm::drop_begin(values, 5))};
-    auto [own, other, rest] = pair;
-    Bool pays = (U32(b, values[4]) >= fewestPartners) & (other.size() / markedRatio <= own.size()) & (marks.size() != 0);
-    b.when(b.andThen(pays, [&] { return ownKeys[own.end - 1] < bound; }), [&] {
-          b.when((marked[0] != own.begin) | (marked[1] != own.end), [&] { mark(own); });
-          b.loop(other, [&](U32 place) {
-            b.when(marks[min(otherKeys[place], bound)] != 0, [&] {
-              Values arguments{place, place};
-              arguments.append(rest);
-              instantiate(b, op.getBodyRegion(), arguments);
-            });
-          });
+    RowPair pair{{{b, values[0]}, {b, values[1]}},
+                 {{b, values[2]}, {b, values[3]}},
+                 Values(llvm::drop_begin(values, 5))};
+    Span own = pair.own, other = pair.other;
+    Bool pays = (U32(b, values[4]) >= fewestPartners) &
+                (other.size() / markedRatio <= own.size()) &
+                (marks.size() != 0);
+    b.when(
+        b.andThen(pays, [&] { return ownKeys[own.end - 1] < bound; }),
+        [&] {
+          b.when((marked[0] != own.begin) | (marked[1] != own.end),
+                 [&] { mark(own); });
+          probeAll(pair);
         },
         [&] { mergeRows(b, op, pair); });
   };
   // Partners' rows lie anywhere, so pairs are listed and fetched ahead of time.
   auto drain = [&] {
-    loopWithLookahead(b, count[0], [&](U32 slot) {
+    loopWithLookahead(
+        b, count[0],
+        [&](U32 slot) {
           otherKeys.prefetch(pairs.column(2)[slot]);
           otherKeys.prefetch(pairs.column(3)[slot] - 1);
-        }, visit);
+        },
+        visit);
     count.store(0, 0);
   };
 
   for (auto [words, i] : {std::pair(count, 0u), {marked, 0u}, {marked, 1u}})
     words.store(i, 0);
   expandPartners(b, op, [&](const RowPair &pair, U32 partners) {
-    Values values{pair.own.begin, pair.own.end, pair.other.begin, pair.other.end, partners};
+    Values values{pair.own.begin, pair.own.end, pair.other.begin,
+                  pair.other.end, partners};
     values.append(pair.carried);
     pairs.store(count[0], values);
-    Bool mayMeet = (pair.own.begin < pair.own.end) & (pair.other.begin < pair.other.end);
+    Bool mayMeet =
+        (pair.own.begin < pair.own.end) & (pair.other.begin < pair.other.end);
     count.store(0, count[0] + mayMeet.to<uint32_t>());
     b.when(count[0] == listedPairs, drain);
   });

@@ -12,7 +12,7 @@
 #include "Transforms/Utils/Memory.h"
 #include "Transforms/Utils/Remarks.h"
 #include "Transforms/Utils/Scalars.h"
-#include "Vyre/Analysis/Aliasing.h"
+#include "Vyre/Analysis/Epochs.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_SCHEDULECPUPASS
@@ -185,14 +185,13 @@ private:
   }
 
   /// The loads that `region` always makes at its element, from buffers that are
-  /// read-only and the same for all items.
+  /// the same for all items, and do not change meanwhile.
   SmallVector<LoadOp> findElementLoads(Region &region) {
+    Epochs epochs(Group::Grid);
     return llvm::filter_to_vector(region.getOps<LoadOp>(), [&](LoadOp load) {
       return load.getIndex() == region.getArgument(0) &&
              isDefinedOutside(load.getBuffer(), op) &&
-             llvm::none_of(getRoots(load.getBuffer()), [](Value root) {
-               return cast<BufferType>(root.getType()).isWritable();
-             });
+             !epochs.inside(op).findWrite(load.getBuffer());
     });
   }
 
@@ -407,8 +406,10 @@ struct ScheduleCpu : vyre::impl::ScheduleCpuPassBase<ScheduleCpu> {
 
   void runOnOperation() override {
     setTarget(getOperation(), TargetKind::Cpu);
-    if (getOperation().getLevel() == Level::Distributed && holds<FoldOp, PartitionOp, IntersectOp>(getOperation())) {
-      getOperation().emitOpError("holds a fold, a sort or an intersection; run --vyre-schedule-rows first");
+    if (getOperation().getLevel() == Level::Distributed &&
+        holds<FoldOp, PartitionOp, IntersectOp>(getOperation())) {
+      getOperation().emitOpError("holds a fold, a sort or an intersection; run "
+                                 "--vyre-schedule-rows first");
       return signalPassFailure();
     }
     DenseMap<Operation *, std::optional<Stages>> stages;

@@ -16,7 +16,8 @@ using namespace vyre::detail;
 /// A longer body is not copied to save it a few checks.
 constexpr size_t maxCopiedOps = 256;
 
-std::optional<U32> vyre::detail::findOffset(ProgramBuilder &b, Value index, Value counter, Operation *op) {
+std::optional<U32> vyre::detail::findOffset(ProgramBuilder &b, Value index,
+                                            Value counter, Operation *op) {
   if (index == counter)
     return b.u32(0);
   Operation *sum = index.getDefiningOp();
@@ -30,22 +31,32 @@ std::optional<U32> vyre::detail::findOffset(ProgramBuilder &b, Value index, Valu
   return isa<arith::AddIOp>(sum) ? U32(b, rhs) : 0 - U32(b, rhs);
 }
 
-std::pair<SmallVector<AccessOpInterface>, Bool> vyre::detail::hoistChecks(ProgramBuilder &b, Operation *op, Value counter, Span range) {
+std::pair<SmallVector<AccessOpInterface>, Bool>
+vyre::detail::hoistChecks(ProgramBuilder &b, Operation *op, Value counter,
+                          Span range) {
   SmallVector<AccessOpInterface> hoisted;
   Bool fits = b.boolean(true);
   if (holds<AllocOp>(op) || collect<Operation *>(op).size() > maxCopiedOps)
     return {hoisted, fits};
   for (AccessOpInterface access : collect<AccessOpInterface>(op)) {
-    if (access.getInBounds() || isa<BitsetTestOp, BitsetInsertOp, BitsetSetOp>(access) || !isDefinedOutside(access.getBuffer(), op))
+    if (access.getInBounds() ||
+        isa<BitsetTestOp, BitsetInsertOp, BitsetSetOp>(access) ||
+        !isDefinedOutside(access.getBuffer(), op))
       continue;
     std::optional<U32> offset = findOffset(b, access.getIndex(), counter, op);
     // A branch may be there to keep a neighbour's index in bounds.
-    if (!offset || (access->getParentOp() != op && access.getIndex() != counter))
+    if (!offset ||
+        (access->getParentOp() != op && access.getIndex() != counter))
       continue;
     U32 length = AnyBuffer(b, access.getBuffer()).size();
-    fits = fits & (access.getIndex() == counter ? range.end <= length
-        : (range.begin + *offset).to<uint64_t>() + range.size().to<uint64_t>() <= length.to<uint64_t>());
-    remarkDone(access, "hoist-checks", isa<ForallOp>(op) ? "it is checked once for all items" : "it is checked once for its row");
+    fits = fits & (access.getIndex() == counter
+                       ? range.end <= length
+                       : (range.begin + *offset).to<uint64_t>() +
+                                 range.size().to<uint64_t>() <=
+                             length.to<uint64_t>());
+    remarkDone(access, "hoist-checks",
+               isa<ForallOp>(op) ? "it is checked once for all items"
+                                 : "it is checked once for its row");
     hoisted.push_back(access);
   }
   return {hoisted, fits};
@@ -54,7 +65,9 @@ std::pair<SmallVector<AccessOpInterface>, Bool> vyre::detail::hoistChecks(Progra
 /// Leaves a copy of `forall` with its checks, for when some would fail.
 static void hoistFromItems(ForallOp forall) {
   ProgramBuilder b(forall);
-  auto [hoisted, fits] = hoistChecks(b, forall, forall.getItem(), {{b, forall.getBegin()}, {b, forall.getEnd()}});
+  auto [hoisted, fits] =
+      hoistChecks(b, forall, forall.getItem(),
+                  {{b, forall.getBegin()}, {b, forall.getEnd()}});
   if (hoisted.empty())
     return;
   auto branch = b.make<scf::IfOp>(fits, /*withElseRegion=*/true);
@@ -64,22 +77,53 @@ static void hoistFromItems(ForallOp forall) {
     access.setInBounds(true);
 }
 
+static Items itemsOf(ProgramBuilder &b, ParallelOpInterface op) {
+  return {Span{{b, op.getBegin()}, {b, op.getEnd()}}, {Words(b, op.getMask())}};
+}
+
+/// Makes a loop of each row if `expand` writes at its elements and reads
+/// nothing there. Listing those would only keep them from becoming vector code.
+static ForallOp streamRows(ExpandOp expand) {
+  Region &body = expand.getBodyRegion();
+  auto accesses = llvm::filter_to_vector(
+      collect<AccessOpInterface>(expand), [&](AccessOpInterface access) {
+        return access.getIndex() == body.getArgument(0);
+      });
+  if (accesses.empty() || !llvm::all_of(accesses, llvm::IsaPred<StoreOp>) ||
+      expand.getSchedule() == Schedule::Group)
+    return nullptr;
+  remarkDone(expand, "unroll-rows", "a thread streams through each row");
+  ProgramBuilder b(expand);
+  b.forall(itemsOf(b, expand), [&](U32 item) {
+    Values row = instantiate(b, expand.getRangeRegion(), {item});
+    b.loop({{b, row[0]}, {b, row[1]}}, [&](U32 element) {
+      visitResults(b, body, {element}, ArrayRef(row).drop_front(2));
+    });
+  });
+  auto forall = cast<ForallOp>(expand->getPrevNode());
+  expand.erase();
+  return forall;
+}
+
 namespace {
 /// A fold as a `forall` around a loop.
 struct PlainFold {
   explicit PlainFold(FoldOp fold) {
     ProgramBuilder b(fold);
-    b.forall(Items(Span{{b, fold.getBegin()}, {b, fold.getEnd()}}, {Words(b, fold.getMask())}), [&](U32 item) {
+    b.forall(itemsOf(b, fold), [&](U32 item) {
       Values row = instantiate(b, fold.getRangeRegion(), {item});
       size_t results = fold.getKinds().size();
       others.assign(row.begin() + 2 + results, row.end());
-      Values found = b.foldValues({{b, row[0]}, {b, row[1]}}, 1, ArrayRef(row).slice(2, results), [&](U32 element, ValueRange before) {
-        Values after = foldElement(b, fold, element, before, others);
-        for (Value sum : after)
-          if (auto add = sum.getDefiningOp<arith::AddFOp>(); add && !fold.getOrdered())
-            add.setFastmath(arith::FastMathFlags::reassoc);
-        return after;
-      });
+      Values found = b.foldValues(
+          {{b, row[0]}, {b, row[1]}}, 1, ArrayRef(row).slice(2, results),
+          [&](U32 element, ValueRange before) {
+            Values after = foldElement(b, fold, element, before, others);
+            for (Value sum : after)
+              if (auto add = sum.getDefiningOp<arith::AddFOp>();
+                  add && !fold.getOrdered())
+                add.setFastmath(arith::FastMathFlags::reassoc);
+            return after;
+          });
       loop = found[0].getDefiningOp<scf::ForOp>();
       visitResults(b, fold.getBodyRegion(), found, others);
     });
@@ -96,7 +140,9 @@ struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
     Pool pool(Space::Private);
     for (ParallelOpInterface op : collectItemOps(getOperation())) {
       pool.reset();
-      if (auto forall = dyn_cast<ForallOp>(*op))
+      auto expand = dyn_cast<ExpandOp>(*op);
+      if (auto forall =
+              expand && unroll ? streamRows(expand) : dyn_cast<ForallOp>(*op))
         schedule(forall, pool);
       else if (auto fold = dyn_cast<FoldOp>(*op))
         schedule(fold, pool);
@@ -110,19 +156,23 @@ struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
   void schedule(FoldOp fold, Pool &pool) {
     PlainFold plain(fold);
     auto isDone = [&](ProgramBuilder &b, ValueRange found) {
-      return Bool(b, visitResults(b, fold.getUntilRegion(), found, plain.others)[0]);
+      return Bool(
+          b, visitResults(b, fold.getUntilRegion(), found, plain.others)[0]);
     };
-    schedule(plain.loop->getParentOfType<ForallOp>(), pool, fold.getUntilRegion().empty() ? nullptr : plain.loop, isDone);
+    schedule(plain.loop->getParentOfType<ForallOp>(), pool,
+             fold.getUntilRegion().empty() ? nullptr : plain.loop, isDone);
     fold.erase();
   }
 
-  void schedule(ForallOp forall, Pool &pool, scf::ForOp stopping = {}, function_ref<Bool(ProgramBuilder &, ValueRange)> isDone = {}) {
+  void schedule(ForallOp forall, Pool &pool, scf::ForOp stopping = {},
+                function_ref<Bool(ProgramBuilder &, ValueRange)> isDone = {}) {
     if (hoist)
       hoistFromItems(forall);
     if (prefetch)
       prefetchMisses(forall);
     for (scf::ForOp loop : findRows(forall))
-      if (loop != stopping && loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
+      if (loop != stopping && loop.getUnsignedCmp() &&
+          loop.getStep().getType().isInteger(32))
         scheduleRow(loop, {unroll, hoist, prefetch}, pool, nullptr);
     if (stopping)
       scheduleRow(stopping, {unroll, hoist, prefetch}, pool, isDone);

@@ -21,63 +21,109 @@ namespace {
 class GpuFold {
 public:
   GpuFold(ProgramBuilder &b, FoldOp fold)
-      : b(b), fold(fold), results(fold.getKinds().size()), lanes(getTarget(fold).getLanes()),
-        lane(b.id<LaneIdOp>()), stops(!fold.getUntilRegion().empty()) {
+      : b(b), fold(fold), results(fold.getKinds().size()),
+        lanes(getTarget(fold).getLanes()), lane(b.id<LaneIdOp>()),
+        stops(!fold.getUntilRegion().empty()) {
     for (unsigned i = 0; i < results; ++i)
-      neutrals.push_back(neutralOf(b, fold.getKind(i), fold.getBodyRegion().getArgument(i).getType()));
+      neutrals.push_back(neutralOf(
+          b, fold.getKind(i), fold.getBodyRegion().getArgument(i).getType()));
   }
 
   void runUnbalanced(ForEachRow forEachRow) {
-    forEachRow([&](const Row &row, Bool exists) { b.when(exists, [&] { finish(foldAlone(row), row); }); });
+    forEachRow([&](const Row &row, Bool exists) {
+      b.when(exists, [&] { finish(foldAlone(row), row); });
+    });
   }
 
   void run(Pool &shared, ForEachRow forEachRow) {
     TypeRange types = fold.getRange()->getOperandTypes();
     std::optional<LongRows> longRows;
-    if (!goesInSteps() && types.size() <= maxLongRowValues)
+    if (!keepsAnyOrder() && types.size() <= maxLongRowValues)
       longRows.emplace(b, types, shared);
-    remarkDone(fold, "balance", longRows ? "a lane, a team, a subgroup or a workgroup takes a row, by its length"
-                                         : "a lane, a team or a subgroup takes a row, by its length");
+    remarkDone(fold, "balance",
+               longRows
+                   ? "a lane, a team, a subgroup or a workgroup takes a row, "
+                     "by its length"
+                   : "a lane, a team or a subgroup takes a row, by its length");
     forEachRow([&](const Row &row, Bool exists) {
-      Bool stays = longRows ? !longRows->setAside(row, workgroupRow) : b.boolean(true);
+      // Most rows that may stop do so early, however long they are.
       U32 length = row.range.size();
-      Row alone = row;
-      alone.range.end = b.select(length <= laneRow, row.range.end, row.range.begin);
-      Values found = foldAlone(alone);
+      Row first = row;
+      first.range.end = row.range.begin +
+                        (stops ? min(length, laneRow)
+                               : b.select(length <= laneRow, length, b.u32(0)));
+      Row rest = restOf(row, first.range.end, foldAlone(first));
       // Shuffles order no memory, but an item's regions run one after another.
       b.make<SubgroupBarrierOp>();
-      found = foldInTeams(row, (length > laneRow) & (length <= teamRow), teamLanes, found);
-      found = foldInTeams(row, (length > teamRow) & stays, lanes, found);
+      length = rest.range.size();
+      Values found =
+          foldInTeams(rest, (length != 0) & (length <= teamRow), teamLanes);
+      Bool isLong = length > teamRow;
+      llvm::copy(found, rest.carried.begin());
+      rest.range.end = b.select(isLong, rest.range.end, rest.range.begin);
+      if (stops && longRows) {
+        first = rest;
+        first.range.end =
+            rest.range.begin + min(rest.range.size(), workgroupRow);
+        rest = restOf(rest, first.range.end, foldInTeams(first, isLong, lanes));
+      }
+      Bool stays =
+          longRows ? !longRows->setAside(rest, workgroupRow) : b.boolean(true);
+      found = foldInTeams(rest, (rest.range.size() != 0) & stays, lanes);
       b.make<SubgroupBarrierOp>();
       b.when(exists & stays, [&] { finish(found, row); });
     });
     if (longRows)
-      b.loop(longRows->finish(), [&](U32 slot) { foldInWorkgroup((*longRows)[slot], shared); });
+      b.loop(longRows->finish(),
+             [&](U32 slot) { foldInWorkgroup((*longRows)[slot], shared); });
   }
 
 private:
-  ValueRange startsOf(const Row &row) { return ArrayRef(row.carried).take_front(results); }
-  ValueRange othersOf(const Row &row) { return ArrayRef(row.carried).drop_front(results); }
+  ValueRange startsOf(const Row &row) {
+    return ArrayRef(row.carried).take_front(results);
+  }
+  ValueRange othersOf(const Row &row) {
+    return ArrayRef(row.carried).drop_front(results);
+  }
 
   bool keepsOrder(unsigned result) {
-    return fold.getOrdered() && fold.getKind(result) == Combiner::Add && isa<FloatType>(neutrals[result].getType());
+    return fold.getOrdered() && fold.getKind(result) == Combiner::Add &&
+           isa<FloatType>(neutrals[result].getType());
+  }
+
+  bool keepsAnyOrder() {
+    return llvm::any_of(llvm::seq(results),
+                        [&](unsigned i) { return keepsOrder(i); });
   }
 
   /// Whether lanes must combine their values after each element.
-  bool goesInSteps() {
-    return stops || llvm::any_of(llvm::seq(results), [&](unsigned i) { return keepsOrder(i); });
-  }
+  bool goesInSteps() { return stops || keepsAnyOrder(); }
 
   Bool isDone(ValueRange found, ValueRange others) {
-    return stops ? Bool(b, visitResults(b, fold.getUntilRegion(), found, others)[0]) : b.boolean(false);
+    return stops ? Bool(b, visitResults(b, fold.getUntilRegion(), found,
+                                        others)[0])
+                 : b.boolean(false);
   }
 
-  void finish(ValueRange found, const Row &row) { visitResults(b, fold.getBodyRegion(), found, othersOf(row)); }
+  /// What is left of `row` from `next` on, once the elements before have given
+  /// `found`.
+  Row restOf(Row row, U32 next, ValueRange found) {
+    Bool goesOn = b.andThen(next < row.range.end,
+                            [&] { return !isDone(found, othersOf(row)); });
+    row.range = {next, b.select(goesOn, row.range.end, next)};
+    llvm::copy(found, row.carried.begin());
+    return row;
+  }
+
+  void finish(ValueRange found, const Row &row) {
+    visitResults(b, fold.getBodyRegion(), found, othersOf(row));
+  }
 
   Values stride(Span range, Index step, ValueRange starts, ValueRange others) {
-    return b.foldValues(range, step, starts, [&](U32 element, ValueRange before) {
-      return foldElement(b, fold, element, before, others);
-    });
+    return b.foldValues(range, step, starts,
+                        [&](U32 element, ValueRange before) {
+                          return foldElement(b, fold, element, before, others);
+                        });
   }
 
   Values foldAlone(const Row &row) {
@@ -85,14 +131,18 @@ private:
       return stride(row.range, 1, startsOf(row), othersOf(row));
     auto step = [&](ValueRange state) {
       U32 element(b, state.back());
-      Values next = foldElement(b, fold, element, state.drop_back(), othersOf(row));
-      next.insert(next.begin(), (element + 1 < row.range.end) & !isDone(next, othersOf(row)));
+      Values next =
+          foldElement(b, fold, element, state.drop_back(), othersOf(row));
+      next.insert(next.begin(),
+                  (element + 1 < row.range.end) & !isDone(next, othersOf(row)));
       next.push_back(element + 1);
       return next;
     };
     Values first(startsOf(row));
     first.push_back(row.range.begin);
-    Values last = b.chooseValues(row.range.begin < row.range.end, [&] { return b.doWhileValues(first, step); }, [&] { return first; });
+    Values last = b.chooseValues(
+        row.range.begin < row.range.end,
+        [&] { return b.doWhileValues(first, step); }, [&] { return first; });
     last.pop_back();
     return last;
   }
@@ -100,24 +150,35 @@ private:
   /// Each lane gets the combination of its team's values.
   Value combineTeam(unsigned result, Value value, uint32_t width) {
     for (uint32_t half = width / 2; half; half /= 2)
-      value = combine(b, fold.getKind(result), value, b.make<ShuffleOp>(Shuffle::Xor, value, b.u32(half)));
+      value = combine(b, fold.getKind(result), value,
+                      b.make<ShuffleOp>(Shuffle::Xor, value, b.u32(half)));
     return value;
   }
 
   /// The teams of a subgroup stay together until all have ended their rows.
-  Values foldInSteps(Span range, ValueRange starts, ValueRange others, uint32_t width) {
+  Values foldInSteps(Span range, ValueRange starts, ValueRange others,
+                     uint32_t width) {
     U32 member = lane % width;
     auto step = [&](ValueRange state) {
       U32 first(b, state.back()), left = range.end - first;
-      Values next = b.chooseValues(member < left,
-          [&] { return visitResults(b, fold.getValueRegion(), {first + member}, others); }, [&] { return neutrals; });
+      Values next = b.chooseValues(
+          member < left,
+          [&] {
+            return visitResults(b, fold.getValueRegion(), {first + member},
+                                others);
+          },
+          [&] { return neutrals; });
       for (auto [i, value] : llvm::enumerate(next)) {
-        Value sum = keepsOrder(i) ? state[i] : combine(b, fold.getKind(i), state[i], combineTeam(i, value, width));
+        Value sum = keepsOrder(i) ? state[i]
+                                  : combine(b, fold.getKind(i), state[i],
+                                            combineTeam(i, value, width));
         for (uint32_t k = 0; keepsOrder(i) && k < width; ++k)
-          sum = combine(b, Combiner::Add, sum, shuffle(b, value, lane - member + k));
+          sum = combine(b, Combiner::Add, sum,
+                        shuffle(b, value, lane - member + k));
         value = sum;
       }
-      Bool goesOn = b.andThen(left > width, [&] { return !isDone(next, others); });
+      Bool goesOn =
+          b.andThen(left > width, [&] { return !isDone(next, others); });
       next.insert(next.begin(), ballot(goesOn) != 0);
       next.push_back(b.select(goesOn, first + width, range.end));
       return next;
@@ -129,20 +190,27 @@ private:
     return last;
   }
 
-  /// Teams of `width` lanes take the rows of the lanes that `want` it. Those
-  /// lanes get their results in place of `found`, which holds their starts.
-  Values foldInTeams(const Row &row, Bool want, uint32_t width, ValueRange found) {
+  /// Teams of `width` lanes take the rows of the lanes that `want` it. The
+  /// others get their starts back.
+  Values foldInTeams(const Row &row, Bool want, uint32_t width) {
     auto round = [&](ValueRange state) {
       U32 waiting(b, state.back()), rest = waiting, owner;
       for (uint32_t team = 0; team < lanes / width; ++team) {
-        owner = team ? b.select(lane >= team * width, trailingZeros(rest), owner) : trailingZeros(rest);
+        owner = team
+                    ? b.select(lane >= team * width, trailingZeros(rest), owner)
+                    : trailingZeros(rest);
         rest = rest & (rest - 1);
       }
-      U32 begin(b, shuffle(b, row.range.begin, owner)), end(b, shuffle(b, row.range.end, owner));
+      U32 begin(b, shuffle(b, row.range.begin, owner)),
+          end(b, shuffle(b, row.range.end, owner));
       Span range{begin, b.select(owner < lanes, end, begin)};
       Values others = shuffleAll(b, othersOf(row), owner);
-      Values next = goesInSteps() ? foldInSteps(range, shuffleAll(b, startsOf(row), owner), others, width)
-                                  : stride(startingAt(range, lane % width), width, neutrals, others);
+      Values next =
+          goesInSteps()
+              ? foldInSteps(range, shuffleAll(b, startsOf(row), owner), others,
+                            width)
+              : stride(startingAt(range, lane % width), width, neutrals,
+                       others);
       Bool isServed = (((waiting ^ rest) >> lane) & 1) != 0;
       U32 server = popCount(waiting & ((1 << lane) - 1)) * width;
       for (auto [i, value] : llvm::enumerate(next)) {
@@ -158,20 +226,27 @@ private:
       next.push_back(rest);
       return next;
     };
-    Values first(found);
+    Values first(startsOf(row));
     first.push_back(ballot(want));
-    Values last = b.chooseValues(U32(b, first.back()) != 0, [&] { return b.doWhileValues(first, round); }, [&] { return first; });
+    Values last = b.chooseValues(
+        U32(b, first.back()) != 0,
+        [&] { return b.doWhileValues(first, round); }, [&] { return first; });
     last.pop_back();
     return last;
   }
 
   void foldInWorkgroup(const Row &row, Pool &shared) {
-    Values found = stride(startingAt(row.range, b.id<LocalIdOp>()), b.id<WorkgroupSizeOp>(), neutrals, othersOf(row));
+    Values found = stride(startingAt(row.range, b.id<LocalIdOp>()),
+                          b.id<WorkgroupSizeOp>(), neutrals, othersOf(row));
     for (auto [i, value] : llvm::enumerate(found)) {
       // Memory holds no single bits.
-      Value kept = value.getType().isInteger(1) ? toBits(b, value, b.getI32Type()) : value;
+      Value kept = value.getType().isInteger(1)
+                       ? toBits(b, value, b.getI32Type())
+                       : value;
       kept = reduceWorkgroup(b, shared, fold.getKind(i), kept);
-      value = combine(b, fold.getKind(i), row.carried[i], fromBits(b, toBits(b, kept, b.getI64Type()), value.getType()));
+      value = combine(
+          b, fold.getKind(i), row.carried[i],
+          fromBits(b, toBits(b, kept, b.getI64Type()), value.getType()));
     }
     b.when(isLeader(b, Group::Workgroup), [&] { finish(found, row); });
   }
@@ -186,7 +261,8 @@ private:
 };
 } // namespace
 
-void vyre::detail::foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance, Pool &shared, ForEachRow forEachRow) {
+void vyre::detail::foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance,
+                             Pool &shared, ForEachRow forEachRow) {
   if (balance)
     GpuFold(b, fold).run(shared, forEachRow);
   else

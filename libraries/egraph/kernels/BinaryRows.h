@@ -68,7 +68,6 @@ public:
   void set(U32 row, RowWord word, Index value) const {
     words.store(row * RowWords + word, value);
   }
-  void prefetch(U32 row) const { words.prefetch(row * RowWords); }
   Key keyOf(U32 row) const {
     return {get(row, RowOp), get(row, RowLeft), get(row, RowRight)};
   }

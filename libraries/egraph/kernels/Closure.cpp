@@ -10,8 +10,6 @@ using namespace vyre::detail;
 /// A sweep pays while there is a loser for this many rows. The first few are
 /// made in any case, since together they cost about as much as the index.
 constexpr uint32_t rowsPerLoser = 64, freeSweeps = 5;
-/// A processor's own prefetching stops at the end of a page.
-constexpr uint32_t rowsAhead = 256;
 
 Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
                  RowTable table, Bitset live)
@@ -23,42 +21,40 @@ Closure::Closure(const Scratch &scratch, const BinaryRows &rows, UnionFind sets,
 /// Takes a row out of the table if it is in it, and makes its children roots.
 void Closure::rename(U32 row, Bool isInTable) {
   U32 hash = b.select(isInTable, rows.hashOf(row), b.u32(0));
-  table.table.prefetch(hash);
-  // A root reads the first parent, which is in the cache, in place of its own.
-  auto ifLost = [&](U32 id) {
-    return b.select(lost.contains(id), id, b.u32(0));
+  auto parentOf = [&](RowWord side) {
+    // Most are roots, which the bitset tells without a cache miss. Those read
+    // the first parent, which is in the cache, in place of their own.
+    U32 child =
+        b.select(rows.holdsClass(row, side), rows.get(row, side), b.u32(0));
+    Bool isLost = lost.contains(child);
+    return std::tuple(
+        side, child,
+        b.select(isLost,
+                 sets.parents.atomicLoad(b.select(isLost, child, b.u32(0))),
+                 child));
   };
-  for (RowWord word : {RowLeft, RowRight})
-    sets.parents.prefetch(ifLost(rows.get(row, word)));
+  std::array children{parentOf(RowLeft), parentOf(RowRight)};
   b.when(isInTable, [&] {
     U32 entry = table.entryOf(row, hash);
     auto found = table.table.lookUp(hash, [&](U32 e) { return e == entry; });
     table.table.slots.atomicStore(found.slot, RowTable::tombstone);
   });
-  rows.mapChildren(row, [&](U32 child) {
-    // Most parents are roots, which the bitset tells without a cache miss.
-    U32 parent = b.select(lost.contains(child),
-                          sets.parents.atomicLoad(ifLost(child)), child);
-    return b.choose(
+  for (auto [side, child, parent] : children) {
+    U32 root = b.choose(
         lost.contains(parent), [&] { return sets.find(child); },
         [&] { return parent; });
-  });
+    b.when(rows.holdsClass(row, side), [&] { rows.set(row, side, root); });
+  }
   if (onRename)
     onRename(row);
 }
 
 /// A row that meets its equal in the table dies, and unites the two classes.
 void Closure::insert(U32 row) {
-  rows.prefetch(row);
   U32 hash = rows.hashOf(row), entry = table.entryOf(row, hash);
-  table.table.prefetch(hash);
   auto likely = table.table.insert(
       hash, entry, [&](U32 e) { return table.mayMatch(e, hash); });
   b.when(!likely.isFirst, [&] {
-    rows.prefetch(table.rowOf(likely.entry));
-    // The next atomic would wait for a store that misses the cache.
-    if (twins.exists())
-      twins.prefetch(row);
     auto found = table.table.insert(hash, entry, [&](U32 e) {
       return b.andThen(table.mayMatch(e, hash),
                        [&] { return rows.areCongruent(row, table.rowOf(e)); });
@@ -104,7 +100,6 @@ Closure::State Closure::sweep(const State &start) {
     b.when(isStale & (taken != 0), [&] { table.table.clear(); });
     b.forall(Items(rows.used, live), [&](U32 row) {
       Bool isDirty = rows.usesAny(row, lost);
-      rows.prefetch(row + rowsAhead);
       b.when(isDirty, [&] {
         rename(row, !isStale);
         dirty.push(row);
@@ -121,17 +116,22 @@ Closure::State Closure::sweep(const State &start) {
 }
 
 Closure::State Closure::follow(const State &start) {
-  auto forEachUse = [&](UseIndex::NumberedVisitor visit) {
-    b.forall(Items(rows.used, live), [&](U32 row) {
-      U32 left = rows.get(row, RowLeft), right = rows.get(row, RowRight);
-      Bool hasRight = rows.hasChild(row, RowRight);
-      b.when(rows.hasChild(row, RowLeft), [&] {
-        visit(left, row, 2 * row);
-        b.when(hasRight, [&] { visit(right, row, 2 * row + 1); });
-      });
-    });
+  auto useAt = [&](U32 use) {
+    U32 row = use / 2;
+    Bool isLeft = use % 2 == 0;
+    auto childOf = [&](RowWord side) {
+      return b.select(rows.hasChild(row, side), rows.get(row, side),
+                      b.u32(~0u));
+    };
+    U32 child = b.choose(
+        live.contains(row),
+        [&] { return b.select(isLeft, childOf(RowLeft), childOf(RowRight)); },
+        [&] { return b.u32(~0u); });
+    return std::tuple(child, row);
   };
-  UseIndex index(scratch, rows.classBound, 2 * rows.count, forEachUse);
+  UseIndex index(scratch, rows.classBound, 2 * rows.used, 2 * rows.count,
+                 useAt);
+
   // The index knows the classes of this moment. Each root has a list of those
   // that it has absorbed since, as ids plus one.
   Words links = scratch.zeroed("links", rows.classBound);
@@ -167,7 +167,6 @@ Closure::State Closure::follow(const State &start) {
         });
     b.forall(dirty.counter[0], [&](U32 i) {
       U32 row = dirty[i];
-      rows.prefetch(row);
       clearBit(isDirty, row);
       rename(row, /*isInTable=*/b.boolean(true));
     });

@@ -3,7 +3,6 @@
 
 #include "libraries/egraph/kernels/Closure.h"
 #include "libraries/egraph/kernels/RowGroups.h"
-#include "libraries/egraph/kernels/UseIndex.h"
 
 using namespace vyre;
 using namespace vyre::detail;
@@ -25,7 +24,6 @@ static void fillTable(ProgramBuilder &b, const BinaryRows &rows,
   b.forall(rows.count, [&](U32 row) {
     b.when(rows.isNode(row), [&] {
       U32 hash = rows.hashOf(row);
-      table.table.prefetch(hash);
       table.table.insert(hash, table.entryOf(row, hash),
                          [&](U32) { return b.boolean(false); });
     });
@@ -40,36 +38,33 @@ void vyre::indexRows(ProgramBuilder &b, Words closed,
     BinaryRows to(graph.rows, graph.oldRows, classes, graph.validated);
     RowGroups groups(graph, index);
     Words ranks = graph.ranks.unchecked(graph.validated);
-    auto forEachNode = [&](llvm::function_ref<void(U32 row)> visit) {
-      b.forall(from.count,
-               [&](U32 row) { b.when(from.isNode(row), [&] { visit(row); }); });
-    };
     auto placeOf = [&](U32 row) {
       return groups.placeOf(from.get(row, RowOp), from.classOf(row)) +
              from.get(row, RowClass) / freshBit;
     };
 
     UnionFind{graph.parents.slice(0, classes)}.reset();
-    for (Words words : {groups.present.words, groups.offsets, ranks})
+    for (Words words : {groups.present.words, ranks})
       fillWithZeros(b, words);
-    forEachNode([&](U32 row) {
-      U32 id = from.classOf(row);
-      groups.present.set(groups.firstWordOf(from.get(row, RowOp)) + id / 32,
-                         id % 32);
-      ranks.reduce(Combiner::Add, id, 1);
+    b.forall(from.count, [&](U32 row) {
+      b.when(from.isNode(row), [&] {
+        U32 id = from.classOf(row);
+        groups.present.set(groups.firstWordOf(from.get(row, RowOp)) + id / 32,
+                           id % 32);
+        ranks.reduce(Combiner::Add, id, 1);
+      });
     });
-    U32 places = 2 * groups.present.count() + 1;
-    forEachNode([&](U32 row) {
-      groups.offsets.reduce(Combiner::Add, placeOf(row), 1);
-    });
-    sumToEnds(b, groups.offsets, places);
-    forEachNode([&](U32 row) {
-      U32 group = placeOf(row);
-      groups.offsets.prefetch(group);
-      U32 place = takePlace(groups.offsets, group);
-      to.prefetch(place);
-      to.write(place, from.keyOf(row), from.get(row, RowClass));
-    });
+    b.sort(
+        from.count, {2 * groups.present.count(), groups.offsets},
+        [&](U32 row) {
+          return std::tuple(b.choose(
+                                from.isNode(row), [&] { return placeOf(row); },
+                                [&] { return b.u32(~0u); }),
+                            row);
+        },
+        [&](U32 place, U32, U32 row) {
+          to.write(place, from.keyOf(row), from.get(row, RowClass));
+        });
     fillTable(b, to, tableOf(graph));
   });
 }

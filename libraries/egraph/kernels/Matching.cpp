@@ -15,10 +15,6 @@
 using namespace vyre;
 using namespace vyre::detail;
 
-/// The steps of a batch's look-ups share a loop, each so many matches behind
-/// the one before. A loop of prefetches alone would see many of them dropped.
-constexpr uint32_t lookUpLag = 16;
-
 namespace {
 
 /// What all workers share.
@@ -234,36 +230,31 @@ Bool Worker::build(U32 number, U32 count) {
   BatchColumn hashes = column(HashColumn), misses = column(MissColumn);
   auto keyOf = [&](U32 i) { return Key{op, lefts[i], rights[i]}; };
 
-  auto fetchSlot = [&](U32 i) {
+  // Each cache miss stands in a loop without branches, which runs far ahead.
+  b.loop(inBatch(count), [&](U32 i) {
     hashes.store(i, keyOf(i).hash());
-    table.table.prefetch(hashes[i]);
-  };
-  auto fetchRow = [&](U32 i) {
-    U32 hash = hashes[i];
-    auto mayMatch = [&](U32 e) { return table.mayMatch(e, hash); };
-    rows.prefetch(table.rowOf(table.table.lookUp(hash, mayMatch).entry));
-  };
-  auto lookUp = [&](U32 i, U32 before) {
-    Key key = keyOf(i);
-    U32 hash = hashes[i];
+    results.store(i, table.table.firstEntry(hashes[i]));
+  });
+  U32 doubtful = b.fold(inBatch(count), 1, b.u32(0), [&](U32 i, U32 before) {
+    U32 entry = results[i];
+    Bool isLikely =
+        (entry != table.table.empty) & table.mayMatch(entry, hashes[i]);
+    U32 row = table.rowOf(entry) & (0 - isLikely.to<uint32_t>());
+    results.store(i, rows.classOf(row));
+    misses.store(before, i);
+    return before +
+           (!(isLikely & keyOf(i).equals(rows.keyOf(row)))).to<uint32_t>();
+  });
+  U32 missing = b.fold(inBatch(doubtful), 1, b.u32(0), [&](U32 k, U32 before) {
+    U32 i = misses[k], hash = hashes[i];
     auto found = table.table.lookUp(
-        hash, [&](U32 e) { return rows.holds(table, e, key, hash); });
+        hash, [&](U32 e) { return rows.holds(table, e, keyOf(i), hash); });
     b.when(
         found.found,
         [&] { results.store(i, rows.classOf(table.rowOf(found.entry))); },
         [&] { misses.store(before, i); });
     return before + (!found.found).to<uint32_t>();
-  };
-  U32 size = inBatch(count).end;
-  U32 lag = b.select(b.isCpu(), b.u32(lookUpLag), b.u32(0));
-  U32 missing =
-      b.fold(upTo(size + 2 * lag), 1, b.u32(0), [&](U32 i, U32 before) {
-        b.when(i < size, [&] { fetchSlot(i); });
-        b.when(b.isCpu() & (i - lag < size), [&] { fetchRow(i - lag); });
-        return b.choose(
-            i >= 2 * lag, [&] { return lookUp(i - 2 * lag, before); },
-            [&] { return before; });
-      });
+  });
 
   Bool isRoot = number + 1 == ruleWord(RuleBuildCount);
   auto addMissing = [&] {

@@ -21,14 +21,23 @@ static Bitset findUsableRows(const Scratch &scratch, const EGraph &graph) {
 static UseIndex indexUses(const Scratch &scratch, const EGraph &graph,
                           Bitset rows) {
   // A position is no number for a use: nothing here refuses rows that overlap.
-  auto forEachUse = [&](UseIndex::Visitor visit) {
-    scratch.b.expand(
-        Items(graph.rows(), rows),
-        [&](U32 row) { return graph.childrenOf(row).carrying(row); },
-        [&](U32 at, U32 row) { visit(graph.children[at], row); },
-        Schedule::Thread);
-  };
-  return {scratch, graph.classBound, graph.children.size(), forEachUse};
+  U32 capacity = graph.children.size();
+  Buffer<uint64_t> uses = scratch.uninitialized<uint64_t>("uses", capacity);
+  U32 count = scratch.b.scan(
+      Items(graph.rows(), rows),
+      [&](U32 row) { return graph.childrenOf(row).size(); },
+      [&](U32 row, U32 first, U32) {
+        Span children = graph.childrenOf(row);
+        scratch.b.loop(children, [&](U32 at) {
+          uses.store(first + at - children.begin,
+                     graph.children[at].to<uint64_t>() << 32 |
+                         row.to<uint64_t>());
+        });
+      });
+  return {scratch, graph.classBound, count, capacity, [&](U32 i) {
+            return std::tuple((uses[i] >> 32).to<uint32_t>(),
+                              uses[i].to<uint32_t>());
+          }};
 }
 
 Pricing::Pricing(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,

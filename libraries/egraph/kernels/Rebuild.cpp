@@ -42,7 +42,6 @@ static void mergeAttributes(const Scratch &scratch, const EGraph &graph,
     });
     b.forall(count, [&](U32 row) {
       U32 first = firsts[rows.placeOf(row)];
-      least.prefetch(first);
       least.reduce(Combiner::MinU, first, toOrdered(graph.costs[row]));
     });
     b.forall(count, [&](U32 row) {

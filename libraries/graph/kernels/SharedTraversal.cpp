@@ -11,11 +11,6 @@ constexpr uint32_t edgeShare = 8;
 /// With an edge for every so many nodes, the CPU marks targets blindly, which
 /// halves its cache misses, and then looks at all nodes.
 constexpr uint32_t nodesPerSharedEdge = 2;
-/// A node that has pulled along this many edges leaves the rest to others.
-constexpr uint32_t gpuSoloEdges = 256, cpuSoloEdges = 4096;
-/// On the CPU: the edges pulled between two branches, and how many edges ahead
-/// the two dependent loads are prefetched.
-constexpr uint32_t edgesPerBranch = 4, seenAhead = 48, targetsAhead = 256;
 /// A graph is deep if this many steps have visited fewer nodes than it has.
 constexpr uint32_t deepSteps = 32;
 
@@ -98,51 +93,19 @@ void SharedTraversal::pull(U64 live) {
   const Graph &reversed = search.reversed->graph;
   // A search that has seen a neighbour but not the node did so in its last
   // step.
-  auto offered = [&](U32 edge) {
-    return reversed.atTarget(edge, [&](U32 node) { return seen[node]; });
-  };
-  U32 solo = b.select(b.isCpu(), b.u32(cpuSoloEdges), b.u32(gpuSoloEdges));
-  U32 width = b.select(b.isCpu(), b.u32(edgesPerBranch), b.u32(1));
-  // Rows follow one another, so this reaches past the ends of short ones.
-  auto prefetch = [&](U32 edge) {
-    Words targets = reversed.targets.unchecked();
-    b.when(b.isCpu() & (targets.size() - edge > targetsAhead), [&] {
-      targets.prefetch(edge + targetsAhead);
-      for (uint32_t i = 0; i < edgesPerBranch; ++i)
-        seen.prefetch(targets[edge + seenAhead + i]);
-    });
-  };
-  b.expand(
-      Items(graph.nodes, search.reversed->nonEmpty),
+  b.foldRows(
+      Items(graph.nodes, search.reversed->nonEmpty), {Combiner::Or},
       [&](U32 node) {
-        U64 wanted = live & ~seen[node];
         Span edges = reversed.edgesOf(node);
-        U32 soloEnd = edges.begin + min(edges.size(), solo);
-        auto pullSome = [&](U32 edge, U64 before) {
-          prefetch(edge);
-          U32 last = soloEnd - 1 - edge;
-          U64 left = b.fold({b.u32(0), width}, 1, before, [&](U32 i, U64 rest) {
-            return rest & ~offered(edge + min(i, last));
-          });
-          return Repeat((left != 0) & (last >= width),
-                        edge + min(last + 1, width), left);
-        };
-        auto [next, missing] = b.choose(
-            (wanted != 0) & (edges.begin < edges.end),
-            [&] {
-              return b.doWhile(std::tuple(edges.begin, wanted), pullSome);
-            },
-            [&] { return std::tuple(edges.end, wanted); });
-        Bool isDone = (missing == 0) | (next >= edges.end);
-        b.when(
-            isDone, [&] { fresh.atomicStore(node, wanted & ~missing); },
-            [&] { fresh.reduce(Combiner::Or, node, wanted & ~missing); });
-        return Span{next, b.select(isDone, next, edges.end)}.carrying(node,
-                                                                      missing);
+        U64 done = seen[node] | ~live;
+        edges.end = b.select(~done == 0, edges.begin, edges.end);
+        return edges.carrying(done, node);
       },
-      [&](U32 edge, U32 node, U64 missing) {
-        fresh.reduce(Combiner::Or, node, missing & offered(edge));
-      });
+      [&](U32 edge, U32) {
+        return reversed.atTarget(edge, [&](U32 node) { return seen[node]; });
+      },
+      [&](U64 done, U32 node) { fresh.store(node, done & live); },
+      [&](U64 done, U32) { return ~done == 0; });
 }
 
 void SharedTraversal::collect() {

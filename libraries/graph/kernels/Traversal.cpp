@@ -55,6 +55,7 @@ Traversal::Traversal(ProgramBuilder &b, const Search &search, Bitset visited)
 }
 
 void Traversal::allocate() {
+  canSweep = b.isCpu();
   queue = {b.uninitializedScratch("queue", graph.nodes).unchecked(),
            b.scratch("queue_length", 1)};
   // They choose the direction, and tell how much work a step is; a task has
@@ -112,14 +113,14 @@ Bool Traversal::prefersPull(const State &state) {
     return b.boolean(false);
   // Pulling visits every word of the bitsets, however little is left.
   U32 unexplored = saturatingSub(graph.targets.size(), countEdges());
-  U32 share = b.select(b.isCpu(), b.u32(cpuEdgeShare), b.u32(gpuEdgeShare));
+  U32 share = b.select(canSweep, b.u32(cpuEdgeShare), b.u32(gpuEdgeShare));
   return state.edges > max(unexplored, graph.nodes) / share;
 }
 
 Bool Traversal::prefersSweep(const State &state) {
   if (!queuedEdges.exists())
     return b.boolean(false);
-  return b.isCpu() & (state.edges > max(graph.nodes / nodesPerEdge, fewEdges));
+  return canSweep & (state.edges > max(graph.nodes / nodesPerEdge, fewEdges));
 }
 
 void Traversal::forEachEdge(const State &state,
@@ -169,31 +170,29 @@ Traversal::State Traversal::sweep(const State &state) {
   return state.advance(size, countEdges() - edgesBefore);
 }
 
-/// These lie close together, where each row is a cache miss of its own.
+/// The likely parents lie close together, where each row is a cache miss of its
+/// own.
 void Traversal::tryLikelyParents(Bitset candidates, Bitset fresh, U32 depth) {
   Words likely = search.reversed->likely.unchecked();
-  // On the CPU, a branch would cost more than the work that it saves.
-  Bool isCpu = b.isCpu();
-  b.forall(Items(graph.nodes, candidates), [&](U32 node) {
-    U32 none = b.u32(unreached), parent = none;
-    for (uint32_t i = 0; i < likelyParents; ++i) {
-      auto probe = [&] {
+  U32 none = b.u32(unreached);
+  b.foldRows(
+      Items(graph.nodes, candidates), {Combiner::MinU},
+      [&](U32 node) {
+        return Span{b.u32(0), b.u32(likelyParents)}.carrying(none, node);
+      },
+      [&](U32 i, U32 node) {
         U32 other = likely[i * graph.nodes + node];
         Bool isNode = graph.validated ? b.boolean(true) : other < graph.nodes;
         return b.select(
             b.andThen(isNode, [&] { return visited.contains(other); }), other,
-            parent);
-      };
-      parent =
-          b.choose(isCpu | (parent == none), probe, [&] { return parent; });
-    }
-    Bool isFound = parent != none;
-    b.when(isCpu | isFound, [&] {
-      reportDepth(node, b.select(isFound, depth, none));
-      reportParent(node, parent);
-    });
-    b.when(isFound, [&] { fresh.set(node); });
-  });
+            none);
+      },
+      [&](U32 parent, U32 node) {
+        reportDepth(node, b.select(parent != none, depth, none));
+        reportParent(node, parent);
+        b.when(parent != none, [&] { fresh.set(node); });
+      },
+      [&](U32 parent, U32) { return parent != none; });
 }
 
 /// A visited neighbour of an unvisited node can only be in the frontier.
@@ -201,7 +200,7 @@ void Traversal::findParents(Bitset candidates, Bitset fresh, U32 depth) {
   const Graph &reversed = search.reversed->graph;
   Words likely = search.reversed->likely;
   Bool hasLikely = likely.exists() ? likely.size() != 0 : b.boolean(false);
-  // They have no kinds.
+  // The likely parents have no kinds.
   if (reversed.kinds.exists())
     hasLikely = hasLikely & (reversed.kinds.size() == 0);
   b.when(hasLikely, [&] {

@@ -72,6 +72,7 @@ private:
   const Graph &graph;
   Bitset visited;
   Observer observer;
+  Bool canSweep;
   /// Each node enters at most once, so a frontier is a span of its slots.
   Queue queue;
   /// The edges of all nodes in the queue. Absent if nothing needs them.

@@ -22,20 +22,6 @@ constexpr uint32_t maxRunLength = 4096;
 /// In place of the targets of a run that is not simple.
 constexpr uint64_t noTargets = ~uint64_t(0);
 
-/// An `expand` whose rows are long and whose body is arithmetic and a store. On
-/// the CPU, each row is one loop, in order, which can become vector code.
-static void fillRows(ProgramBuilder &b, U32 items, auto rangeOf, auto body) {
-  auto inLoops = [&] {
-    b.forall(items, [&](U32 item) {
-      auto row = rangeOf(item);
-      b.loop(row, [&](U32 element) {
-        std::apply(body, std::tuple_cat(std::tuple(element), row.carried));
-      });
-    });
-  };
-  b.when(b.isCpu(), inLoops, [&] { b.expand(items, rangeOf, body); });
-}
-
 namespace {
 
 class Exploder {
@@ -119,8 +105,8 @@ Exploder::Exploder(ProgramBuilder &b, const ifds::Problem &problem,
                     return runAt(records.sources[record]) * Records::Kinds +
                            records.kinds[record];
                   });
-  fillRows(
-      b, problem.procs,
+  b.expand(
+      problem.procs,
       [&](U32 proc) {
         Span own = layout.nodesOf(proc);
         return Span{runAt(own.begin), runAt(own.end)}.carrying(
@@ -217,8 +203,8 @@ void Exploder::label(U32 edge, U8 kind, llvm::function_ref<U32()> site) {
 }
 
 void Exploder::fillSimpleRuns(Words colIdx) {
-  fillRows(
-      b, runs,
+  b.expand(
+      runs,
       [&](U32 run) {
         U64 targets = simpleTargets[run];
         U32 first = firstEdges[run];
@@ -264,8 +250,8 @@ void Exploder::fillFirstRows(Words colIdx) {
 }
 
 void Exploder::fillOtherRows(Words colIdx) {
-  fillRows(
-      b, others.size(),
+  b.expand(
+      others.size(),
       [&](U32 slot) {
         U32 run = others[slot];
         U32 first = firstEdges[run], degree = lowOf(degrees[run]);
@@ -273,11 +259,7 @@ void Exploder::fillOtherRows(Words colIdx) {
                                                                   degree);
       },
       [&](U32 edge, U32 first, U32 degree) {
-        // A loop can copy the row before, which saves a division.
-        U32 back = b.choose(
-            b.isCpu(), [&] { return b.u32(1); },
-            [&] { return (edge - first) / degree; });
-        U32 like = edge - back * degree;
+        U32 back = (edge - first) / degree, like = edge - back * degree;
         colIdx.store(edge, colIdx[like] + back);
         b.when(hasLabels, [&] {
           label(edge, labels.kinds[like], [&] { return labels.sites[like]; });
@@ -291,8 +273,8 @@ void Exploder::fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels given) {
       labels.kinds.exists() ? labels.kinds.size() != 0 : b.boolean(false);
   firstEdges.store(runs, edges);
   rowPtr.store(nodes, edges);
-  fillRows(
-      b, runs,
+  b.expand(
+      runs,
       [&](U32 run) {
         U32 node = firstNodes[run], degree = lowOf(degrees[run]);
         return Span{node, firstNodes[run + 1]}.carrying(

@@ -51,46 +51,15 @@ Status reportScores(GraphJob &job, const Buffer<double> &buffer) {
   });
 }
 
-/// PageRank where most nodes are omitted. The device would need a row for each
-/// of them, though they all have one score, that of the last row.
-Result<PageRanks> rankWithOmitted(const GraphJob &job, const Csr &csr,
-                                  const PageRankOptions &options) {
-  double nodes = job.file.nodeCount(), omitted = job.omittedNodes();
-  std::vector<double> scores(csr.nodeCount(), 1 / nodes), sums;
-  PageRanks ranks;
-  for (; ranks.iterations < options.maxIterations && !ranks.converged;
-       ++ranks.iterations) {
-    sums.assign(scores.size(), 0);
-    double before = scores.back(), shared = omitted * before, change = 0;
-    for (uint32_t node = 0; node < scores.size(); ++node) {
-      std::span targets = csr.targetsOf(node);
-      shared += targets.empty() ? scores[node] : 0;
-      for (uint32_t target : targets)
-        sums[target] += scores[node] / double(targets.size());
-    }
-    for (uint32_t node = 0; node < scores.size(); ++node) {
-      double score = (1 - options.damping) / nodes +
-                     options.damping * (sums[node] + shared / nodes);
-      change += std::abs(score - std::exchange(scores[node], score));
-    }
-    ranks.converged =
-        change + omitted * std::abs(scores.back() - before) < options.tolerance;
-  }
-  VYRE_LET(buffer, job.session.device.upload(scores));
-  ranks.scores = buffer;
-  return ranks;
-}
-
 Status runPageRank(GraphJob &job, const PageRankFlags &flags) {
   PageRankOptions options = flags.ranking;
   options.maxIterations = flags.iterations.value_or(options.maxIterations);
   options.tolerance =
       flags.tolerance.value_or(flags.iterations ? 0 : options.tolerance);
   VYRE_TRY(addIsolatedRows(job));
-  Csr sparse = job.omittedNodes() ? job.file.csr : Csr();
+  options.extraNodes = job.omittedNodes();
   VYRE_LET(ranks, job.run([&](const DeviceGraph &graph) {
-    return job.omittedNodes() ? rankWithOmitted(job, sparse, options)
-                              : graph.pageRank(options);
+    return graph.pageRank(options);
   }));
   job.session.json["iterations"] = ranks.iterations;
   job.session.summary << "iterations " << ranks.iterations << '\n';

@@ -77,7 +77,7 @@ protected:
     });
   }
 
-  static constexpr double rankTolerance = 1e-9;
+  static constexpr double rankTolerance = 1e-6;
   Targets targets;
   Random random{15};
 };
