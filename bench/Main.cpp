@@ -132,11 +132,7 @@ rt::Status completeSettings(Command &command) {
     settings.gap = settings.gap.parent_path();
   for (const fs::path &path : command.artifacts) {
     VYRE_LET(artifact, rt::Artifact::read(path));
-    std::string name =
-        artifact.programs.size() == 1 ? artifact.programs[0].name : "";
-    if (name != "bfs" && name != "bfs_batch")
-      return rt::fail(rt::ErrorKind::InvalidArgument, path.string(),
-                      ": expected one program, bfs or bfs_batch");
+    std::string name = artifact.programs.at(0).name;
     settings.substitutes[name] = std::move(artifact);
   }
   for (const std::string &section : command.sections)

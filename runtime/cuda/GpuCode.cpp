@@ -182,7 +182,10 @@ Result<Shape> GpuCode::chooseShape(size_t programNumber,
   Shape shape{grid, workgroup};
   VYRE_TRY(shape.check());
   if (program.workLevel)
-    shape.grid = grid = {static_cast<uint32_t>(volume(grid))};
+    shape.grid = grid = {
+        static_cast<uint32_t>(needsResidency(program.gpu) && resident
+                                  ? std::min<uint64_t>(volume(grid), resident)
+                                  : volume(grid))};
   if (grid.x > maxGrid.x || grid.y > maxGrid.y || grid.z > maxGrid.z)
     return fail(invalid, "a grid of ", describe(grid),
                 " is too large; a GPU allows ", describe(maxGrid));

@@ -267,6 +267,26 @@ TEST(Work, EachTaskHasItsOwnScratch) {
   });
 }
 
+TEST(Work, ReducesBytesAndTheLeastOfFloats) {
+  constexpr size_t cells = 7;
+  Words values = randomWords(1000, 5);
+  std::vector<uint8_t> sums(cells);
+  std::vector<double> minima(cells);
+  for (size_t i = 0; i < values.size(); ++i) {
+    sums[i % cells] += values[i];
+    minima[i % cells] = std::min<double>(minima[i % cells], int32_t(values[i]));
+  }
+  forEachTarget("Work", [&](const Target &target) {
+    auto bytes = target.zeros<uint8_t>(cells);
+    auto least = target.zeros<double>(cells);
+    target.run("narrow_and_real", {{"values", target.upload(values)},
+                                   {"bytes", bytes},
+                                   {"least", least}});
+    EXPECT_EQ(read(bytes), sums);
+    EXPECT_EQ(read(least), minima);
+  });
+}
+
 TEST(Work, RunsAsManyTasksAtOnceAsMemoryAllows) {
   auto countSlices = [](uint64_t gibibytes) {
     rt::DeviceOptions options{rt::DeviceKind::Sim};

@@ -55,6 +55,15 @@ void bitsets(const Target &target) {
   expect(primitives.queueToBitset(queue, result, 4), 0b0101);
 }
 
+void sort(const Target &target) {
+  Words keys = target.dirty(4), values = target.dirty(4);
+  unwrap(target.primitives.sortByKey(target.upload(Numbers{~0u, 7, 1 << 20, 7}),
+                                     target.upload(Numbers{0, 1, 2, 3}), keys,
+                                     values));
+  EXPECT_THAT(download(keys), ElementsAre(7, 7, 1 << 20, ~0u));
+  EXPECT_THAT(download(values), ElementsAre(1, 3, 2, 0));
+}
+
 const Csr chain{{0, 1, 2, 3, 3}, {1, 2, 3}};
 
 void queueExpand(const Target &target) {
@@ -171,6 +180,36 @@ void saturate(const Target &target) {
   EXPECT_EQ(result.report.nodes, 185U);
 }
 
+void shortestPaths(const Target &target) {
+  auto expect = [&]<typename Weight, typename Distance>(Weight weight,
+                                                        Distance last) {
+    Csr weighted = chain;
+    weighted.weights = std::vector<Weight>(3, weight);
+    Lengths found = unwrap(target.upload(weighted).shortestPaths(0)).values;
+    EXPECT_EQ(unwrap(std::get<Buffer<Distance>>(found).get(3)), last);
+  };
+  expect(5U, 15U);
+  expect(1U << 31, uint64_t(3) << 31);
+  expect(uint64_t(5), uint64_t(15));
+  expect(0.5, 1.5);
+}
+
+void analytics(const Target &target) {
+  // A cycle of three nodes, of which the last leads to a fourth.
+  DeviceGraph graph = target.upload(Csr{{0, 1, 2, 4, 4}, {1, 2, 0, 3}});
+  EXPECT_THAT(download(unwrap(graph.components())), ElementsAre(0, 0, 0, 0));
+  EXPECT_THAT(download(unwrap(graph.strongComponents())),
+              ElementsAre(0, 0, 0, 3));
+  EXPECT_EQ(unwrap(graph.countTriangles()), 1U);
+  EXPECT_THAT(unwrap(unwrap(graph.betweenness(Numbers{0})).download()),
+              ElementsAre(0, 2, 1, 0));
+  for (double tolerance : {0.0, 1e-9}) {
+    PageRanks ranks = unwrap(graph.pageRank({1, 1, tolerance}));
+    EXPECT_THAT(unwrap(ranks.scores.download()),
+                ElementsAre(0.1875, 0.3125, 0.3125, 0.1875));
+  }
+}
+
 struct Job {
   const char *name;
   void (*run)(const Target &);
@@ -178,10 +217,13 @@ struct Job {
 /// Those that need the least of a GPU come first.
 constexpr Job jobs[] = {{"Bitsets", bitsets},
                         {"Scan", scan},
+                        {"Sort", sort},
                         {"QueueExpand", queueExpand},
                         {"Reach", reach},
                         {"Bfs", bfs},
                         {"BfsBatch", bfsBatch},
+                        {"ShortestPaths", shortestPaths},
+                        {"Analytics", analytics},
                         {"IfdsExplode", ifdsExplode},
                         {"IfdsSolve", ifdsSolve},
                         {"Equivalences", equivalences},

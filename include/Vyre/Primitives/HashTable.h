@@ -91,6 +91,7 @@ struct HashTable {
 
   /// The slot where the search for a key starts.
   U32 home(U32 hash) const { return hash & (slots.size() - 1); }
+  void prefetch(U32 hash) const { slots.prefetch(home(hash)); }
   /// What that slot holds.
   Entry firstEntry(U32 hash) const { return load(home(hash)); }
 

@@ -12,21 +12,25 @@ using namespace vyre;
 using namespace vyre::detail;
 
 constexpr uint32_t listedPairs = 512;
-/// The most words of marks of all threads together.
-constexpr uint64_t maxMarkWords = 1 << 26;
+/// The most marks of all threads together.
+constexpr uint64_t maxMarks = 1 << 28;
+/// The keys in a cache line, and how many pairs ahead a long row is fetched.
+constexpr uint32_t lineKeys = 16, pairsAhead = 3;
+/// The keys between two branches.
+constexpr uint32_t groupKeys = 4;
 /// Marking pays for an item with so many partners, and for a partner whose row
 /// is at most so many times as long.
 constexpr uint32_t fewestPartners = 3, markedRatio = 32;
 
-/// A bit for each key below the bound, and a word that stays clear. None if
+/// A byte for each key below the bound, and one that stays clear. None if
 /// memory is short. All are clear between the runs of the op.
-static Words takeMarks(ProgramBuilder &b, IntersectOp op) {
+static Buffer<uint8_t> takeMarks(ProgramBuilder &b, IntersectOp op) {
   AtTopLevel top(b);
-  U32 stride =
-      (U32(b, recompute(b, op.getBound())) / Bitset::wordBits + 17) & ~15u;
-  U64 all = stride.to<uint64_t>() * b.id<GridSizeOp>().to<uint64_t>();
-  U32 length = b.select(all <= maxMarkWords, stride, b.u32(0));
-  return b.scratch("marks", length * b.id<GridSizeOp>())
+  U64 stride =
+      (U32(b, recompute(b, op.getBound())).to<uint64_t>() + 64) & ~uint64_t(63);
+  U64 all = stride * b.id<GridSizeOp>().to<uint64_t>();
+  U32 length = b.select(all <= maxMarks, stride, b.u64(0)).to<uint32_t>();
+  return b.scratch<uint8_t>("marks", length * b.id<GridSizeOp>())
       .unchecked()
       .slice(length * b.id<WorkgroupIdOp>(), length);
 }
@@ -50,7 +54,7 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
   remarkDone(op, "batch", "a thread marks an item's row for all its partners");
 
   ProgramBuilder b(op);
-  Words marks = takeMarks(b, op);
+  Buffer<uint8_t> marks = takeMarks(b, op);
   U32 bound(b, op.getBound());
   Words ownKeys(b, op.getOwnKeys(), /*inBounds=*/true),
       otherKeys(b, op.getOtherKeys(), /*inBounds=*/true);
@@ -59,29 +63,38 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
   Table pairs(b, types, pool, "pairs", listedPairs);
   Words count = pool.takeWords(b, "pair_count", 1),
         marked = pool.takeWords(b, "marked_row", 2);
-  auto wordOf = [&](U32 key) {
-    return min(key / Bitset::wordBits, marks.size() - 1);
-  };
   auto mark = [&](Span row) {
-    b.loop({marked[0], marked[1]},
-           [&](U32 place) { marks.store(wordOf(ownKeys[place]), 0); });
+    auto fill = [&](uint8_t value) {
+      b.loop({marked[0], marked[1]}, [&](U32 place) {
+        marks.store(min(ownKeys[place], bound), value);
+      });
+    };
+    fill(0);
     marked.store(0, row.begin);
     marked.store(1, row.end);
-    b.loop(row, [&](U32 place) {
-      U32 key = ownKeys[place];
-      marks.store(wordOf(key), marks[wordOf(key)] | (1 << (key & 31)));
-    });
+    fill(1);
   };
-  auto probeAll = [&](const RowPair &pair) {
+  auto probeAll = [&](const RowPair &pair, Span later) {
     auto probe = [&](U32 place) {
-      U32 key = otherKeys[place];
-      b.when(((marks[wordOf(key)] >> (key & 31)) & 1) != 0, [&] {
+      b.when((marks[min(otherKeys[place], bound)] & 1) != 0, [&] {
         Values arguments{place, place};
         arguments.append(pair.carried);
         instantiate(b, op.getBodyRegion(), arguments);
       });
     };
-    b.loop(pair.other, probe);
+    b.when(later.size() > 2 * lineKeys, [&] {
+      b.loop({later.begin, later.begin + min(later.size(), 64 * lineKeys)},
+             lineKeys, [&](U32 place) { otherKeys.prefetch(place); });
+    });
+    U32 rest = pair.other.end - pair.other.size() % groupKeys;
+    b.loop({pair.other.begin, rest}, groupKeys, [&](U32 first) {
+      // This also keeps the loop from becoming slow vector code.
+      otherKeys.prefetch(first + 2 * lineKeys);
+      for (uint32_t i = 0; i < groupKeys; ++i)
+        probe(U32(b, b.make<arith::AddIOp>(first, b.u32(i),
+                                           arith::IntegerOverflowFlags::nuw)));
+    });
+    b.loop({rest, pair.other.end}, probe);
   };
   auto visit = [&](U32 slot) {
     Values values = pairs.load(slot);
@@ -97,7 +110,8 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
         [&] {
           b.when((marked[0] != own.begin) | (marked[1] != own.end),
                  [&] { mark(own); });
-          probeAll(pair);
+          U32 later = min(slot + pairsAhead, count[0] - 1);
+          probeAll(pair, {pairs.column(2)[later], pairs.column(3)[later]});
         },
         [&] { mergeRows(b, op, pair); });
   };

@@ -1,11 +1,11 @@
 //===- RowLoop.cpp - A thread's loop over one row -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Cpu/ScheduleRows.h"
-#include "Transforms/Cpu/Lookahead.h"
 #include "Dialect/OpMethods.h"
-#include "Vyre/Analysis/Epochs.h"
+#include "Transforms/Cpu/Lookahead.h"
+#include "Transforms/Cpu/ScheduleRows.h"
 #include "Transforms/Utils/Remarks.h"
+#include "Vyre/Analysis/Epochs.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -17,28 +17,34 @@ constexpr uint32_t groupLength = 4, maxUnrolledOps = 48;
 constexpr uint32_t streamAhead = 512, targetAhead = 48;
 /// A shorter buffer stays in the last cache. Prefetching from there takes more
 /// room in the processor than it saves time.
-static const uint32_t cachedBytes = getenv("CB") ? atoi(getenv("CB")) << 20 : 16 << 20;
+static const uint32_t cachedBytes =
+    getenv("CB") ? atoi(getenv("CB")) << 20 : 16 << 20;
 
 /// Whether a round may run again, with other carried values, to no effect.
 static bool canRepeatRound(scf::ForOp loop) {
   SmallVector<Operation *> ops = collect<Operation *>(loop);
   ops.pop_back();
   if (loop.getNumResults() == 0 || ops.size() > maxUnrolledOps ||
-      !llvm::all_of(loop.getResultTypes(), std::mem_fn(&Type::isIntOrIndexOrFloat)))
+      !llvm::all_of(loop.getResultTypes(),
+                    std::mem_fn(&Type::isIntOrIndexOrFloat)))
     return false;
   DenseSet<Value> dependents = findDependents(loop.getRegionIterArgs());
   return llvm::none_of(ops, [&](Operation *op) {
-    bool depends = llvm::any_of(op->getOperands(), [&](Value each) { return dependents.contains(each); });
+    bool depends = llvm::any_of(op->getOperands(), [&](Value each) {
+      return dependents.contains(each);
+    });
     return writesBuffer(op) || isa<LoopLikeOpInterface>(op) ||
-           (depends && !isa<scf::YieldOp>(op) && (!isPure(op) || mayDivideByZero(op)));
+           (depends && !isa<scf::YieldOp>(op) &&
+            (!isPure(op) || mayDivideByZero(op)));
   });
 }
 
 namespace {
 class RowLoop {
 public:
-  RowLoop(scf::ForOp loop, Pool &pool, function_ref<Bool(ProgramBuilder &, ValueRange)> isDone)
-      : loop(loop), b(loop), pool(pool), isDone(isDone), range{{b, loop.getLowerBound()}, {b, loop.getUpperBound()}} {}
+  RowLoop(scf::ForOp loop, Pool &pool)
+      : loop(loop), b(loop), pool(pool), mayStop(loop->removeAttr(mayStopName)),
+        range{{b, loop.getLowerBound()}, {b, loop.getUpperBound()}} {}
 
   void run(const ScheduleRowsPassOptions &options) {
     hoistInvariants(loop.getRegion());
@@ -46,22 +52,28 @@ public:
       findStreams();
     bool unrolls = options.unroll && canRepeatRound(loop);
     if (unrolls)
-      remarkDone(loop, "unroll-rows", "a branch serves " + Twine(groupLength) + " elements");
-    else if (loop.getNumResults() != 0)
-      remarkDeclined(loop, "unroll-rows", "a round is long, writes, or goes where a carried value says");
+      remarkDone(loop, "unroll-rows",
+                 "a branch serves " + Twine(groupLength) + " elements");
+    else if (options.unroll && loop.getNumResults() != 0)
+      remarkDeclined(
+          loop, "unroll-rows",
+          "a round is long, writes, or goes where a carried value says");
 
     SmallVector<AccessOpInterface> hoisted;
     Bool fits = b.boolean(true);
     if (options.hoist)
-      std::tie(hoisted, fits) = hoistChecks(b, loop, loop.getInductionVar(), range);
+      std::tie(hoisted, fits) =
+          hoistChecks(b, loop, loop.getInductionVar(), range);
     auto slow = [&] { return Values(b.clone(*loop)->getResults()); };
     auto fast = [&] {
       for (AccessOpInterface access : hoisted)
         access.setInBounds(true);
-      return b.chooseValues(range.begin < range.end, [&] { return unrolls ? visitInGroups() : visitEach(); },
-                            [&] { return Values(loop.getInitArgs()); });
+      return b.chooseValues(
+          range.begin < range.end,
+          [&] { return unrolls ? visitInGroups() : visitEach(); },
+          [&] { return Values(loop.getInitArgs()); });
     };
-    if (unrolls || isDone || !hoisted.empty() || !streams.empty())
+    if (unrolls || mayStop || !hoisted.empty() || !streams.empty())
       replace(loop, b.chooseValues(!fits, slow, fast));
   }
 
@@ -78,11 +90,15 @@ private:
     isContiguous = followsLastRow(loop, forall);
     Epochs epochs(Group::Grid);
     for (LoadOp load : loop.getOps<LoadOp>()) {
-      if (!isDefinedOutside(load.getBuffer(), loop) || load.getBuffer().getType().getSpace() != Space::Global ||
+      if (!isDefinedOutside(load.getBuffer(), loop) ||
+          load.getBuffer().getType().getSpace() != Space::Global ||
           epochs.inside(forall).findWrite(load.getBuffer()))
         continue;
-      if (std::optional<U32> offset = findOffset(b, load.getIndex(), loop.getInductionVar(), loop))
-        streams.push_back({{b, load.getBuffer(), /*inBounds=*/true}, *offset, findBuffersAt(b, load, loop.getRegion(), loop)});
+      if (std::optional<U32> offset =
+              findOffset(b, load.getIndex(), loop.getInductionVar(), loop))
+        streams.push_back({{b, load.getBuffer(), /*inBounds=*/true},
+                           *offset,
+                           findBuffersAt(b, load, loop.getRegion(), loop)});
     }
   }
 
@@ -93,86 +109,103 @@ private:
       if (isContiguous && !getenv("NOSTREAM"))
         stream.buffer.prefetch(index + streamAhead);
       for (const AnyBuffer &target : stream.targets)
-        b.when(target.size() > cachedBytes / target.type().getElementBytes(), [&] {
-          U32 left = saturatingSub(stream.buffer.size(), index);
-          b.when((isContiguous ? left : min(left, range.end - first)) >= targetAhead + count, [&] {
-            for (uint32_t i = 0; i < count; ++i)
-              target.prefetch(U32(b, stream.buffer.loadValue(after(index, targetAhead + i))));
-          });
-        });
+        b.when(
+            target.size() > cachedBytes / target.type().getElementBytes(), [&] {
+              U32 left = saturatingSub(stream.buffer.size(), index);
+              b.when((isContiguous ? left : min(left, range.end - first)) >=
+                         targetAhead + count,
+                     [&] {
+                       for (uint32_t i = 0; i < count; ++i)
+                         target.prefetch(U32(b, stream.buffer.loadValue(after(
+                                                    index, targetAhead + i))));
+                     });
+            });
     }
   }
 
   /// The promise lets an address take the sum.
   U32 after(U32 element, uint32_t steps) {
-    return steps ? U32(b, b.make<arith::AddIOp>(element, b.u32(steps), arith::IntegerOverflowFlags::nuw)) : element;
+    return steps
+               ? U32(b, b.make<arith::AddIOp>(element, b.u32(steps),
+                                              arith::IntegerOverflowFlags::nuw))
+               : element;
   }
 
-  Values visit(U32 element, ValueRange state) { return visitResults(b, loop.getRegion(), {element}, state); }
+  Values visit(U32 element, ValueRange state) {
+    return visitResults(b, loop.getRegion(), {element}, state);
+  }
+
+  Bool isDone(ValueRange state) {
+    return mayStop ? Bool(b, state.back()) : b.boolean(false);
+  }
 
   /// Visits `count` elements at a time, from the row's first one up to `end`.
-  /// Gives the state, and whether the loop is done early.
-  std::pair<Values, Bool> visitUpTo(U32 end, uint32_t count) {
-    auto group = [&](U32 first, ValueRange before) {
+  Values visitUpTo(U32 end, uint32_t count) {
+    auto round = [&](ValueRange before) {
+      U32 first(b, before[0]), next = after(first, count);
       prefetch(first, count);
-      Values state(before);
+      Values state(before.drop_front());
       for (uint32_t i = 0; i < count; ++i)
         state = visit(after(first, i), state);
+      state.insert(state.begin(), {(next != end) & !isDone(state), next});
       return state;
     };
-    auto round = [&](ValueRange before) {
-      U32 first(b, before[0]);
-      Values state = group(first, before.drop_front(2));
-      Bool done = isDone ? isDone(b, state) : b.boolean(false);
-      U32 next = after(first, count);
-      state.insert(state.begin(), {(next != end) & !done, next, done});
-      return state;
-    };
-    Values first{range.begin, b.boolean(false)};
+    Values first{range.begin};
     llvm::append_range(first, loop.getInitArgs());
-    Values last = b.chooseValues(range.begin != end, [&] { return b.doWhileValues(first, round); }, [&] { return first; });
-    return {Values(llvm::drop_begin(last, 2)), isDone ? Bool(b, last[1]) : b.boolean(false)};
+    Values last = b.chooseValues(
+        range.begin != end, [&] { return b.doWhileValues(first, round); },
+        [&] { return first; });
+    return Values(llvm::drop_begin(last));
   }
 
   Values visitEach() {
-    if (isDone)
-      return visitUpTo(range.end, 1).first;
-    return b.foldValues(range, 1, loop.getInitArgs(), [&](U32 element, ValueRange state) {
-      // Vector code is worth more than fetching a plain stream.
-      if (llvm::any_of(streams, [](const Stream &stream) { return !stream.targets.empty(); }))
-        prefetch(element, 1);
-      return visit(element, state);
-    });
+    if (mayStop)
+      return visitUpTo(range.end, 1);
+    return b.foldValues(range, 1, loop.getInitArgs(),
+                        [&](U32 element, ValueRange state) {
+                          // Vector code is worth more than fetching a plain
+                          // stream.
+                          if (llvm::any_of(streams, [](const Stream &stream) {
+                                return !stream.targets.empty();
+                              }))
+                            prefetch(element, 1);
+                          return visit(element, state);
+                        });
   }
 
   /// The last group repeats the last element as often as it must, and the state
-  /// from before the repeats counts. So a short row has no branch that depends on
-  /// its length. A choice through memory cannot be turned into one.
+  /// from before the repeats counts. So a short row has no branch that depends
+  /// on its length. A choice through memory cannot be turned into one.
   Values visitInGroups() {
-    U32 last = range.end - 1, more = (last - range.begin) % groupLength, tail = last - more;
-    auto [state, done] = visitUpTo(tail, groupLength);
-    return b.chooseValues(done, [&] { return state; }, [&] {
-      Table states(b, loop.getResultTypes(), pool, "partial", groupLength);
-      prefetch(tail, groupLength);
-      Values now = state;
-      for (uint32_t i = 0; i < groupLength; ++i) {
-        now = visit(i + 1 == groupLength ? last : tail + min(more, i), now);
-        states.store(i, now);
-      }
-      return states.load(more);
-    });
+    U32 last = range.end - 1, more = (last - range.begin) % groupLength,
+        tail = last - more;
+    Values state = visitUpTo(tail, groupLength);
+    return b.chooseValues(
+        isDone(state), [&] { return state; },
+        [&] {
+          Table states(b, loop.getResultTypes(), pool, "partial", groupLength);
+          prefetch(tail, groupLength);
+          Values now = state;
+          for (uint32_t i = 0; i < groupLength; ++i) {
+            now = visit(i + 1 == groupLength ? last : tail + min(more, i), now);
+            states.store(i, now);
+          }
+          return states.load(more);
+        });
   }
 
   scf::ForOp loop;
   ProgramBuilder b;
   Pool &pool;
-  function_ref<Bool(ProgramBuilder &, ValueRange)> isDone;
+  bool mayStop;
   Span range;
   SmallVector<Stream> streams;
   bool isContiguous = false;
 };
 } // namespace
 
-void vyre::detail::scheduleRow(scf::ForOp loop, const ScheduleRowsPassOptions &options, Pool &pool, function_ref<Bool(ProgramBuilder &, ValueRange)> isDone) {
-  RowLoop(loop, pool, isDone).run(options);
+void vyre::detail::scheduleRow(scf::ForOp loop,
+                               const ScheduleRowsPassOptions &options,
+                               Pool &pool) {
+  RowLoop(loop, pool).run(options);
 }

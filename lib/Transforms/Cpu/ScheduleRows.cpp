@@ -105,34 +105,40 @@ static ForallOp streamRows(ExpandOp expand) {
   return forall;
 }
 
+/// Makes a `forall` around a loop of `fold`. It carries `until` last.
+static ForallOp makeLoopOf(FoldOp fold) {
+  ProgramBuilder b(fold);
+  b.forall(itemsOf(b, fold), [&](U32 item) {
+    Values row = instantiate(b, fold.getRangeRegion(), {item});
+    size_t results = fold.getKinds().size();
+    ValueRange others = ArrayRef(row).drop_front(2 + results);
+    bool stops = !fold.getUntilRegion().empty();
+    Values starts(ArrayRef(row).slice(2, results));
+    if (stops)
+      starts.push_back(b.boolean(false));
+    Values found = b.foldValues(
+        {{b, row[0]}, {b, row[1]}}, 1, starts,
+        [&](U32 element, ValueRange before) {
+          Values after = foldElement(b, fold, element, before, others);
+          for (Value sum : after)
+            if (auto add = sum.getDefiningOp<arith::AddFOp>();
+                add && !fold.getOrdered())
+              add.setFastmath(arith::FastMathFlags::reassoc);
+          if (stops)
+            after.append(visitResults(b, fold.getUntilRegion(), after, others));
+          return after;
+        });
+    if (stops)
+      found[0].getDefiningOp()->setAttr(mayStopName, b.getUnitAttr());
+    visitResults(b, fold.getBodyRegion(), ArrayRef(found).take_front(results),
+                 others);
+  });
+  auto forall = cast<ForallOp>(fold->getPrevNode());
+  fold.erase();
+  return forall;
+}
+
 namespace {
-/// A fold as a `forall` around a loop.
-struct PlainFold {
-  explicit PlainFold(FoldOp fold) {
-    ProgramBuilder b(fold);
-    b.forall(itemsOf(b, fold), [&](U32 item) {
-      Values row = instantiate(b, fold.getRangeRegion(), {item});
-      size_t results = fold.getKinds().size();
-      others.assign(row.begin() + 2 + results, row.end());
-      Values found = b.foldValues(
-          {{b, row[0]}, {b, row[1]}}, 1, ArrayRef(row).slice(2, results),
-          [&](U32 element, ValueRange before) {
-            Values after = foldElement(b, fold, element, before, others);
-            for (Value sum : after)
-              if (auto add = sum.getDefiningOp<arith::AddFOp>();
-                  add && !fold.getOrdered())
-                add.setFastmath(arith::FastMathFlags::reassoc);
-            return after;
-          });
-      loop = found[0].getDefiningOp<scf::ForOp>();
-      visitResults(b, fold.getBodyRegion(), found, others);
-    });
-  }
-
-  scf::ForOp loop;
-  Values others;
-};
-
 struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
   using Base::Base;
   void runOnOperation() override {
@@ -145,7 +151,7 @@ struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
               expand && unroll ? streamRows(expand) : dyn_cast<ForallOp>(*op))
         schedule(forall, pool);
       else if (auto fold = dyn_cast<FoldOp>(*op))
-        schedule(fold, pool);
+        schedule(makeLoopOf(fold), pool);
       else if (auto pass = dyn_cast<PartitionOp>(*op))
         partitionOnCpu(pass, pool);
       else if (auto rows = dyn_cast<IntersectOp>(*op))
@@ -153,29 +159,16 @@ struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
     }
   }
 
-  void schedule(FoldOp fold, Pool &pool) {
-    PlainFold plain(fold);
-    auto isDone = [&](ProgramBuilder &b, ValueRange found) {
-      return Bool(
-          b, visitResults(b, fold.getUntilRegion(), found, plain.others)[0]);
-    };
-    schedule(plain.loop->getParentOfType<ForallOp>(), pool,
-             fold.getUntilRegion().empty() ? nullptr : plain.loop, isDone);
-    fold.erase();
-  }
-
-  void schedule(ForallOp forall, Pool &pool, scf::ForOp stopping = {},
-                function_ref<Bool(ProgramBuilder &, ValueRange)> isDone = {}) {
+  void schedule(ForallOp forall, Pool &pool) {
     if (hoist)
       hoistFromItems(forall);
     if (prefetch)
       prefetchMisses(forall);
-    for (scf::ForOp loop : findRows(forall))
-      if (loop != stopping && loop.getUnsignedCmp() &&
-          loop.getStep().getType().isInteger(32))
-        scheduleRow(loop, {unroll, hoist, prefetch}, pool, nullptr);
-    if (stopping)
-      scheduleRow(stopping, {unroll, hoist, prefetch}, pool, isDone);
+    SmallVector<scf::ForOp> rows = findRows(forall);
+    for (scf::ForOp loop : collect<scf::ForOp>(forall))
+      if ((loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop)) &&
+          loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
+        scheduleRow(loop, {unroll, hoist, prefetch}, pool);
   }
 };
 } // namespace

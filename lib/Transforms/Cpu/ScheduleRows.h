@@ -11,11 +11,14 @@ namespace vyre::detail {
 
 /// If `index` is `counter` plus something that does not change in `op`, builds
 /// that.
-std::optional<U32> findOffset(ProgramBuilder &b, mlir::Value index, mlir::Value counter, mlir::Operation *op);
+std::optional<U32> findOffset(ProgramBuilder &b, mlir::Value index,
+                              mlir::Value counter, mlir::Operation *op);
 
 /// The checked accesses in `op` at an offset from `counter`, and whether they
 /// all fit their buffers while that is in `range`.
-std::pair<llvm::SmallVector<AccessOpInterface>, Bool> hoistChecks(ProgramBuilder &b, mlir::Operation *op, mlir::Value counter, Span range);
+std::pair<llvm::SmallVector<AccessOpInterface>, Bool>
+hoistChecks(ProgramBuilder &b, mlir::Operation *op, mlir::Value counter,
+            Span range);
 
 /// Whether the rows of `loop` follow one another in memory, as far as can be
 /// told: their bounds are loaded where the item alone says.
@@ -25,10 +28,13 @@ bool followsLastRow(mlir::scf::ForOp loop, ForallOp forall);
 /// cache.
 void prefetchMisses(ForallOp forall);
 
-/// Replaces `loop` by faster code. If there is an `isDone`, it tells from the
-/// carried values that the rest of the row may be left out.
-void scheduleRow(mlir::scf::ForOp loop, const ScheduleRowsPassOptions &options, Pool &pool,
-                 llvm::function_ref<Bool(ProgramBuilder &, mlir::ValueRange)> isDone);
+/// A loop with this attribute may end once the last value that it carries is
+/// true.
+constexpr llvm::StringLiteral mayStopName = "vyre.may_stop";
+
+/// Replaces `loop` by faster code.
+void scheduleRow(mlir::scf::ForOp loop, const ScheduleRowsPassOptions &options,
+                 Pool &pool);
 
 void partitionOnCpu(PartitionOp op, Pool &pool);
 void intersectOnCpu(IntersectOp op, Pool &pool);

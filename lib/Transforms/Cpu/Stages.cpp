@@ -15,7 +15,7 @@ using namespace vyre::detail;
 /// So many items take about as long as a cache miss.
 constexpr uint32_t stageLag = 24;
 /// For each item of a batch, which leaves most private memory to others.
-constexpr unsigned maxKeptBytes = 72;
+constexpr unsigned maxKeptBytes = 128;
 
 /// The branch that ends `block`, if it leads to a prefetch.
 static scf::IfOp findPrefetchingBranch(Block &block) {

@@ -18,7 +18,7 @@ namespace vyre::detail {
 class Stages {
 public:
   /// Enough to keep the stages behind a rare condition busy.
-  static constexpr uint32_t batchItems = 1024;
+  static constexpr uint32_t batchItems = 512;
 
   /// How many of each type a program's batches need, which they take in turn.
   using Columns = llvm::DenseMap<mlir::Type, unsigned>;

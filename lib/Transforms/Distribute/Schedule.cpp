@@ -47,7 +47,8 @@ Scheduler::Scheduler(ParallelOpInterface op, bool ownBits)
 void Scheduler::run() {
   Values results;
   TypeSwitch<Operation *>(op)
-      .Case<ForallOp, ExpandOp, FindOp, FoldOp>([&](auto typed) { schedule(typed); })
+      .Case<ForallOp, ExpandOp, FindOp, FoldOp>(
+          [&](auto typed) { schedule(typed); })
       .Case([&](ScanOp scan) { results.push_back(scheduleScan(scan)); })
       .Case([&](TasksOp) { scheduleTasks(); });
   replace(op, results);
@@ -134,15 +135,14 @@ U32 Scheduler::getItemsIn(U32 word) {
 }
 
 SmallVector<BitsetSetOp> Scheduler::findOwnBits() {
-  if (!ownBits || !isa<ForallOp, FindOp>(op))
+  // The body of a fold runs on another invocation only after a long row.
+  auto fold = dyn_cast<FoldOp>(*op);
+  bool hasShortRows =
+      fold && getRange(fold.getRange().getEnd()).umax().ule(subgroupLanes);
+  if (!ownBits || !(isa<ForallOp, FindOp>(op) || hasShortRows))
     return {};
   auto isItem = [&](Value index) {
-    auto argument = dyn_cast<BlockArgument>(index);
-    auto find = dyn_cast<FindOp>(*op);
-    if (find && argument && argument.getArgNumber() > 0 &&
-        argument.getOwner()->getParentOp() == op)
-      index = find.getRange().getCarried()[argument.getArgNumber() - 1];
-    return index == op.getItem();
+    return index == op.getItem() || getCarriedTo(index) == op.getItem();
   };
   // In a task, a wider scope means that other tasks may set the same bits.
   Scope scope = group == Group::Grid ? Scope::Device : Scope::Workgroup;

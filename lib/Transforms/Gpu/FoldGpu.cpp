@@ -13,9 +13,15 @@ using namespace vyre::detail;
 
 /// The longest rows that a lane, and that a team of lanes, takes. A team's
 /// elements fill a sector of memory.
-constexpr uint32_t laneRow = 6, teamRow = 96, teamLanes = 8;
+#define ENV(n, d) (getenv(n) ? atoi(getenv(n)) : d)
+static const uint32_t laneRow = ENV("LR", 6), teamRow = ENV("TR", 96),
+                      teamLanes = ENV("TL", 8);
 /// A workgroup takes rows of this length, unless their order matters.
 constexpr uint32_t workgroupRow = 2048;
+
+static uint64_t findLongestRow(FoldOp fold) {
+  return getRange(fold.getRange().getEnd()).umax().getZExtValue();
+}
 
 namespace {
 class GpuFold {
@@ -38,7 +44,8 @@ public:
   void run(Pool &shared, ForEachRow forEachRow) {
     TypeRange types = fold.getRange()->getOperandTypes();
     std::optional<LongRows> longRows;
-    if (!keepsAnyOrder() && types.size() <= maxLongRowValues)
+    if (!keepsAnyOrder() && types.size() <= maxLongRowValues &&
+        findLongestRow(fold) >= workgroupRow)
       longRows.emplace(b, types, shared);
     remarkDone(fold, "balance",
                longRows
@@ -53,24 +60,15 @@ public:
                         (stops ? min(length, laneRow)
                                : b.select(length <= laneRow, length, b.u32(0)));
       Row rest = restOf(row, first.range.end, foldAlone(first));
-      // Shuffles order no memory, but an item's regions run one after another.
-      b.make<SubgroupBarrierOp>();
-      length = rest.range.size();
-      Values found =
-          foldInTeams(rest, (length != 0) & (length <= teamRow), teamLanes);
-      Bool isLong = length > teamRow;
-      llvm::copy(found, rest.carried.begin());
-      rest.range.end = b.select(isLong, rest.range.end, rest.range.begin);
-      if (stops && longRows) {
-        first = rest;
-        first.range.end =
-            rest.range.begin + min(rest.range.size(), workgroupRow);
-        rest = restOf(rest, first.range.end, foldInTeams(first, isLong, lanes));
-      }
-      Bool stays =
-          longRows ? !longRows->setAside(rest, workgroupRow) : b.boolean(true);
-      found = foldInTeams(rest, (rest.range.size() != 0) & stays, lanes);
-      b.make<SubgroupBarrierOp>();
+      Values found = b.chooseValues(
+          ballot(rest.range.size() != 0) != 0,
+          [&] { return share(rest, longRows); },
+          [&] {
+            Values done(startsOf(rest));
+            done.push_back(b.boolean(true));
+            return done;
+          });
+      Bool stays(b, found.pop_back_val());
       b.when(exists & stays, [&] { finish(found, row); });
     });
     if (longRows)
@@ -145,6 +143,36 @@ private:
         [&] { return b.doWhileValues(first, step); }, [&] { return first; });
     last.pop_back();
     return last;
+  }
+
+  /// The subgroup folds the rows of its lanes. Each gets its results, and then
+  /// whether it has not left its row to the workgroup.
+  Values share(Row row, const std::optional<LongRows> &longRows) {
+    // Shuffles order no memory, but an item's regions run one after another.
+    b.make<SubgroupBarrierOp>();
+    U32 length = row.range.size();
+    Bool isLong = length > teamRow, stays = b.boolean(true);
+    Values found = foldInTeams(row, (length != 0) & !isLong, teamLanes);
+    if (findLongestRow(fold) > teamRow) {
+      llvm::copy(found, row.carried.begin());
+      row.range.end = b.select(isLong, row.range.end, row.range.begin);
+      if (longRows && !stops)
+        stays = !longRows->setAside(row, workgroupRow);
+      // A row that may stop is left to the workgroup only once it has gone on
+      // for long. Without room there, it goes on here.
+      Row first = row;
+      if (longRows && stops)
+        first.range.end = row.range.begin + min(row.range.size(), workgroupRow);
+      found = foldInTeams(first, isLong & stays, lanes);
+      if (longRows && stops) {
+        row = restOf(row, first.range.end, found);
+        stays = !longRows->setAside(row, 1);
+        found = foldInTeams(row, (row.range.size() != 0) & stays, lanes);
+      }
+    }
+    b.make<SubgroupBarrierOp>();
+    found.push_back(stays);
+    return found;
   }
 
   /// Each lane gets the combination of its team's values.
@@ -263,7 +291,7 @@ private:
 
 void vyre::detail::foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance,
                              Pool &shared, ForEachRow forEachRow) {
-  if (balance)
+  if (balance && findLongestRow(fold) > laneRow)
     GpuFold(b, fold).run(shared, forEachRow);
   else
     GpuFold(b, fold).runUnbalanced(forEachRow);

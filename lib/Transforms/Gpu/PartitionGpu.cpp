@@ -1,13 +1,14 @@
 //===- PartitionGpu.cpp - A pass of a radix sort on a GPU -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each workgroup counts the digits of its part of the items. A scan of all counts
-// gives it a cursor for each digit, and it then goes through its part in tiles.
+// Each workgroup counts the digits of its part of the items. A scan of all
+// counts gives it a cursor for each digit, and it then goes through its part in
+// tiles.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Gpu/ScheduleGpu.h"
 #include "Transforms/Distribute/Composites.h"
+#include "Transforms/Gpu/ScheduleGpu.h"
 #include "Transforms/Utils/Collectives.h"
 #include "Transforms/Utils/Scalars.h"
 
@@ -18,50 +19,65 @@ using namespace vyre::detail;
 constexpr uint32_t gpuDigits = 1 << gpuDigitBits;
 /// So many subgroups rank the items of a tile, each with counters of its own.
 constexpr uint32_t rankers = 8;
-/// A tile leaves workgroup memory for gathered pushes and long rows.
-constexpr uint32_t tileItems = 1792, tileWords = 3840;
+/// With such tiles, four workgroups fit the memory of a multiprocessor.
+constexpr uint32_t tileItems = 1280, tileWords = 2 * tileItems;
 constexpr uint16_t leftOut = 0xFFFF;
 
 namespace {
 class GpuPartition : Partition {
 public:
   GpuPartition(ProgramBuilder &b, PartitionOp op, Pool &shared)
-      : Partition(b, op), types(op.getItemBlock().back().getOperandTypes()), lanes(getTarget(op).getLanes()),
-        id(b.id<LocalIdOp>()), size(b.id<WorkgroupSizeOp>()),
-        cursors(shared.takeWords(b, "cursors", gpuDigits)), shifts(shared.takeWords(b, "shifts", gpuDigits + 1)),
-        words(shared.takeWords(b, "tile", tileWords)),
-        counts(halves(shared, "digit_counts", rankers * gpuDigits)), ranks(halves(shared, "ranks", tileItems)), order(halves(shared, "order", tileItems)) {
+      : Partition(b, op), types(op.getItemBlock().back().getOperandTypes()),
+        lanes(getTarget(op).getLanes()), id(b.id<LocalIdOp>()),
+        size(b.id<WorkgroupSizeOp>()),
+        cursors(shared.takeWords(b, "cursors", gpuDigits)),
+        shifts(shared.takeWords(b, "shifts", gpuDigits + 1)),
+        counts(halves(shared, "digit_counts", rankers * gpuDigits)),
+        ranks(halves(shared, "ranks", tileItems)),
+        order(halves(shared, "order", tileItems)) {
     uint32_t rowWords = 0;
     for (Type type : types)
       rowWords += isWide(type) ? 2 : 1;
-    share = std::min(tileItems, tileWords / rowWords) / rankers / lanes * lanes;
+    uint32_t length = std::max(tileWords, rowWords * rankers * lanes);
+    words = shared.takeWords(b, "tile", length);
+    share = std::min(tileItems, length / rowWords) / rankers / lanes * lanes;
   }
 
   U32 run() {
     bool isGrid = getGroup(op) == Group::Grid;
-    U32 part = isGrid ? b.id<WorkgroupIdOp>() : b.u32(0), parts = isGrid ? b.id<GridSizeOp>() : b.u32(1);
+    U32 part = isGrid ? b.id<WorkgroupIdOp>() : b.u32(0),
+        parts = isGrid ? b.id<GridSizeOp>() : b.u32(1);
     U32 tile = max(min(size / lanes, rankers), 1) * share;
     // Parts are whole tiles, which keeps small sorts from touching much.
     Span tiles = partOf({b.u32(0), ceilDiv(items.size(), tile)}, part, parts);
     auto itemAt = [&](U32 number) {
-      return items.begin + min(number.to<uint64_t>() * tile.to<uint64_t>(), items.size().to<uint64_t>()).to<uint32_t>();
+      return items.begin + min(number.to<uint64_t>() * tile.to<uint64_t>(),
+                               items.size().to<uint64_t>())
+                               .to<uint32_t>();
     };
     Span own{itemAt(tiles.begin), itemAt(tiles.end)};
     parts = min(parts, ceilDiv(items.size(), tile));
     countDigits(own);
-    U32 total = isGrid ? placeInGrid(part, parts) : scanInPlace(cursors, b.u32(gpuDigits));
-    b.loop(own, tile, [&](U32 first) { scatter({first, first + min(own.end - first, tile)}); });
+    U32 total = isGrid ? placeInGrid(part, parts)
+                       : scanInPlace(cursors, b.u32(gpuDigits));
+    b.loop(own, tile, [&](U32 first) {
+      scatter({first, first + min(own.end - first, tile)});
+    });
     return total;
   }
 
 private:
-  static bool isWide(Type type) { return type.isIndex() || type.getIntOrFloatBitWidth() > 32; }
+  static bool isWide(Type type) {
+    return type.isIndex() || type.getIntOrFloatBitWidth() > 32;
+  }
 
   Buffer<uint16_t> halves(Pool &shared, StringRef name, uint32_t length) {
     return {b, shared.take(b, name, b.getI16Type(), length), /*inBounds=*/true};
   }
 
-  void together(Index count, function_ref<void(U32)> body) { b.loop({id, count.get(b)}, size, body); }
+  void together(Index count, function_ref<void(U32)> body) {
+    b.loop({id, count.get(b)}, size, body);
+  }
   void wait() { b.barrier(Group::Workgroup); }
 
   void countDigits(Span own) {
@@ -70,27 +86,38 @@ private:
     wait();
     b.loop(startingAt(own, id), size, [&](U32 item) {
       Values row = rowOf(item);
-      b.when(keeps(row), [&] { cursors.atomic(Combiner::Add, digitOf(row), 1, {Ordering::Relaxed, Scope::Workgroup}); });
+      b.when(keeps(row), [&] {
+        cursors.atomic(Combiner::Add, digitOf(row), 1,
+                       {Ordering::Relaxed, Scope::Workgroup});
+      });
     });
     wait();
   }
 
   U32 scanInPlace(Words values, U32 count) {
-    return b.scan(count, [&](U32 i) { return values[i]; }, [&](U32 i, U32 before, U32) { values.store(i, before); });
+    return b.scan(
+        count, [&](U32 i) { return values[i]; },
+        [&](U32 i, U32 before, U32) { values.store(i, before); });
   }
 
   /// Turns each workgroup's counts into its first places.
   U32 placeInGrid(U32 part, U32 parts) {
     Words table = [&] {
       AtTopLevel top(b);
-      return b.uninitializedScratch("digit_counts", b.id<GridSizeOp>() * gpuDigits).unchecked();
+      return b
+          .uninitializedScratch("digit_counts", b.id<GridSizeOp>() * gpuDigits)
+          .unchecked();
     }();
     U32 own = b.select(part < parts, b.u32(gpuDigits), b.u32(0));
-    together(own, [&](U32 digit) { table.store(digit * parts + part, cursors[digit]); });
+    together(own, [&](U32 digit) {
+      table.store(digit * parts + part, cursors[digit]);
+    });
     b.barrier(Group::Grid);
     U32 total = scanInPlace(table, parts * gpuDigits);
     b.barrier(Group::Grid);
-    together(own, [&](U32 digit) { cursors.store(digit, table[digit * parts + part]); });
+    together(own, [&](U32 digit) {
+      cursors.store(digit, table[digit * parts + part]);
+    });
     return total;
   }
 
@@ -99,13 +126,16 @@ private:
     for (Value value : row) {
       U64 bits(b, toBits(b, value, b.getI64Type()));
       for (int half = 0; half <= isWide(value.getType()); ++half)
-        words.store(column++ * rankers * share + slot, (bits >> 32 * half).to<uint32_t>());
+        words.store(column++ * rankers * share + slot,
+                    (bits >> 32 * half).to<uint32_t>());
     }
   }
 
   Values loadRow(U32 slot) {
     uint32_t column = 0;
-    auto next = [&] { return words[column++ * rankers * share + slot].to<uint64_t>(); };
+    auto next = [&] {
+      return words[column++ * rankers * share + slot].to<uint64_t>();
+    };
     return llvm::map_to_vector(types, [&](Type type) {
       U64 bits = next();
       return fromBits(b, isWide(type) ? bits | (next() << 32) : bits, type);
@@ -129,11 +159,15 @@ private:
         peers = peers & b.select(isSet, set, ~set);
       }
       U32 counter = subgroup * gpuDigits + digit;
-      U16 before = counts[counter], lower = popCount(peers & ((1 << lane) - 1)).to<uint16_t>();
+      U16 before = counts[counter],
+          lower = popCount(peers & ((1 << lane) - 1)).to<uint16_t>();
       b.make<SubgroupBarrierOp>();
-      b.when(isKept & (lower == 0), [&] { counts.store(counter, before + popCount(peers).to<uint16_t>()); });
+      b.when(isKept & (lower == 0), [&] {
+        counts.store(counter, before + popCount(peers).to<uint16_t>());
+      });
       b.make<SubgroupBarrierOp>();
-      ranks.store(slot, b.select(isKept, before + lower, U16::constant(b, leftOut)));
+      ranks.store(slot,
+                  b.select(isKept, before + lower, U16::constant(b, leftOut)));
       storeRow(slot, row);
     });
   }
@@ -141,17 +175,22 @@ private:
   /// One subgroup turns the counts into positions in the sorted tile, and notes
   /// how far those lie from their places.
   void sumCounts() {
-    U32 total = b.fold({id, b.u32(gpuDigits)}, lanes, b.u32(0), [&](U32 digit, U32 before) {
-      SmallVector<U32> lower{b.u32(0)};
-      for (uint32_t i = 0; i < rankers; ++i)
-        lower.push_back(lower.back() + counts[i * gpuDigits + digit].to<uint32_t>());
-      U32 end = before + U32(b, b.make<SubgroupScanOp>(Combiner::Add, lower.back())), start = end - lower.back();
-      for (uint32_t i = 0; i < rankers; ++i)
-        counts.store(i * gpuDigits + digit, (start + lower[i]).to<uint16_t>());
-      shifts.store(digit, cursors[digit] - start);
-      cursors.store(digit, cursors[digit] + lower.back());
-      return U32(b, shuffle(b, end, lanes - 1));
-    });
+    U32 total = b.fold(
+        {id, b.u32(gpuDigits)}, lanes, b.u32(0), [&](U32 digit, U32 before) {
+          SmallVector<U32> lower{b.u32(0)};
+          for (uint32_t i = 0; i < rankers; ++i)
+            lower.push_back(lower.back() +
+                            counts[i * gpuDigits + digit].to<uint32_t>());
+          U32 end = before +
+                    U32(b, b.make<SubgroupScanOp>(Combiner::Add, lower.back())),
+              start = end - lower.back();
+          for (uint32_t i = 0; i < rankers; ++i)
+            counts.store(i * gpuDigits + digit,
+                         (start + lower[i]).to<uint16_t>());
+          shifts.store(digit, cursors[digit] - start);
+          cursors.store(digit, cursors[digit] + lower.back());
+          return U32(b, shuffle(b, end, lanes - 1));
+        });
     b.when(id == 0, [&] { shifts.store(gpuDigits, total); });
   }
 

@@ -55,14 +55,26 @@ void Closure::insert(U32 row) {
   auto likely = table.table.insert(
       hash, entry, [&](U32 e) { return table.mayMatch(e, hash); });
   b.when(!likely.isFirst, [&] {
-    auto found = table.table.insert(hash, entry, [&](U32 e) {
-      return b.andThen(table.mayMatch(e, hash),
-                       [&] { return rows.areCongruent(row, table.rowOf(e)); });
-    });
-    // After a fault elsewhere, the search may have ended on a tombstone.
-    U32 twin = min(table.rowOf(found.entry), rows.used - 1);
-    U32 own = rows.classOf(row), other = rows.classOf(twin);
-    b.when(!found.isFirst, [&] {
+    // After a fault elsewhere, a search may have ended on a tombstone.
+    auto rowOf = [&](U32 e) { return min(table.rowOf(e), rows.used - 1); };
+    auto meet = [&](Bool meets, U32 twin) {
+      return std::tuple(meets, twin, rows.classOf(twin));
+    };
+    auto search = [&] {
+      auto found = table.table.insert(hash, entry, [&](U32 e) {
+        return b.andThen(table.mayMatch(e, hash), [&] {
+          return rows.areCongruent(row, table.rowOf(e));
+        });
+      });
+      return meet(!found.isFirst, rowOf(found.entry));
+    };
+    // Rows with one hash are mostly congruent.
+    auto first = meet(b.boolean(true), rowOf(likely.entry));
+    auto [meets, twin, other] = b.choose(
+        rows.areCongruent(row, std::get<1>(first)), [&] { return first; },
+        search);
+    U32 own = rows.classOf(row);
+    b.when(meets, [&] {
       UnionFind::Link link = sets.unite(own, other);
       clearBit(live, row);
       if (twins.exists())

@@ -9,12 +9,22 @@ using namespace vyre;
 void vyre::findSources(ProgramBuilder &b, const Graph &graph, Words sources) {
   b.region("graph.sources", [&] {
     U32 edges = graph.targets.size();
-    auto clear = [&](Span range) { b.forall(range, [&](U32 edge) { sources.store(edge, noSource); }); };
+    auto clear = [&](Span range) {
+      b.forall(range, [&](U32 edge) { sources.store(edge, noSource); });
+    };
     clear({graph.validated ? graph.offsets[graph.nodes] : b.u32(0), edges});
     clear({b.u32(0), graph.validated ? graph.offsets[0] : b.u32(0)});
-    // Rows overlap if their offsets do not ascend.
-    b.expand(graph.nodes, [&](U32 node) { return graph.edgesOf(node).carrying(node); },
-             [&](U32 edge, U32 node) { graph.validated ? sources.store(edge, node) : sources.atomicStore(edge, node); });
+    b.expand(
+        graph.nodes,
+        [&](U32 node) { return graph.edgesOf(node).carrying(node); },
+        [&](U32 edge, U32 node) {
+          if (graph.validated)
+            return sources.store(edge, node);
+          b.when(sources.atomic(Combiner::Exchange, edge, node) != noSource,
+                 [&] {
+                   b.trap("two rows overlap, since the offsets do not ascend");
+                 });
+        });
   });
 }
 
@@ -33,24 +43,35 @@ void vyre::transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
     findSources(b, graph, sources);
     Span rows{graph.offsets[0], graph.offsets[graph.nodes]};
     auto isInRow = [&](U32 edge) {
-      return graph.validated ? edge - rows.begin < rows.size() : sources[edge] != noSource;
+      return graph.validated ? edge - rows.begin < rows.size()
+                             : sources[edge] != noSource;
     };
     auto keyOf = [&](U32 edge) {
       U32 target = graph.targets.unchecked()[edge];
       return b.select(isInRow(edge), target, b.u32(~0u));
     };
-    auto put = [&](U32 place, U32, U32 source) { targets.unchecked().store(place, source); };
+    auto put = [&](U32 place, U32, U32 source) {
+      targets.unchecked().store(place, source);
+    };
     auto plain = [&] {
-      b.sort(edges, {graph.nodes, offsets}, [&](U32 edge) { return std::tuple(keyOf(edge), sources[edge]); }, put);
+      b.sort(
+          edges, {graph.nodes, offsets},
+          [&](U32 edge) { return std::tuple(keyOf(edge), sources[edge]); },
+          put);
     };
     auto withKinds = [&] {
-      b.sort(edges, {graph.nodes, offsets}, [&](U32 edge) { return std::tuple(keyOf(edge), sources[edge], graph.kinds[edge]); },
+      b.sort(
+          edges, {graph.nodes, offsets},
+          [&](U32 edge) {
+            return std::tuple(keyOf(edge), sources[edge], graph.kinds[edge]);
+          },
           [&](U32 place, U32 key, U32 source, U32 kind) {
             put(place, key, source);
             kinds.store(place, kind);
           });
     };
-    b.when(hasKinds ? graph.kinds.size() != 0 : b.boolean(false), withKinds, plain);
+    b.when(hasKinds ? graph.kinds.size() != 0 : b.boolean(false), withKinds,
+           plain);
   });
 }
 

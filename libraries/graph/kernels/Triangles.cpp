@@ -1,9 +1,9 @@
 //===- Triangles.cpp - Counts triangles -----------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each edge is kept only toward its end of higher degree, which leaves short rows.
-// A triangle is then found once: at its lowest node, whose row shares the highest
-// with the row of the middle one.
+// Each edge points toward its end of higher degree, which leaves every node few
+// that lead upward. A triangle is then found once: at its middle node, whose
+// upward row shares the highest node with that of the lowest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,68 +12,122 @@
 
 using namespace vyre;
 
+/// The graph with each edge in both directions.
+static Graph joinDirections(ProgramBuilder &b, const TwoWayGraph &both) {
+  const Graph &forward = both.forward, &reversed = both.reversed;
+  U32 nodes = b.select(both.isSymmetric, b.u32(0), forward.nodes);
+  U32 arcs = b.select(both.isSymmetric, b.u32(0), forward.targets.size());
+  b.require(arcs < 1u << 31,
+            "expected a directed graph of fewer than 2^31 edges, found {}",
+            {arcs});
+  Words offsets = b.scratch("joined_offsets", nodes + 1),
+        targets = b.uninitializedScratch("joined", 2 * arcs);
+  offsets.store(
+      nodes,
+      b.scan(
+          nodes,
+          [&](U32 node) {
+            return forward.edgesOf(node).size() + reversed.edgesOf(node).size();
+          },
+          [&](U32 node, U32 start, U32) { offsets.store(node, start); }));
+  for (const Graph *rows : {&forward, &reversed})
+    b.expand(
+        nodes,
+        [&](U32 node) {
+          Span edges = rows->edgesOf(node);
+          return edges.carrying(rows == &forward
+                                    ? offsets[node] - edges.begin
+                                    : offsets[node + 1] - edges.end);
+        },
+        [&](U32 edge, U32 shift) {
+          targets.store(edge + shift, rows->targets[edge]);
+        });
+  Graph joined = forward;
+  auto pick = [&](Words given, Words made) {
+    return given.with(b.selectValue(
+        both.isSymmetric, given,
+        b.make<SliceOp>(given.type(), made, b.u32(0), made.size())));
+  };
+  joined.offsets = pick(forward.offsets, offsets);
+  joined.targets = pick(forward.targets, targets);
+  return joined;
+}
+
 U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
   return b.region("graph.triangles", [&] {
-    const Graph &graph = both.forward;
-    graph.requireSizes();
+    both.forward.requireSizes();
     both.reversed.requireSizes();
+    Graph graph = joinDirections(b, both);
     U32 nodes = graph.nodes, arcs = graph.targets.size();
     auto words = [&](llvm::StringRef name, U32 length) {
       return b.uninitializedScratch(name, length).unchecked(graph.validated);
     };
-
-    Words degrees = words("degrees", nodes);
+    Words degrees = words("degrees", nodes), upward = words("upward", arcs),
+          downward = words("downward", arcs);
+    Words lowEnds = words("downward_ends", nodes),
+          isUnsorted = b.scratch("is_unsorted", 1);
+    Buffer<uint64_t> rows =
+        b.uninitializedScratch<uint64_t>("upward_rows", nodes)
+            .unchecked(graph.validated);
+    auto rankOf = [&](U32 node) {
+      return (degrees[node].to<uint64_t>() << 32) | node.to<uint64_t>();
+    };
     b.forall(nodes, [&](U32 node) {
-      degrees.store(node, graph.edgesOf(node).size() + both.reversed.edgesOf(node).size());
+      degrees.store(node, graph.edgesOf(node).size());
     });
-    auto rankOf = [&](U32 node) { return (degrees[node].to<uint64_t>() << 32) | node.to<uint64_t>(); };
 
-    // Keeps the edges that lead upward, each once, at the start of their rows.
-    Words upward = words("upward", arcs), isUnsorted = b.scratch("is_unsorted", 1);
-    Buffer<uint64_t> rows = b.uninitializedScratch<uint64_t>("rows", nodes).unchecked(graph.validated);
-    auto keepUpward = [&](const Graph &from) {
+    // Parts each sorted row by direction, without its repeats and loops.
+    auto split = [&](const Graph &from) {
       b.forall(nodes, [&](U32 node) {
         Span edges = from.edgesOf(node);
         U64 own = rankOf(node);
-        auto [end, last] = b.fold(edges, 1, std::tuple(edges.begin, b.u32(0)), [&](U32 edge, U32 place, U32 least) {
-          U32 target = from.inspect(edge).first;
-          isUnsorted.reduce(Combiner::Or, 0, (target + 1 < least).to<uint32_t>());
-          upward.store(place, target);
-          return std::tuple(place + ((target >= least) & (own < rankOf(target))).to<uint32_t>(), target + 1);
-        });
-        rows.store(node, (end.to<uint64_t>() << 32) | edges.begin.to<uint64_t>());
+        auto place = [&](U32 edge, U32 high, U32 low, U32 least) {
+          auto [target, counts] = from.inspect(edge);
+          U64 other = b.choose(
+              counts, [&] { return rankOf(target); }, [&] { return own; });
+          isUnsorted.reduce(Combiner::Or, 0,
+                            (target + 1 < least).to<uint32_t>());
+          upward.store(high, target);
+          downward.store(low, target);
+          Bool isNew = target >= least;
+          return std::tuple(high + (isNew & (own < other)).to<uint32_t>(),
+                            low + (isNew & (other < own)).to<uint32_t>(),
+                            target + 1);
+        };
+        auto [high, low, least] = b.fold(
+            edges, 1, std::tuple(edges.begin, edges.begin, b.u32(0)), place);
+        rows.store(node,
+                   (high.to<uint64_t>() << 32) | edges.begin.to<uint64_t>());
+        lowEnds.store(node, low);
       });
     };
-    b.when(both.isSymmetric, [&] { keepUpward(graph); });
-
-    // Other graphs have each edge turned upward, and sorted by both its ends.
-    b.when((!both.isSymmetric) | (isUnsorted[0] != 0), [&] {
-      Words sources = words("sources", arcs), highs = words("highs", arcs), lows = upward;
-      findSources(b, graph, sources);
-      U32 count = b.sort(Span{graph.offsets[0], graph.offsets[nodes]}, {.bound = nodes, .capacity = arcs},
-          [&](U32 edge) {
-            U32 source = sources[edge], target = graph.targets[edge];
-            Bool rises = rankOf(source) < rankOf(target);
-            return std::tuple(b.select(rises, target, source), b.select(rises, source, target));
-          },
-          [&](U32 place, U32 high, U32 low) {
-            highs.store(place, high);
-            lows.store(place, low);
-          });
-      Graph sorted{nodes, words("offsets", nodes + 1), sources, {}, {}, graph.validated};
-      b.sort(count, {nodes, sorted.offsets, arcs}, [&](U32 i) { return std::tuple(lows[i], highs[i]); },
-             [&](U32 place, U32, U32 high) { sorted.targets.store(place, high); });
-      keepUpward(sorted);
+    split(graph);
+    // Reversing a symmetric graph sorts its rows.
+    b.when(isUnsorted[0] != 0, [&] {
+      Graph sorted = graph;
+      sorted.offsets = words("sorted_offsets", nodes + 1);
+      sorted.targets = words("sorted_targets", arcs);
+      transpose(b, graph, sorted.offsets, sorted.targets);
+      split(sorted);
     });
 
     Buffer<uint64_t> triangles = b.scratch<uint64_t>("triangles", 1);
-    auto rowOf = [&](U32 node) { return Span{rows[node].to<uint32_t>(), (rows[node] >> 32).to<uint32_t>()}; };
-    b.intersect(nodes, {upward, upward, nodes},
+    auto rowOf = [&](U32 node) {
+      return Span{rows[node].to<uint32_t>(), (rows[node] >> 32).to<uint32_t>()};
+    };
+    b.intersect(
+        nodes, {upward, upward, nodes},
         [&](U32 node) {
           Span row = rowOf(node);
-          return Span{row.begin, b.select(row.size() > 1, row.end, row.begin)}.carrying(row.begin, row.end);
+          return Span{row.begin,
+                      b.select(row.size() != 0, lowEnds[node], row.begin)}
+              .carrying(row.begin, row.end);
         },
-        [&](U32 edge) { return rowOf(upward[edge]); },
+        [&](U32 edge) {
+          // A row that holds only the middle node has no more in common.
+          Span row = rowOf(downward[edge]);
+          return Span{row.begin, b.select(row.size() > 1, row.end, row.begin)};
+        },
         [&](U32, U32) { triangles.reduce(Combiner::Add, 0, 1); });
     return triangles[0];
   });

@@ -261,3 +261,19 @@ vyre.program @reused_slices(%reused: !rw, %tasks: i32, %n: i32) level(work) {
     vyre.store %mark, %own[%c0] : !rw
   }
 }
+
+// Neighbouring bytes share a word, which a GPU updates as a whole.
+vyre.program @narrow_and_real(%values: !r, %bytes: !vyre.buffer<i8, read_write>,
+                              %least: !doubles) level(work) {
+  %c0 = arith.constant 0 : i32
+  %n = vyre.length %values : !r
+  %cells = vyre.length %bytes : !vyre.buffer<i8, read_write>
+  vyre.forall %i = %c0 to %n {
+    %value = vyre.load %values[%i] : !r
+    %cell = arith.remui %i, %cells : i32
+    %byte = arith.trunci %value : i32 to i8
+    %real = arith.sitofp %value : i32 to f64
+    vyre.reduce add %byte into %bytes[%cell] : !vyre.buffer<i8, read_write>
+    vyre.reduce minf %real into %least[%cell] : !doubles
+  }
+}

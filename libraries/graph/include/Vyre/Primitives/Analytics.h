@@ -27,11 +27,14 @@ struct TwoWayGraph {
 /// The types are `uint32_t`, `uint64_t` or `double`, both the same, or
 /// `uint32_t` with `uint64_t`. No weight is negative or NaN.
 template <typename Weight, typename Distance>
-Bool findDistances(ProgramBuilder &b, const Graph &graph, Buffer<Weight> weights, U32 source, Scalar<Distance> delta, Buffer<Distance> distances);
+Bool findDistances(ProgramBuilder &b, const Graph &graph,
+                   Buffer<Weight> weights, U32 source, Scalar<Distance> delta,
+                   Buffer<Distance> distances);
 
 /// These write, for each node, the least node of its component.
 void findComponents(ProgramBuilder &b, const TwoWayGraph &graph, Words labels);
-void findStrongComponents(ProgramBuilder &b, const TwoWayGraph &graph, Words labels);
+void findStrongComponents(ProgramBuilder &b, const TwoWayGraph &graph,
+                          Words labels);
 
 struct RankSettings {
   F64 damping;
@@ -53,15 +56,16 @@ struct RankResult {
 /// PageRank, as LDBC Graphalytics defines it. What a node passes along an edge
 /// is a `Share`, `float` or `double`; sums are `double` in any case.
 template <typename Share>
-RankResult rankPages(ProgramBuilder &b, const TwoWayGraph &graph, const RankSettings &settings, Buffer<double> scores);
+RankResult rankPages(ProgramBuilder &b, const TwoWayGraph &graph,
+                     const RankSettings &settings, Buffer<double> scores);
 
-/// Of the graph without directions, duplicates and loops. `graph.forward` must
-/// be validated.
+/// Of the graph without directions, duplicates and loops.
 U64 countTriangles(ProgramBuilder &b, const TwoWayGraph &graph);
 
 /// Writes, for each node, the sum of Brandes's dependencies of `sources` on it.
 /// `search` must have a reversed graph.
-void findBetweenness(ProgramBuilder &b, const Search &search, Words sources, Buffer<double> scores);
+void findBetweenness(ProgramBuilder &b, const Search &search, Words sources,
+                     Buffer<double> scores);
 
 } // namespace vyre
 
