@@ -76,11 +76,13 @@ static uint64_t mixBits(uint64_t bits) {
 
 /// Adds up a hash of each arc that leaves `from`, which its reverse cancels.
 /// The hash is a product, so that a row takes few steps for each arc.
-static uint64_t hashRow(const Csr &graph, uint32_t from, auto factorOf) {
+static uint64_t hashRow(const Csr &graph, uint32_t from, uint32_t &greatest,
+                        auto factorOf) {
   uint64_t own = mixBits(from), whole = 0, high = 0;
   for (uint32_t arc = graph.offsets[from], end = graph.offsets[from + 1];
        arc < end; ++arc) {
     uint64_t other = mixBits(graph.targets[arc]), factor = factorOf(arc);
+    greatest = std::max(greatest, graph.targets[arc]);
     whole += other * factor;
     high += (other >> 32) * factor;
   }
@@ -93,11 +95,15 @@ static Status validateSymmetry(const Csr &graph) {
   auto kindOf = [&](uint32_t arc) {
     return graph.kinds.empty() ? 1 : mixBits(graph.kinds[arc]) | 1;
   };
+  // Reading the targets takes longer than hashing them, so this does it once.
+  uint32_t greatest = 0;
   uint64_t balance = 0;
   for (uint32_t from = 0; from < graph.nodeCount(); ++from)
     balance += graph.kinds.empty()
-                   ? hashRow(graph, from, [](uint32_t) { return 1; })
-                   : hashRow(graph, from, kindOf);
+                   ? hashRow(graph, from, greatest, [](uint32_t) { return 1; })
+                   : hashRow(graph, from, greatest, kindOf);
+  if (greatest >= graph.nodeCount())
+    VYRE_TRY(validateTargets(graph));
   if (balance == 0)
     return {};
 
@@ -120,9 +126,8 @@ Status validate(const Csr &graph) {
   return detail::catchOutOfMemory([&]() -> Status {
     VYRE_TRY(validateSizes(graph));
     VYRE_TRY(validateOffsets(graph));
-    VYRE_TRY(validateTargets(graph));
     VYRE_TRY(validateWeights(graph));
-    return graph.symmetric ? validateSymmetry(graph) : Status();
+    return graph.symmetric ? validateSymmetry(graph) : validateTargets(graph);
   });
 }
 

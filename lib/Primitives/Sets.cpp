@@ -22,6 +22,16 @@ void vyre::requireBits(Bitset bits, U32 size, llvm::StringRef name) {
                          {words, size, bits.words.size()});
 }
 
+Words vyre::selectRead(Bool condition, Words ifTrue, Words ifFalse) {
+  ProgramBuilder &b = condition.builder();
+  auto readOnly = [&](Words words) -> mlir::Value {
+    return b.make<SliceOp>(BufferType::get(b.getI32Type(), Access::Read), words,
+                           b.u32(0), words.size());
+  };
+  mlir::Value first = readOnly(ifTrue);
+  return {b, b.selectValue(condition, first, readOnly(ifFalse))};
+}
+
 U32 vyre::bitsBelow(U32 size, U32 word) {
   ProgramBuilder &b = size.builder();
   return b.select(word == size / 32, (1 << (size % 32)) - 1, b.u32(~0u));

@@ -17,6 +17,9 @@ namespace vyre {
 void requireLength(AnyBuffer buffer, U32 length, llvm::StringRef name);
 void requireBits(Bitset bits, U32 size, llvm::StringRef name);
 
+/// One of two buffers, whose accesses may differ, for reading.
+Words selectRead(Bool condition, Words ifTrue, Words ifFalse);
+
 /// The bits of `word` that lie below `size`, for a word of such a bitset.
 U32 bitsBelow(U32 size, U32 word);
 

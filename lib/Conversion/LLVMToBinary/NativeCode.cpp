@@ -6,6 +6,9 @@
 #include "Conversion/LLVMToBinary/Generate.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/ArchiveWriter.h"
@@ -71,9 +74,31 @@ NativeMachine::createTargetMachine(bool optimizes) const {
                                           : llvm::CodeGenOptLevel::None));
 }
 
+/// The back end turns some choices back into branches, which on irregular data
+/// are mispredicted. It spares those that are marked, which minima cannot be.
+static void keepChoices(llvm::Module &module) {
+  llvm::MDNode *mark = llvm::MDNode::get(module.getContext(), {});
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &op :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
+      llvm::Instruction *choice = llvm::dyn_cast<llvm::SelectInst>(&op);
+      if (auto *extreme = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&op);
+          extreme && op.getType()->isIntegerTy()) {
+        llvm::Value *lhs = extreme->getLHS(), *rhs = extreme->getRHS();
+        auto *test = new llvm::ICmpInst(op.getIterator(),
+                                        extreme->getPredicate(), lhs, rhs);
+        choice = llvm::SelectInst::Create(test, lhs, rhs, "", op.getIterator());
+        op.replaceAllUsesWith(choice);
+        op.eraseFromParent();
+      }
+      if (choice)
+        choice->setMetadata(llvm::LLVMContext::MD_unpredictable, mark);
+    }
+}
+
 FailureOr<std::string> NativeMachine::compile(ModuleOp module,
                                               bool optimizes) const {
-  return generateCode(module, *createTargetMachine(optimizes));
+  return generateCode(module, *createTargetMachine(optimizes), keepChoices);
 }
 
 std::string vyre::detail::findImport(StringRef object) {

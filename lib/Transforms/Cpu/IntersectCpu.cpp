@@ -16,8 +16,8 @@ constexpr uint32_t listedPairs = 512;
 constexpr uint64_t maxMarks = 1 << 28;
 /// The keys in a cache line, and how many pairs ahead a long row is fetched.
 constexpr uint32_t lineKeys = 16, pairsAhead = 3;
-/// The keys between two branches.
-constexpr uint32_t groupKeys = 4;
+/// The keys between two branches, and the most of a short row.
+constexpr uint32_t groupKeys = 4, shortKeys = 3;
 /// Marking pays for an item with so many partners, and for a partner whose row
 /// is at most so many times as long.
 constexpr uint32_t fewestPartners = 3, markedRatio = 32;
@@ -96,6 +96,18 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
     });
     b.loop({rest, pair.other.end}, probe);
   };
+  // Short rows seldom meet, and comparing all their keys takes no branch.
+  auto mayMeet = [&](const RowPair &pair) {
+    auto keyAt = [&](Words keys, Span row, uint32_t i) {
+      return keys[row.begin + min(row.size() - 1, i)];
+    };
+    Bool meets = b.boolean(false);
+    for (uint32_t i = 0; i < shortKeys; ++i)
+      for (uint32_t j = 0; j < shortKeys; ++j)
+        meets = meets | (keyAt(ownKeys, pair.own, i) ==
+                         keyAt(otherKeys, pair.other, j));
+    return meets | (max(pair.own.size(), pair.other.size()) > shortKeys);
+  };
   auto visit = [&](U32 slot) {
     Values values = pairs.load(slot);
     RowPair pair{{{b, values[0]}, {b, values[1]}},
@@ -103,6 +115,7 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
                  Values(llvm::drop_begin(values, 5))};
     Span own = pair.own, other = pair.other;
     Bool pays = (U32(b, values[4]) >= fewestPartners) &
+                (own.size() + other.size() > 2 * shortKeys) &
                 (other.size() / markedRatio <= own.size()) &
                 (marks.size() != 0);
     b.when(
@@ -113,7 +126,7 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
           U32 later = min(slot + pairsAhead, count[0] - 1);
           probeAll(pair, {pairs.column(2)[later], pairs.column(3)[later]});
         },
-        [&] { mergeRows(b, op, pair); });
+        [&] { b.when(mayMeet(pair), [&] { mergeRows(b, op, pair); }); });
   };
   // Partners' rows lie anywhere, so pairs are listed and fetched ahead of time.
   auto drain = [&] {
@@ -134,9 +147,9 @@ void vyre::detail::intersectOnCpu(IntersectOp op, Pool &pool) {
                   pair.other.end, partners};
     values.append(pair.carried);
     pairs.store(count[0], values);
-    Bool mayMeet =
+    Bool haveKeys =
         (pair.own.begin < pair.own.end) & (pair.other.begin < pair.other.end);
-    count.store(0, count[0] + mayMeet.to<uint32_t>());
+    count.store(0, count[0] + haveKeys.to<uint32_t>());
     b.when(count[0] == listedPairs, drain);
   });
   drain();

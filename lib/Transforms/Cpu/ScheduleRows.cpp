@@ -153,7 +153,7 @@ struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
       else if (auto fold = dyn_cast<FoldOp>(*op))
         schedule(makeLoopOf(fold), pool);
       else if (auto pass = dyn_cast<PartitionOp>(*op))
-        partitionOnCpu(pass, pool);
+        partitionOnCpu(pass, pool, prefetch);
       else if (auto rows = dyn_cast<IntersectOp>(*op))
         intersectOnCpu(rows, pool);
     }

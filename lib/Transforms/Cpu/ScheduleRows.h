@@ -36,7 +36,7 @@ constexpr llvm::StringLiteral mayStopName = "vyre.may_stop";
 void scheduleRow(mlir::scf::ForOp loop, const ScheduleRowsPassOptions &options,
                  Pool &pool);
 
-void partitionOnCpu(PartitionOp op, Pool &pool);
+void partitionOnCpu(PartitionOp op, Pool &pool, bool prefetch);
 void intersectOnCpu(IntersectOp op, Pool &pool);
 
 } // namespace vyre::detail

@@ -130,16 +130,12 @@ Closure::State Closure::sweep(const State &start) {
 Closure::State Closure::follow(const State &start) {
   auto useAt = [&](U32 use) {
     U32 row = use / 2;
-    Bool isLeft = use % 2 == 0;
     auto childOf = [&](RowWord side) {
-      return b.select(rows.hasChild(row, side), rows.get(row, side),
-                      b.u32(~0u));
+      return b.select(live.contains(row) & rows.hasChild(row, side),
+                      rows.get(row, side), b.u32(~0u));
     };
-    U32 child = b.choose(
-        live.contains(row),
-        [&] { return b.select(isLeft, childOf(RowLeft), childOf(RowRight)); },
-        [&] { return b.u32(~0u); });
-    return std::tuple(child, row);
+    return std::tuple(
+        b.select(use % 2 == 0, childOf(RowLeft), childOf(RowRight)), row);
   };
   UseIndex index(scratch, rows.classBound, 2 * rows.used, 2 * rows.count,
                  useAt);

@@ -235,25 +235,22 @@ Bool Worker::build(U32 number, U32 count) {
     hashes.store(i, keyOf(i).hash());
     results.store(i, table.table.firstEntry(hashes[i]));
   });
-  U32 doubtful = b.fold(inBatch(count), 1, b.u32(0), [&](U32 i, U32 before) {
-    U32 entry = results[i];
-    Bool isLikely =
-        (entry != table.table.empty) & table.mayMatch(entry, hashes[i]);
-    U32 row = table.rowOf(entry) & (0 - isLikely.to<uint32_t>());
+  b.loop(inBatch(count), [&](U32 i) {
+    auto mayMatch = [&](U32 e) { return table.mayMatch(e, hashes[i]); };
+    b.when((results[i] != table.table.empty) & !mayMatch(results[i]), [&] {
+      auto likely = table.table.lookUp(hashes[i], mayMatch);
+      results.store(
+          i, b.select(likely.found, likely.entry, b.u32(table.table.empty)));
+    });
+  });
+  // A row with the key's hash mostly has the key. If not, adding finds it.
+  U32 missing = b.fold(inBatch(count), 1, b.u32(0), [&](U32 i, U32 before) {
+    Bool isLikely = results[i] != table.table.empty;
+    U32 row = b.select(isLikely, table.rowOf(results[i]), b.u32(0));
     results.store(i, rows.classOf(row));
     misses.store(before, i);
     return before +
            (!(isLikely & keyOf(i).equals(rows.keyOf(row)))).to<uint32_t>();
-  });
-  U32 missing = b.fold(inBatch(doubtful), 1, b.u32(0), [&](U32 k, U32 before) {
-    U32 i = misses[k], hash = hashes[i];
-    auto found = table.table.lookUp(
-        hash, [&](U32 e) { return rows.holds(table, e, keyOf(i), hash); });
-    b.when(
-        found.found,
-        [&] { results.store(i, rows.classOf(table.rowOf(found.entry))); },
-        [&] { misses.store(before, i); });
-    return before + (!found.found).to<uint32_t>();
   });
 
   Bool isRoot = number + 1 == ruleWord(RuleBuildCount);

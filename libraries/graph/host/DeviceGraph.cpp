@@ -8,6 +8,7 @@
 #include "libraries/graph/host/Kernels.h"
 
 #include <algorithm>
+#include <future>
 
 namespace vyre::rt {
 using namespace detail;
@@ -45,7 +46,8 @@ static uint32_t nextBatch(uint32_t left, const BatchOptions &options) {
 Result<DeviceGraph> DeviceGraph::upload(const Primitives &primitives,
                                         const Csr &graph) {
   return catchOutOfMemory([&]() -> Result<DeviceGraph> {
-    VYRE_TRY(validate(graph));
+    // No kernel runs before this has ended.
+    std::future<Status> validity = std::async(validate, std::cref(graph));
     const Device &device = primitives.device();
     DeviceGraph uploaded(primitives);
     uploaded.nodes = graph.nodeCount();
@@ -58,6 +60,7 @@ Result<DeviceGraph> DeviceGraph::upload(const Primitives &primitives,
       queue.upload(*to, *from);
     }
     uploaded.isSymmetric = graph.symmetric;
+    VYRE_TRY(validity.get());
     VYRE_TRY(uploaded.uploadWeights(queue, graph));
     VYRE_TRY(uploaded.buildReverse(queue, graph.symmetric));
     VYRE_TRY(queue.wait());

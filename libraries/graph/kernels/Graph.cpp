@@ -75,6 +75,41 @@ void vyre::transpose(ProgramBuilder &b, const Graph &graph, Words offsets,
   });
 }
 
+Graph vyre::joinDirections(ProgramBuilder &b, const TwoWayGraph &both) {
+  const Graph &forward = both.forward, &reversed = both.reversed;
+  U32 nodes = b.select(both.isSymmetric, b.u32(0), forward.nodes);
+  U32 arcs = b.select(both.isSymmetric, b.u32(0), forward.targets.size());
+  b.require(arcs < 1u << 31,
+            "expected a directed graph of fewer than 2^31 edges, found {}",
+            {arcs});
+  Words offsets = b.scratch("joined_offsets", nodes + 1),
+        targets = b.uninitializedScratch("joined", 2 * arcs);
+  offsets.store(
+      nodes,
+      b.scan(
+          nodes,
+          [&](U32 node) {
+            return forward.edgesOf(node).size() + reversed.edgesOf(node).size();
+          },
+          [&](U32 node, U32 start, U32) { offsets.store(node, start); }));
+  for (const Graph *rows : {&forward, &reversed})
+    b.expand(
+        nodes,
+        [&](U32 node) {
+          Span edges = rows->edgesOf(node);
+          return edges.carrying(rows == &forward
+                                    ? offsets[node] - edges.begin
+                                    : offsets[node + 1] - edges.end);
+        },
+        [&](U32 edge, U32 shift) {
+          targets.store(edge + shift, rows->targets[edge]);
+        });
+  Graph joined = forward;
+  joined.offsets = selectRead(both.isSymmetric, forward.offsets, offsets);
+  joined.targets = selectRead(both.isSymmetric, forward.targets, targets);
+  return joined;
+}
+
 void vyre::findNonEmptyRows(ProgramBuilder &b, U32 nodes, Words offsets,
                             Bitset nonEmpty) {
   b.region("graph.nonempty_rows", [&] {

@@ -12,46 +12,8 @@
 
 using namespace vyre;
 
-/// The graph with each edge in both directions.
-static Graph joinDirections(ProgramBuilder &b, const TwoWayGraph &both) {
-  const Graph &forward = both.forward, &reversed = both.reversed;
-  U32 nodes = b.select(both.isSymmetric, b.u32(0), forward.nodes);
-  U32 arcs = b.select(both.isSymmetric, b.u32(0), forward.targets.size());
-  b.require(arcs < 1u << 31,
-            "expected a directed graph of fewer than 2^31 edges, found {}",
-            {arcs});
-  Words offsets = b.scratch("joined_offsets", nodes + 1),
-        targets = b.uninitializedScratch("joined", 2 * arcs);
-  offsets.store(
-      nodes,
-      b.scan(
-          nodes,
-          [&](U32 node) {
-            return forward.edgesOf(node).size() + reversed.edgesOf(node).size();
-          },
-          [&](U32 node, U32 start, U32) { offsets.store(node, start); }));
-  for (const Graph *rows : {&forward, &reversed})
-    b.expand(
-        nodes,
-        [&](U32 node) {
-          Span edges = rows->edgesOf(node);
-          return edges.carrying(rows == &forward
-                                    ? offsets[node] - edges.begin
-                                    : offsets[node + 1] - edges.end);
-        },
-        [&](U32 edge, U32 shift) {
-          targets.store(edge + shift, rows->targets[edge]);
-        });
-  Graph joined = forward;
-  auto pick = [&](Words given, Words made) {
-    return given.with(b.selectValue(
-        both.isSymmetric, given,
-        b.make<SliceOp>(given.type(), made, b.u32(0), made.size())));
-  };
-  joined.offsets = pick(forward.offsets, offsets);
-  joined.targets = pick(forward.targets, targets);
-  return joined;
-}
+/// Without a longer row than this, ids order the nodes well enough.
+constexpr uint32_t shortRow = 16;
 
 U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
   return b.region("graph.triangles", [&] {
@@ -72,11 +34,41 @@ U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
     auto rankOf = [&](U32 node) {
       return (degrees[node].to<uint64_t>() << 32) | node.to<uint64_t>();
     };
+    auto setRows = [&](U32 node, U32 lowEnd, Span high) {
+      lowEnds.store(node, lowEnd);
+      rows.store(node,
+                 (high.end.to<uint64_t>() << 32) | high.begin.to<uint64_t>());
+    };
+
+    // Short rows that ascend are parted by id, where they lie.
+    Words mustCopy = b.scratch("must_copy", 1);
     b.forall(nodes, [&](U32 node) {
       degrees.store(node, graph.edgesOf(node).size());
+      mustCopy.reduce(Combiner::Or, 0,
+                      (degrees[node] > shortRow).to<uint32_t>());
     });
+    b.foldRows(
+        b.select(mustCopy[0] == 0, nodes, b.u32(0)),
+        {Combiner::Add, Combiner::Or},
+        [&](U32 node) {
+          Span edges = graph.edgesOf(node);
+          return edges.carrying(edges.begin, b.u32(0), node, edges.end);
+        },
+        [&](U32 edge, U32 node, U32 end) {
+          auto [target, counts] = graph.inspect(edge);
+          Bool falls = (graph.inspect(min(edge + 1, end - 1)).first <= target) &
+                       (edge + 1 < end);
+          return std::tuple(
+              (target < node).to<uint32_t>(),
+              (falls | (target == node) | !counts).to<uint32_t>());
+        },
+        [&](U32 middle, U32 isOdd, U32 node, U32 end) {
+          setRows(node, middle, {middle, end});
+          mustCopy.reduce(Combiner::Or, 0, isOdd);
+        });
+    Bool copies = mustCopy[0] != 0;
 
-    // Parts each sorted row by direction, without its repeats and loops.
+    // Others are parted by degree, without their repeats and loops.
     auto split = [&](const Graph &from) {
       b.forall(nodes, [&](U32 node) {
         Span edges = from.edgesOf(node);
@@ -96,12 +88,10 @@ U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
         };
         auto [high, low, least] = b.fold(
             edges, 1, std::tuple(edges.begin, edges.begin, b.u32(0)), place);
-        rows.store(node,
-                   (high.to<uint64_t>() << 32) | edges.begin.to<uint64_t>());
-        lowEnds.store(node, low);
+        setRows(node, low, {edges.begin, high});
       });
     };
-    split(graph);
+    b.when(copies, [&] { split(graph); });
     // Reversing a symmetric graph sorts its rows.
     b.when(isUnsorted[0] != 0, [&] {
       Graph sorted = graph;
@@ -115,17 +105,20 @@ U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
     auto rowOf = [&](U32 node) {
       return Span{rows[node].to<uint32_t>(), (rows[node] >> 32).to<uint32_t>()};
     };
+    Words highs = selectRead(copies, upward, graph.targets),
+          lows = selectRead(copies, downward, graph.targets)
+                     .unchecked(graph.validated);
     b.intersect(
-        nodes, {upward, upward, nodes},
+        nodes, {highs, highs, nodes},
         [&](U32 node) {
           Span row = rowOf(node);
-          return Span{row.begin,
-                      b.select(row.size() != 0, lowEnds[node], row.begin)}
+          U32 first = b.select(copies, row.begin, row.end - degrees[node]);
+          return Span{first, b.select(row.size() != 0, lowEnds[node], first)}
               .carrying(row.begin, row.end);
         },
         [&](U32 edge) {
           // A row that holds only the middle node has no more in common.
-          Span row = rowOf(downward[edge]);
+          Span row = rowOf(lows[edge]);
           return Span{row.begin, b.select(row.size() > 1, row.end, row.begin)};
         },
         [&](U32, U32) { triangles.reduce(Combiner::Add, 0, 1); });

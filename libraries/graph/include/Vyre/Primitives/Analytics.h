@@ -13,13 +13,6 @@
 
 namespace vyre {
 
-/// A graph and its reverse.
-struct TwoWayGraph {
-  Graph forward, reversed;
-  /// Whether the two are the same, which saves work.
-  Bool isSymmetric;
-};
-
 /// Writes each node's distance from `source`, or the greatest integer or
 /// infinity. `delta`, above 0, is the width of a bucket. Gives whether some
 /// distance was too large for its type, and so reads as not reached.

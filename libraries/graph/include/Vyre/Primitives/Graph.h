@@ -18,6 +18,17 @@ struct ReversedGraph {
   Words likely = {};
 };
 
+/// A graph and its reverse.
+struct TwoWayGraph {
+  Graph forward, reversed;
+  /// Whether the two are the same, which saves work.
+  Bool isSymmetric;
+};
+
+/// The graph with each edge in both directions, in scratch memory unless it is
+/// symmetric.
+Graph joinDirections(ProgramBuilder &b, const TwoWayGraph &both);
+
 /// What `findSources` writes for an edge that is in no row.
 constexpr uint32_t noSource = ~0u;
 
