@@ -107,7 +107,7 @@ void addOptions(CLI::App &app, Command &command) {
           "The optimisations that passes turns off in turn; by default each")
       ->delimiter(',');
   addList("--artifact", command.artifacts,
-          "A bfs or bfs_batch to use in place of the built-in one")
+          "A stock program to use in place of the built-in one")
       ->check(CLI::ExistingFile);
   app.add_flag("--rehearse", settings.rehearse,
                "Run cuda on the simulator, to check its answers");

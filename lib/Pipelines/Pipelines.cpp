@@ -12,15 +12,25 @@ using namespace mlir;
 using namespace vyre;
 
 ArrayRef<StringLiteral> vyre::getOptimizations() {
-  static constexpr StringLiteral names[] = {
-      "balance",           "batch",
-      "defer-branches",    "demote-atomics",
-      "gather-pushes", "hoist-checks",     "mark-invariant",
-      "merge-barriers",    "narrow-loops",
-      "own-bits",          "prefetch",
-      "privatize-bitsets", "privatize-reductions",
-      "raise-rows", "remove-barriers", "remove-bounds-checks",
-      "split-giant-rows",  "test-before-atomic", "unroll-rows"};
+  static constexpr StringLiteral names[] = {"balance",
+                                            "batch",
+                                            "defer-branches",
+                                            "demote-atomics",
+                                            "gather-pushes",
+                                            "hoist-checks",
+                                            "mark-invariant",
+                                            "merge-barriers",
+                                            "narrow-loops",
+                                            "own-bits",
+                                            "prefetch",
+                                            "privatize-bitsets",
+                                            "privatize-reductions",
+                                            "raise-rows",
+                                            "remove-barriers",
+                                            "remove-bounds-checks",
+                                            "split-giant-rows",
+                                            "test-before-atomic",
+                                            "unroll-rows"};
   return names;
 }
 
@@ -84,7 +94,8 @@ void vyre::addMappingPasses(OpPassManager &pm, TargetKind target,
     optimize(createPrivatizeBitsetsPass());
     optimize(createDeferBranchesPass({options.isEnabled("prefetch")}));
     programs.addPass(createScheduleRowsPass({options.isEnabled("unroll-rows"),
-        options.isEnabled("hoist-checks"), options.isEnabled("prefetch")}));
+                                             options.isEnabled("hoist-checks"),
+                                             options.isEnabled("prefetch")}));
     programs.addPass(createScheduleCpuPass({options.isEnabled("batch"),
                                             options.isEnabled("prefetch"),
                                             options.isEnabled("own-bits")}));
@@ -109,7 +120,6 @@ void vyre::addSerialPasses(OpPassManager &pm, TargetKind target) {
   programs.addPass(createSimplifyPass());
   // This code runs in the caller's process, where no false promise may reach.
   programs.addPass(createRestoreChecksPass());
-  programs.addPass(createLowerCompositesPass({/*counts=*/false}));
   programs.addPass(createSerializeItemsPass());
   programs.addPass(createPollFaultsPass({TargetKind::Cpu}));
   programs.addPass(createLowerUpdatesPass());

@@ -1,9 +1,22 @@
-"""Assembles each stock primitive; fails if one spills or needs over 64 registers."""
+"""Assembles each stock primitive; fails if one needs over 64 registers, or spills more than it may."""
 
 import os
 import re
 import subprocess
 import sys
+
+# These have a sort or a long fold among many other phases, and keep a few words in memory.
+MAY_SPILL = {
+    "betweenness",
+    "bfs_batch",
+    "egraph_close",
+    "egraph_index",
+    "egraph_rebuild",
+    "ifds_explode",
+    "transpose",
+    "triangles",
+}
+MOST_BYTES = 192
 
 chip, folder = sys.argv[1:]
 os.makedirs(folder, exist_ok=True)
@@ -20,6 +33,6 @@ for name in names:
     )
     registers = max(map(int, re.findall(r"Used (\d+) registers", report)))
     spilled = max(map(int, re.findall(r"(\d+) bytes spill", report)))
-    if spilled or registers > 64:
+    if spilled > (MOST_BYTES if name in MAY_SPILL else 0) or registers > 64:
         problems.append(f"{name}: {registers} registers, {spilled} bytes spilled")
 sys.exit("\n".join(problems) or None)

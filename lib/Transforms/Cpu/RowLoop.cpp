@@ -17,8 +17,7 @@ constexpr uint32_t groupLength = 4, maxUnrolledOps = 48;
 constexpr uint32_t streamAhead = 512, targetAhead = 48;
 /// A shorter buffer stays in the last cache. Prefetching from there takes more
 /// room in the processor than it saves time.
-static const uint32_t cachedBytes =
-    getenv("CB") ? atoi(getenv("CB")) << 20 : 16 << 20;
+constexpr uint32_t cachedBytes = 16 << 20;
 
 /// Whether a round may run again, with other carried values, to no effect.
 static bool canRepeatRound(scf::ForOp loop) {
@@ -106,7 +105,7 @@ private:
   void prefetch(U32 first, uint32_t count) {
     for (const Stream &stream : streams) {
       U32 index = first + stream.offset;
-      if (isContiguous && !getenv("NOSTREAM"))
+      if (isContiguous)
         stream.buffer.prefetch(index + streamAhead);
       for (const AnyBuffer &target : stream.targets)
         b.when(

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/Cpu/Lookahead.h"
+#include "Transforms/Cpu/ScheduleRows.h"
 #include "Transforms/Cpu/Stages.h"
 #include "Transforms/Distribute/Schedule.h"
 #include "Transforms/Utils/Memory.h"
@@ -383,7 +384,7 @@ private:
     });
   }
 
-  void schedule(FoldOp) override { llvm_unreachable("the pass refuses folds"); }
+  void schedule(FoldOp) override { llvm_unreachable("folds are loops by now"); }
 
   std::pair<U32, U32> getLocalIdAndSize() override {
     return {b.u32(0), b.u32(1)};
@@ -406,12 +407,9 @@ struct ScheduleCpu : vyre::impl::ScheduleCpuPassBase<ScheduleCpu> {
 
   void runOnOperation() override {
     setTarget(getOperation(), TargetKind::Cpu);
-    if (getOperation().getLevel() == Level::Distributed &&
-        holds<FoldOp, PartitionOp, IntersectOp>(getOperation())) {
-      getOperation().emitOpError("holds a fold, a sort or an intersection; run "
-                                 "--vyre-schedule-rows first");
-      return signalPassFailure();
-    }
+    // A pipeline of one's own may leave out the pass that does this.
+    if (holds<FoldOp, PartitionOp, IntersectOp>(getOperation()))
+      scheduleRows(getOperation(), {false, false, false});
     DenseMap<Operation *, std::optional<Stages>> stages;
     Stages::Columns columns;
     for (ParallelOpInterface op : collectItemOps(getOperation()))

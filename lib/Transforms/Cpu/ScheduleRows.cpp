@@ -138,37 +138,43 @@ static ForallOp makeLoopOf(FoldOp fold) {
   return forall;
 }
 
+static void speedUp(ForallOp forall, const ScheduleRowsPassOptions &options,
+                    Pool &pool) {
+  if (options.hoist)
+    hoistFromItems(forall);
+  if (options.prefetch)
+    prefetchMisses(forall);
+  SmallVector<scf::ForOp> rows = findRows(forall);
+  for (scf::ForOp loop : collect<scf::ForOp>(forall))
+    if ((loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop)) &&
+        loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
+      scheduleRow(loop, options, pool);
+}
+
+void vyre::detail::scheduleRows(ProgramOp program,
+                                const ScheduleRowsPassOptions &options) {
+  Pool pool(Space::Private);
+  for (ParallelOpInterface op : collectItemOps(program)) {
+    pool.reset();
+    auto expand = dyn_cast<ExpandOp>(*op);
+    if (auto forall = expand && options.unroll ? streamRows(expand)
+                                               : dyn_cast<ForallOp>(*op))
+      speedUp(forall, options, pool);
+    else if (auto fold = dyn_cast<FoldOp>(*op))
+      speedUp(makeLoopOf(fold), options, pool);
+    else if (auto pass = dyn_cast<PartitionOp>(*op))
+      partitionOnCpu(pass, pool, options.prefetch);
+    else if (auto rows = dyn_cast<IntersectOp>(*op))
+      intersectOnCpu(rows, pool);
+  }
+}
+
 namespace {
 struct ScheduleRows : vyre::impl::ScheduleRowsPassBase<ScheduleRows> {
   using Base::Base;
   void runOnOperation() override {
     setTarget(getOperation(), TargetKind::Cpu);
-    Pool pool(Space::Private);
-    for (ParallelOpInterface op : collectItemOps(getOperation())) {
-      pool.reset();
-      auto expand = dyn_cast<ExpandOp>(*op);
-      if (auto forall =
-              expand && unroll ? streamRows(expand) : dyn_cast<ForallOp>(*op))
-        schedule(forall, pool);
-      else if (auto fold = dyn_cast<FoldOp>(*op))
-        schedule(makeLoopOf(fold), pool);
-      else if (auto pass = dyn_cast<PartitionOp>(*op))
-        partitionOnCpu(pass, pool, prefetch);
-      else if (auto rows = dyn_cast<IntersectOp>(*op))
-        intersectOnCpu(rows, pool);
-    }
-  }
-
-  void schedule(ForallOp forall, Pool &pool) {
-    if (hoist)
-      hoistFromItems(forall);
-    if (prefetch)
-      prefetchMisses(forall);
-    SmallVector<scf::ForOp> rows = findRows(forall);
-    for (scf::ForOp loop : collect<scf::ForOp>(forall))
-      if ((loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop)) &&
-          loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
-        scheduleRow(loop, {unroll, hoist, prefetch}, pool);
+    scheduleRows(getOperation(), {unroll, hoist, prefetch});
   }
 };
 } // namespace

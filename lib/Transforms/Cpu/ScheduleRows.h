@@ -9,6 +9,9 @@
 
 namespace vyre::detail {
 
+/// Does what `--vyre-schedule-rows` does.
+void scheduleRows(ProgramOp program, const ScheduleRowsPassOptions &options);
+
 /// If `index` is `counter` plus something that does not change in `op`, builds
 /// that.
 std::optional<U32> findOffset(ProgramBuilder &b, mlir::Value index,

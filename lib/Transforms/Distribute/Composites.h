@@ -11,6 +11,8 @@ namespace vyre::detail {
 /// The digits of a radix sort's pass. The CPU's cursors fit its first cache.
 constexpr uint32_t gpuDigitBits = 8, cpuDigitBits = 11;
 
+/// Does what `--vyre-lower-composites` does.
+void lowerComposites(ProgramOp program, bool counts);
 void lowerBuckets(BucketsOp op);
 /// With `mayCount`, a pass may have a digit for each key.
 void lowerSort(SortOp op, bool mayCount);
@@ -33,7 +35,8 @@ struct Partition {
   U32 digits;
 };
 
-/// Two rows of an intersection, and what the body is to get beside their places.
+/// Two rows of an intersection, and what the body is to get beside their
+/// places.
 struct RowPair {
   Span own, other;
   Values carried;
@@ -41,7 +44,9 @@ struct RowPair {
 
 /// Makes an `expand` over the partners of `op`, in front of it. `visit` gets
 /// each pair of rows, and the number of the item's partners.
-ExpandOp expandPartners(ProgramBuilder &b, IntersectOp op, llvm::function_ref<void(const RowPair &, U32 partners)> visit);
+ExpandOp
+expandPartners(ProgramBuilder &b, IntersectOp op,
+               llvm::function_ref<void(const RowPair &, U32 partners)> visit);
 /// Runs the body of `op` for the common keys, by merging or searching.
 void mergeRows(ProgramBuilder &b, IntersectOp op, const RowPair &pair);
 /// Replaces `op` by an `expand` whose elements each merge a pair of rows.

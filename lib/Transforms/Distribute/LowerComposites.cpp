@@ -1,9 +1,9 @@
 //===- LowerComposites.cpp - Buckets and sorts ----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Dialect/Walks.h"
 #include "Transforms/Distribute/Composites.h"
 #include "Vyre/Transforms/Passes.h"
-#include "Dialect/Walks.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_LOWERCOMPOSITESPASS
@@ -14,14 +14,17 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
+void vyre::detail::lowerComposites(ProgramOp program, bool counts) {
+  llvm::for_each(collect<BucketsOp>(program), lowerBuckets);
+  // A task has no memory for a counter of each key.
+  for (SortOp op : collect<SortOp>(program))
+    lowerSort(op,
+              counts && getTarget(op).isCpu() && getGroup(op) == Group::Grid);
+}
+
 namespace {
 struct LowerComposites : vyre::impl::LowerCompositesPassBase<LowerComposites> {
   using Base::Base;
-  void runOnOperation() override {
-    llvm::for_each(collect<BucketsOp>(getOperation()), lowerBuckets);
-    // A task has no memory for a counter of each key.
-    for (SortOp op : collect<SortOp>(getOperation()))
-      lowerSort(op, counts && getTarget(op).isCpu() && getGroup(op) == Group::Grid);
-  }
+  void runOnOperation() override { lowerComposites(getOperation(), counts); }
 };
 } // namespace

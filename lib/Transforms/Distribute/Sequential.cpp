@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Distribute/Sequential.h"
+
+#include "Transforms/Distribute/Composites.h"
 #include "Transforms/Utils/Recompute.h"
 #include "Transforms/Utils/Scalars.h"
 #include "Vyre/Analysis/LaunchExpression.h"
@@ -11,8 +13,7 @@ using namespace vyre;
 using namespace vyre::detail;
 
 LogicalResult vyre::detail::leaveWorkLevel(ProgramOp program) {
-  if (holds<BucketsOp, SortOp>(program))
-    return program.emitOpError("holds buckets or a sort; run --vyre-lower-composites first");
+  lowerComposites(program, /*counts=*/false);
   for (ScratchOp op : collect<ScratchOp>(program))
     if (!toLaunchExpression(op.getLength(), Known::WholeLaunch))
       return op.emitOpError("has a length that the runtime cannot compute; "

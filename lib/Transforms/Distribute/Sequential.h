@@ -12,8 +12,8 @@
 
 namespace vyre::detail {
 
-/// Fails unless the runtime can compute the lengths of all scratch buffers,
-/// which the functions below need.
+/// Lowers what is left of buckets and sorts. Fails unless the runtime can
+/// compute the lengths of all scratch buffers, which the functions below need.
 mlir::LogicalResult leaveWorkLevel(ProgramOp program);
 
 /// Replaces `op` by `buffer`, which is cleared each time it is reached.

@@ -47,10 +47,13 @@ struct ExpandSubgroups : vyre::impl::ExpandSubgroupsPassBase<ExpandSubgroups> {
     for (SubgroupReduceOp op : collect<SubgroupReduceOp>(getOperation())) {
       if (redux && op.getType().isInteger(32))
         continue;
-      // Unlike a butterfly, this is right for any number of lanes.
       ProgramBuilder b(op);
-      replace(op, shuffle(b, scanByShuffles(b, op.getKind(), op.getValue()),
-                          lanes - 1));
+      // A butterfly needs all lanes.
+      replace(op,
+              getOperation().hasWholeSubgroups()
+                  ? combineLanes(b, op.getKind(), op.getValue(), lanes)
+                  : shuffle(b, scanByShuffles(b, op.getKind(), op.getValue()),
+                            lanes - 1));
     }
     for (SubgroupScanOp op : collect<SubgroupScanOp>(getOperation())) {
       ProgramBuilder b(op);

@@ -11,11 +11,8 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-/// The longest rows that a lane, and that a team of lanes, takes. A team's
-/// elements fill a sector of memory.
-#define ENV(n, d) (getenv(n) ? atoi(getenv(n)) : d)
-static const uint32_t laneRow = ENV("LR", 6), teamRow = ENV("TR", 96),
-                      teamLanes = ENV("TL", 8);
+/// The longest rows that a lane, and that a team of lanes, takes.
+constexpr uint32_t laneRow = 16, teamRow = 128, teamLanes = 16;
 /// A workgroup takes rows of this length, unless their order matters.
 constexpr uint32_t workgroupRow = 2048;
 
@@ -175,14 +172,6 @@ private:
     return found;
   }
 
-  /// Each lane gets the combination of its team's values.
-  Value combineTeam(unsigned result, Value value, uint32_t width) {
-    for (uint32_t half = width / 2; half; half /= 2)
-      value = combine(b, fold.getKind(result), value,
-                      b.make<ShuffleOp>(Shuffle::Xor, value, b.u32(half)));
-    return value;
-  }
-
   /// The teams of a subgroup stay together until all have ended their rows.
   Values foldInSteps(Span range, ValueRange starts, ValueRange others,
                      uint32_t width) {
@@ -197,9 +186,11 @@ private:
           },
           [&] { return neutrals; });
       for (auto [i, value] : llvm::enumerate(next)) {
-        Value sum = keepsOrder(i) ? state[i]
-                                  : combine(b, fold.getKind(i), state[i],
-                                            combineTeam(i, value, width));
+        Value sum =
+            keepsOrder(i)
+                ? state[i]
+                : combine(b, fold.getKind(i), state[i],
+                          combineLanes(b, fold.getKind(i), value, width));
         for (uint32_t k = 0; keepsOrder(i) && k < width; ++k)
           sum = combine(b, Combiner::Add, sum,
                         shuffle(b, value, lane - member + k));
@@ -243,7 +234,7 @@ private:
       U32 server = popCount(waiting & ((1 << lane) - 1)) * width;
       for (auto [i, value] : llvm::enumerate(next)) {
         if (!goesInSteps())
-          value = combineTeam(i, value, width);
+          value = combineLanes(b, fold.getKind(i), value, width);
         if (width != lanes)
           value = shuffle(b, value, server);
         if (!goesInSteps())
@@ -271,7 +262,8 @@ private:
       Value kept = value.getType().isInteger(1)
                        ? toBits(b, value, b.getI32Type())
                        : value;
-      kept = reduceWorkgroup(b, shared, fold.getKind(i), kept);
+      kept =
+          reduceWorkgroup(b, shared, fold.getKind(i), kept, /*forLeader=*/true);
       value = combine(
           b, fold.getKind(i), row.carried[i],
           fromBits(b, toBits(b, kept, b.getI64Type()), value.getType()));

@@ -47,7 +47,8 @@ public:
     bool isGrid = getGroup(op) == Group::Grid;
     U32 part = isGrid ? b.id<WorkgroupIdOp>() : b.u32(0),
         parts = isGrid ? b.id<GridSizeOp>() : b.u32(1);
-    U32 tile = max(min(size / lanes, rankers), 1) * share;
+    active = max(min(size / lanes, rankers), 1);
+    U32 tile = active * share;
     // Parts are whole tiles, which keeps small sorts from touching much.
     Span tiles = partOf({b.u32(0), ceilDiv(items.size(), tile)}, part, parts);
     auto itemAt = [&](U32 number) {
@@ -177,18 +178,20 @@ private:
   void sumCounts() {
     U32 total = b.fold(
         {id, b.u32(gpuDigits)}, lanes, b.u32(0), [&](U32 digit, U32 before) {
-          SmallVector<U32> lower{b.u32(0)};
-          for (uint32_t i = 0; i < rankers; ++i)
-            lower.push_back(lower.back() +
-                            counts[i * gpuDigits + digit].to<uint32_t>());
-          U32 end = before +
-                    U32(b, b.make<SubgroupScanOp>(Combiner::Add, lower.back())),
-              start = end - lower.back();
-          for (uint32_t i = 0; i < rankers; ++i)
-            counts.store(i * gpuDigits + digit,
-                         (start + lower[i]).to<uint16_t>());
+          Span column{digit, active * gpuDigits};
+          U32 own = b.fold(column, gpuDigits, b.u32(0), [&](U32 i, U32 sum) {
+            return sum + counts[i].to<uint32_t>();
+          });
+          U32 end = before + U32(b, b.make<SubgroupScanOp>(Combiner::Add, own)),
+              start = end - own;
+          b.fold(column, gpuDigits, start.to<uint16_t>(),
+                 [&](U32 i, U16 position) {
+                   U16 count = counts[i];
+                   counts.store(i, position);
+                   return position + count;
+                 });
           shifts.store(digit, cursors[digit] - start);
-          cursors.store(digit, cursors[digit] + lower.back());
+          cursors.store(digit, cursors[digit] + own);
           return U32(b, shuffle(b, end, lanes - 1));
         });
     b.when(id == 0, [&] { shifts.store(gpuDigits, total); });
@@ -197,7 +200,7 @@ private:
   /// The tile is sorted in workgroup memory first, so that neighbouring lanes
   /// write neighbouring places.
   void scatter(Span tile) {
-    together(rankers * gpuDigits, [&](U32 i) { counts.store(i, 0); });
+    together(active * gpuDigits, [&](U32 i) { counts.store(i, 0); });
     wait();
     rank(tile);
     wait();
@@ -219,7 +222,7 @@ private:
 
   TypeRange types;
   uint32_t lanes, share;
-  U32 id, size;
+  U32 id, size, active;
   Words cursors, shifts, words;
   Buffer<uint16_t> counts, ranks, order;
 };

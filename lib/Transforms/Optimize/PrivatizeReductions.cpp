@@ -59,7 +59,7 @@ struct PrivatizeReductions
     Value total = cell.loadValue(0);
     Bool reports = b.boolean(true);
     if (!getTarget(parent).isCpu()) {
-      total = reduceWorkgroup(b, shared, kind, total);
+      total = reduceWorkgroup(b, shared, kind, total, /*forLeader=*/true);
       reports = isLeader(b, Group::Workgroup);
     }
     b.when(reports & differ(b, total, neutral), [&] {

@@ -34,6 +34,14 @@ Values vyre::detail::shuffleAll(ProgramBuilder &b, ValueRange values,
       values, [&](Value value) { return shuffle(b, value, lane); });
 }
 
+Value vyre::detail::combineLanes(ProgramBuilder &b, Combiner kind, Value value,
+                                 uint32_t width) {
+  for (uint32_t half = width / 2; half; half /= 2)
+    value = combine(b, kind, value,
+                    b.make<ShuffleOp>(Shuffle::Xor, value, b.u32(half)));
+  return value;
+}
+
 Value vyre::detail::gatherFromSubgroups(ProgramBuilder &b, Pool &shared,
                                         Value value, Value otherwise) {
   uint32_t lanes = getTarget(b.getProgram()).getLanes();
@@ -50,11 +58,13 @@ Value vyre::detail::gatherFromSubgroups(ProgramBuilder &b, Pool &shared,
 }
 
 Value vyre::detail::reduceWorkgroup(ProgramBuilder &b, Pool &shared,
-                                    Combiner kind, Value value) {
+                                    Combiner kind, Value value,
+                                    bool forLeader) {
   Value partial = b.make<SubgroupReduceOp>(kind, value);
-  return b.make<SubgroupReduceOp>(
-      kind, gatherFromSubgroups(b, shared, partial,
-                                neutralOf(b, kind, value.getType())));
+  partial = gatherFromSubgroups(b, shared, partial,
+                                neutralOf(b, kind, value.getType()));
+  return b.chooseValues(
+      forLeader ? b.id<SubgroupIdOp>() == 0 : b.boolean(true),
+      [&] { return Values{b.make<SubgroupReduceOp>(kind, partial)}; },
+      [&] { return Values{partial}; })[0];
 }
-
-//===----------------------------------------------------------------------===//

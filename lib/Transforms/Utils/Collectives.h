@@ -15,11 +15,16 @@ U32 ballot(Bool predicate);
 mlir::Value shuffle(ProgramBuilder &b, mlir::Value value, Index lane);
 Values shuffleAll(ProgramBuilder &b, mlir::ValueRange values, Index lane);
 
+/// Each lane gets the combination of the values of its `width` neighbours.
+mlir::Value combineLanes(ProgramBuilder &b, Combiner kind, mlir::Value value,
+                         uint32_t width);
+
 /// Lane `i` gets the `value` of the last lane of subgroup `i`, or `otherwise`.
 mlir::Value gatherFromSubgroups(ProgramBuilder &b, Pool &shared,
                                 mlir::Value value, mlir::Value otherwise);
+/// With `forLeader`, only the first subgroup gets the result.
 mlir::Value reduceWorkgroup(ProgramBuilder &b, Pool &shared, Combiner kind,
-                            mlir::Value value);
+                            mlir::Value value, bool forLeader = false);
 
 //===----------------------------------------------------------------------===//
 

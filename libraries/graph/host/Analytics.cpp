@@ -13,7 +13,6 @@
 namespace vyre::rt {
 using namespace detail;
 
-
 Status DeviceGraph::uploadWeights(CommandQueue &queue, const Csr &graph) {
   constexpr size_t samples = 1024;
   auto upload = [&]<typename T>(const std::vector<T> &weights) -> Status {
@@ -31,7 +30,8 @@ Status DeviceGraph::uploadWeights(CommandQueue &queue, const Csr &graph) {
   return std::visit(upload, graph.weights);
 }
 
-Status DeviceGraph::analyze(std::string_view variant, std::vector<Argument> arguments) const {
+Status DeviceGraph::analyze(std::string_view variant,
+                            std::vector<Argument> arguments) const {
   arguments.insert(arguments.end(), {{"node_count", nodes},
                                      {"offsets", forwardRows.offsets},
                                      {"targets", forwardRows.targets},
@@ -46,17 +46,22 @@ Status DeviceGraph::analyze(std::string_view variant, std::vector<Argument> argu
 template <typename T>
 static T toDelta(double delta) {
   if constexpr (std::is_integral_v<T>)
-    return T(std::clamp(std::round(delta), 1.0, std::ldexp(1.0, 8 * sizeof(T) - 1)));
+    return T(
+        std::clamp(std::round(delta), 1.0, std::ldexp(1.0, 8 * sizeof(T) - 1)));
   else
-    return std::clamp(delta, std::numeric_limits<T>::denorm_min(), std::numeric_limits<T>::max());
+    return std::clamp(delta, std::numeric_limits<T>::denorm_min(),
+                      std::numeric_limits<T>::max());
 }
 
-Result<Distances> DeviceGraph::shortestPaths(uint32_t source, const PathOptions &options) const {
+Result<Distances> DeviceGraph::shortestPaths(uint32_t source,
+                                             const PathOptions &options) const {
   return catchOutOfMemory([&]() -> Result<Distances> {
     VYRE_TRY(checkSources({&source, 1}));
     if (options.delta && !(*options.delta > 0 && std::isfinite(*options.delta)))
-      return fail(invalid, "expected a finite delta above 0, found ", *options.delta);
-    if (std::visit([](const auto &weights) { return weights.empty(); }, arcWeights)) {
+      return fail(invalid, "expected a finite delta above 0, found ",
+                  *options.delta);
+    if (std::visit([](const auto &weights) { return weights.empty(); },
+                   arcWeights)) {
       VYRE_LET(result, prepareBfs());
       DeviceGraph plain = *this;
       plain.forwardRows.kinds = plain.reverseRows.kinds = {};
@@ -66,14 +71,22 @@ Result<Distances> DeviceGraph::shortestPaths(uint32_t source, const PathOptions 
     // Wider buckets have fewer rounds, and visit more nodes twice. That costs
     // more with more arcs, and happens more often with them too.
     double degree = std::max(1.0, double(forwardRows.targets.size()) / nodes);
-    double delta = options.delta.value_or(typicalWeight * (24 / (degree * degree)));
+    double delta =
+        options.delta.value_or(typicalWeight * (80 / std::pow(degree, 2.5)));
 
     VYRE_LET(overflowed, primitives.device().allocate<uint32_t>(1));
-    auto attempt = [&]<typename T>(std::string_view variant, AnyBuffer weights, T width) -> Result<std::optional<Distances>> {
+    auto attempt =
+        [&]<typename T>(std::string_view variant, AnyBuffer weights,
+                        T width) -> Result<std::optional<Distances>> {
       VYRE_LET(distances, primitives.device().allocate<T>(nodes));
-      VYRE_TRY(analyze(variant, {{"weights", weights}, {"source", source}, {"delta", width}, {"distances", distances}, {"overflowed", overflowed}}));
+      VYRE_TRY(analyze(variant, {{"weights", weights},
+                                 {"source", source},
+                                 {"delta", width},
+                                 {"distances", distances},
+                                 {"overflowed", overflowed}}));
       VYRE_LET(isShort, overflowed.get(0));
-      return isShort ? std::nullopt : std::optional(Distances{distances, double(width)});
+      return isShort ? std::nullopt
+                     : std::optional(Distances{distances, double(width)});
     };
     Result<std::optional<Distances>> found;
     if (const auto *words = std::get_if<Words>(&arcWeights)) {
@@ -83,11 +96,13 @@ Result<Distances> DeviceGraph::shortestPaths(uint32_t source, const PathOptions 
     } else if (const auto *longs = std::get_if<Buffer<uint64_t>>(&arcWeights)) {
       found = attempt("sssp.u64", *longs, toDelta<uint64_t>(delta));
     } else {
-      found = attempt("sssp.f64", std::get<Buffer<double>>(arcWeights), toDelta<double>(delta));
+      found = attempt("sssp.f64", std::get<Buffer<double>>(arcWeights),
+                      toDelta<double>(delta));
     }
     VYRE_LET(distances, std::move(found));
     if (!distances)
-      return fail(invalid, "a shortest path from this source is too long for 64 bits; scale the weights down");
+      return fail(invalid, "a shortest path from this source is too long for "
+                           "64 bits; scale the weights down");
     return *distances;
   });
 }
@@ -111,19 +126,26 @@ Result<PageRanks> DeviceGraph::pageRank(const PageRankOptions &options) const {
   constexpr double finestWithFloats = 1e-6;
   return catchOutOfMemory([&]() -> Result<PageRanks> {
     if (!(options.damping >= 0 && options.damping <= 1))
-      return fail(invalid, "expected a damping from 0 to 1, found ", options.damping);
+      return fail(invalid, "expected a damping from 0 to 1, found ",
+                  options.damping);
     if (!(options.tolerance >= 0))
-      return fail(invalid, "expected a tolerance of 0 or more, found ", options.tolerance);
+      return fail(invalid, "expected a tolerance of 0 or more, found ",
+                  options.tolerance);
     VYRE_LET(scores, primitives.device().allocate<double>(nodes));
     if (nodes == 0 && options.extraNodes == 0)
       return PageRanks{scores, 0, true};
     VYRE_LET(summary, primitives.device().allocate<double>(3));
     bool isFine = options.tolerance > 0 && options.tolerance < finestWithFloats;
     VYRE_TRY(analyze(isFine ? "pagerank.f64" : "pagerank.f32",
-                     {{"damping", options.damping}, {"max_iterations", options.maxIterations}, {"tolerance", options.tolerance},
-                      {"extra_nodes", options.extraNodes}, {"scores", scores}, {"summary", summary}}));
+                     {{"damping", options.damping},
+                      {"max_iterations", options.maxIterations},
+                      {"tolerance", options.tolerance},
+                      {"extra_nodes", options.extraNodes},
+                      {"scores", scores},
+                      {"summary", summary}}));
     VYRE_LET(last, summary.download());
-    return PageRanks{scores, uint32_t(last[0]), last[1] < options.tolerance, last[2]};
+    return PageRanks{scores, uint32_t(last[0]), last[1] < options.tolerance,
+                     last[2]};
   });
 }
 
@@ -135,7 +157,8 @@ Result<uint64_t> DeviceGraph::countTriangles() const {
   });
 }
 
-Result<Buffer<double>> DeviceGraph::betweenness(std::span<const uint32_t> sources) const {
+Result<Buffer<double>>
+DeviceGraph::betweenness(std::span<const uint32_t> sources) const {
   return catchOutOfMemory([&]() -> Result<Buffer<double>> {
     VYRE_TRY(checkSources(sources));
     VYRE_LET(scores, primitives.device().allocate<double>(nodes));

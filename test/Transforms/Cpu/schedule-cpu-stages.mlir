@@ -104,6 +104,13 @@ vyre.program @many_values(%data: !wide, %m: i32, %n: i32) level(distributed) {
     %7 = vyre.load %data[%i] : !wide
     %8 = vyre.load %data[%i] : !wide
     %9 = vyre.load %data[%i] : !wide
+    %10 = vyre.load %data[%i] : !wide
+    %11 = vyre.load %data[%i] : !wide
+    %12 = vyre.load %data[%i] : !wide
+    %13 = vyre.load %data[%i] : !wide
+    %14 = vyre.load %data[%i] : !wide
+    %15 = vyre.load %data[%i] : !wide
+    %16 = vyre.load %data[%i] : !wide
     vyre.prefetch %data[%i] : !wide
     vyre.store %0, %data[%i] : !wide
     vyre.store %1, %data[%i] : !wide
@@ -115,5 +122,12 @@ vyre.program @many_values(%data: !wide, %m: i32, %n: i32) level(distributed) {
     vyre.store %7, %data[%i] : !wide
     vyre.store %8, %data[%i] : !wide
     vyre.store %9, %data[%i] : !wide
+    vyre.store %10, %data[%i] : !wide
+    vyre.store %11, %data[%i] : !wide
+    vyre.store %12, %data[%i] : !wide
+    vyre.store %13, %data[%i] : !wide
+    vyre.store %14, %data[%i] : !wide
+    vyre.store %15, %data[%i] : !wide
+    vyre.store %16, %data[%i] : !wide
   }
 }

@@ -1,8 +1,10 @@
 // RUN: vyre-opt %s --vyre-schedule-rows | FileCheck %s
 // RUN: vyre-opt %s --vyre-schedule-rows %remarks | FileCheck %s --check-prefix=REMARK
-// RUN: not vyre-opt %s --vyre-schedule-cpu 2>&1 | FileCheck %s --check-prefix=EARLY
+// RUN: vyre-opt %s --vyre-schedule-cpu | FileCheck %s --check-prefix=PLAIN
 
-// EARLY: run --vyre-schedule-rows first
+// Without this pass, a fold is a plain loop.
+// PLAIN-NOT: vyre.fold
+// PLAIN-NOT: %partial
 
 !in = !vyre.buffer<i32, read>
 !out = !vyre.buffer<i32, read_write>

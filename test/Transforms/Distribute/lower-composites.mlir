@@ -1,8 +1,9 @@
 // RUN: vyre-opt %s --vyre-lower-composites | FileCheck %s --check-prefixes=CHECK,GPU --implicit-check-not=vyre.put
 // RUN: vyre-opt %s --vyre-resolve-target=target=cpu --vyre-lower-composites | FileCheck %s --check-prefixes=CHECK,CPU
-// RUN: not vyre-opt %s --vyre-distribute 2>&1 | FileCheck %s --check-prefix=EARLY
+// RUN: vyre-opt %s --vyre-distribute | FileCheck %s --check-prefix=LATE --implicit-check-not=vyre.sort --implicit-check-not=vyre.buckets
 
-// EARLY: run --vyre-lower-composites first
+// A pipeline may leave this pass out.
+// LATE: vyre.partition
 
 // A GPU takes the offsets from the sorted keys. The CPU may count every key.
 // CHECK-LABEL: @groups

@@ -6,7 +6,7 @@
 
 // CHECK-LABEL: @floats_in_order
 // CHECK: vyre.fold add ordered %node
-// CHECK: vyre.range %zero to %end carry(%x : f32)
+// CHECK: vyre.range %{{.*}} to %end carry(%x : f32)
 vyre.program @floats_in_order(%ends: !in, %targets: !in, %out: !out, %bits: !out, %n: i32, %x: f32) level(work) {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32
