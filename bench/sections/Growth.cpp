@@ -51,6 +51,55 @@ rt::Status compareSizes(const Settings &settings, const Workload &small,
   return {};
 }
 
+using SuiteJob = rt::Status (*)(const rt::DeviceGraph &, uint32_t source);
+
+rt::Status ignoreValue(auto result) {
+  return result.map([](const auto &) {});
+}
+
+constexpr std::pair<const char *, SuiteJob> suiteJobs[] = {
+    {"shortest paths",
+     [](const rt::DeviceGraph &graph, uint32_t source) {
+       return ignoreValue(graph.shortestPaths(source));
+     }},
+    {"PageRank",
+     [](const rt::DeviceGraph &graph, uint32_t) {
+       return ignoreValue(
+           graph.pageRank({.maxIterations = 10, .tolerance = 0}));
+     }},
+    {"components", [](const rt::DeviceGraph &graph,
+                      uint32_t) { return ignoreValue(graph.components()); }},
+    {"strong components",
+     [](const rt::DeviceGraph &graph, uint32_t) {
+       return ignoreValue(graph.strongComponents());
+     }},
+    {"triangles", [](const rt::DeviceGraph &graph,
+                     uint32_t) { return ignoreValue(graph.countTriangles()); }},
+    {"betweenness", [](const rt::DeviceGraph &graph, uint32_t source) {
+       return ignoreValue(graph.betweenness({&source, 1}));
+     }}};
+
+/// The peak memory of a first run of `job`, and the time of a second. The graph
+/// is not declared symmetric, so that the jobs take their longer ways.
+rt::Result<std::pair<double, double>>
+measureJob(const Settings &settings, const Workload &workload, SuiteJob job) {
+  rt::Csr csr = workload.graph;
+  csr.symmetric = false;
+  auto &weights = csr.weights.emplace<0>(csr.targets);
+  for (uint32_t &weight : weights)
+    weight = weight % 255 + 1;
+  VYRE_LET(before, resetPeakMemory());
+  VYRE_LET(device, rt::Device::open(settings.cpuDevice()));
+  VYRE_LET(graph, rt::DeviceGraph::upload(
+                      rt::Primitives(device, settings.substitutes), csr));
+  uint32_t source = workload.batchSources()[0];
+  VYRE_TRY(job(graph, source));
+  VYRE_LET(peak, readPeakMemory());
+  Stopwatch watch;
+  VYRE_TRY(job(graph, source));
+  return std::pair(peak - before, 1000 * watch.seconds());
+}
+
 } // namespace
 
 rt::Status runGrowth(const Settings &settings, Report &report) {
@@ -77,6 +126,14 @@ rt::Status runGrowth(const Settings &settings, Report &report) {
     VYRE_LET(large, make(nodes * 10));
     for (bool isBatch : {false, true})
       VYRE_TRY(compareSizes(settings, small, large, isBatch, table));
+    for (auto [title, job] : suiteJobs) {
+      VYRE_LET(less, measureJob(settings, small, job));
+      VYRE_LET(more, measureJob(settings, large, job));
+      table.rows.push_back(
+          {name, title, figure(less.second), figure(more.second),
+           ratio(more.second / less.second), figure(less.first),
+           figure(more.first), ratio(more.first / less.first)});
+    }
   }
   return {};
 }

@@ -206,17 +206,22 @@ void Checker::evict(std::vector<Record> &records, const Access &access) const {
 void Checker::checkWritten(const Access &access, unsigned bytes) const {
   uint64_t word = access.address & ~uint64_t(3);
   const Allocation *allocation = launch.memory.near(word);
-  for (unsigned byte : Lanes{bytes}) {
+  for (unsigned byte : Lanes{bytes})
     if (allocation &&
         allocation->written.get()[word + byte - allocation->base] !=
             std::byte(0))
-      continue;
-    std::string what = describeAccess(access.in);
-    launch.fail(Finding::Kind::UninitializedRead,
-                what + " of memory that was never written, at " +
-                    launch.describe(word + byte),
-                {{what, access.warp, access.lane, access.in}}, word + byte);
-  }
+      bytes &= ~(1u << byte);
+  // An update of a narrow element swaps its whole word, whatever the rest
+  // holds.
+  if (bytes == 0 ||
+      (access.in.scope != Scope::None && bytes != access.record.kind.bytes))
+    return;
+  uint64_t first = word + std::countr_zero(bytes);
+  std::string what = describeAccess(access.in);
+  launch.fail(Finding::Kind::UninitializedRead,
+              what + " of memory that was never written, at " +
+                  launch.describe(first),
+              {{what, access.warp, access.lane, access.in}}, first);
 }
 
 void Checker::failRace(const std::vector<Record> &records, size_t index,

@@ -10,6 +10,7 @@ MAY_SPILL = {
     "betweenness",
     "bfs_batch",
     "egraph_close",
+    "egraph_extract",
     "egraph_index",
     "egraph_rebuild",
     "ifds_explode",

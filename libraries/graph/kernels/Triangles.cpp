@@ -15,6 +15,79 @@ using namespace vyre;
 /// Without a longer row than this, ids order the nodes well enough.
 constexpr uint32_t shortRow = 16;
 
+namespace {
+/// Where each node's neighbours above it lie, and where those below it end. The
+/// latter start where its row does.
+struct Sides {
+  Buffer<uint64_t> highs;
+  Words lowEnds;
+
+  void set(U32 node, U32 lowEnd, Span high) const {
+    lowEnds.store(node, lowEnd);
+    highs.store(node,
+                (high.end.to<uint64_t>() << 32) | high.begin.to<uint64_t>());
+  }
+  Span highOf(U32 node) const {
+    return {highs[node].to<uint32_t>(), (highs[node] >> 32).to<uint32_t>()};
+  }
+};
+} // namespace
+
+/// Parts the rows where they lie. Gives whether all ascend, and have no loops.
+static Bool partById(ProgramBuilder &b, const Graph &graph,
+                     const Sides &sides) {
+  // Only the start of a row may fall below the edge before it.
+  Words targets = graph.targets.unchecked(), flaws = b.scratch("flaws", 1);
+  auto falls = [&](U32 edge) { return targets[edge] <= targets[edge - 1]; };
+  b.forall(Span{b.u32(1), targets.size()}, [&](U32 edge) {
+    flaws.reduce(Combiner::Add, 0, falls(edge).to<uint32_t>());
+  });
+  b.foldRows(
+      graph.nodes, {Combiner::Add},
+      [&](U32 node) { return graph.edgesOf(node).carrying(b.u32(0), node); },
+      [&](U32 edge, U32 node) { return (targets[edge] < node).to<uint32_t>(); },
+      [&](U32 below, U32 node) {
+        auto [begin, end] = graph.edgesOf(node);
+        sides.set(node, begin + below, {begin + below, end});
+        b.when(begin < end, [&] {
+          Bool loops = targets[min(begin + below, end - 1)] == node;
+          Bool startFalls = b.andThen(begin != 0, [&] { return falls(begin); });
+          flaws.reduce(Combiner::Add, 0,
+                       loops.to<uint32_t>() - startFalls.to<uint32_t>());
+        });
+      });
+  return flaws[0] == 0;
+}
+
+/// Copies each row to `upward` and `downward`, without its repeats and loops.
+/// Gives whether all were sorted, as they must be for that.
+static Bool partByDegree(ProgramBuilder &b, const Graph &graph, Words degrees,
+                         const Sides &sides, Words upward, Words downward) {
+  Words isUnsorted = b.scratch("is_unsorted", 1);
+  auto rankOf = [&](U32 node) {
+    return (degrees[node].to<uint64_t>() << 32) | node.to<uint64_t>();
+  };
+  b.forall(graph.nodes, [&](U32 node) {
+    Span edges = graph.edgesOf(node);
+    U64 own = rankOf(node);
+    auto place = [&](U32 edge, U32 high, U32 low, U32 least) {
+      auto [target, counts] = graph.inspect(edge);
+      U64 other = b.choose(
+          counts & (target >= least), [&] { return rankOf(target); },
+          [&] { return own; });
+      isUnsorted.reduce(Combiner::Or, 0, (target + 1 < least).to<uint32_t>());
+      upward.store(high, target);
+      downward.store(low, target);
+      return std::tuple(high + (own < other).to<uint32_t>(),
+                        low + (other < own).to<uint32_t>(), target + 1);
+    };
+    auto [high, low, least] =
+        b.fold(edges, 1, std::tuple(edges.begin, edges.begin, b.u32(0)), place);
+    sides.set(node, low, {edges.begin, high});
+  });
+  return isUnsorted[0] == 0;
+}
+
 U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
   return b.region("graph.triangles", [&] {
     both.forward.requireSizes();
@@ -26,99 +99,47 @@ U64 vyre::countTriangles(ProgramBuilder &b, const TwoWayGraph &both) {
     };
     Words degrees = words("degrees", nodes), upward = words("upward", arcs),
           downward = words("downward", arcs);
-    Words lowEnds = words("downward_ends", nodes),
-          isUnsorted = b.scratch("is_unsorted", 1);
-    Buffer<uint64_t> rows =
-        b.uninitializedScratch<uint64_t>("upward_rows", nodes)
-            .unchecked(graph.validated);
-    auto rankOf = [&](U32 node) {
-      return (degrees[node].to<uint64_t>() << 32) | node.to<uint64_t>();
-    };
-    auto setRows = [&](U32 node, U32 lowEnd, Span high) {
-      lowEnds.store(node, lowEnd);
-      rows.store(node,
-                 (high.end.to<uint64_t>() << 32) | high.begin.to<uint64_t>());
-    };
+    Sides sides{b.uninitializedScratch<uint64_t>("highs", nodes)
+                    .unchecked(graph.validated),
+                words("low_ends", nodes)};
 
-    // Short rows that ascend are parted by id, where they lie.
-    Words mustCopy = b.scratch("must_copy", 1);
+    Words longest = b.scratch("longest", 1);
     b.forall(nodes, [&](U32 node) {
-      degrees.store(node, graph.edgesOf(node).size());
-      mustCopy.reduce(Combiner::Or, 0,
-                      (degrees[node] > shortRow).to<uint32_t>());
+      U32 degree = graph.edgesOf(node).size();
+      degrees.store(node, degree);
+      longest.reduce(Combiner::MaxU, 0, degree);
     });
-    b.foldRows(
-        b.select(mustCopy[0] == 0, nodes, b.u32(0)),
-        {Combiner::Add, Combiner::Or},
-        [&](U32 node) {
-          Span edges = graph.edgesOf(node);
-          return edges.carrying(edges.begin, b.u32(0), node, edges.end);
-        },
-        [&](U32 edge, U32 node, U32 end) {
-          auto [target, counts] = graph.inspect(edge);
-          Bool falls = (graph.inspect(min(edge + 1, end - 1)).first <= target) &
-                       (edge + 1 < end);
-          return std::tuple(
-              (target < node).to<uint32_t>(),
-              (falls | (target == node) | !counts).to<uint32_t>());
-        },
-        [&](U32 middle, U32 isOdd, U32 node, U32 end) {
-          setRows(node, middle, {middle, end});
-          mustCopy.reduce(Combiner::Or, 0, isOdd);
-        });
-    Bool copies = mustCopy[0] != 0;
-
-    // Others are parted by degree, without their repeats and loops.
-    auto split = [&](const Graph &from) {
-      b.forall(nodes, [&](U32 node) {
-        Span edges = from.edgesOf(node);
-        U64 own = rankOf(node);
-        auto place = [&](U32 edge, U32 high, U32 low, U32 least) {
-          auto [target, counts] = from.inspect(edge);
-          U64 other = b.choose(
-              counts, [&] { return rankOf(target); }, [&] { return own; });
-          isUnsorted.reduce(Combiner::Or, 0,
-                            (target + 1 < least).to<uint32_t>());
-          upward.store(high, target);
-          downward.store(low, target);
-          Bool isNew = target >= least;
-          return std::tuple(high + (isNew & (own < other)).to<uint32_t>(),
-                            low + (isNew & (other < own)).to<uint32_t>(),
-                            target + 1);
-        };
-        auto [high, low, least] = b.fold(
-            edges, 1, std::tuple(edges.begin, edges.begin, b.u32(0)), place);
-        setRows(node, low, {edges.begin, high});
-      });
+    Bool isById =
+        b.andThen(b.boolean(graph.validated) & (longest[0] <= shortRow),
+                  [&] { return partById(b, graph, sides); });
+    auto byDegree = [&](const Graph &rows) {
+      return partByDegree(b, rows, degrees, sides, upward, downward);
     };
-    b.when(copies, [&] { split(graph); });
     // Reversing a symmetric graph sorts its rows.
-    b.when(isUnsorted[0] != 0, [&] {
+    b.when(b.andThen(!isById, [&] { return !byDegree(graph); }), [&] {
       Graph sorted = graph;
       sorted.offsets = words("sorted_offsets", nodes + 1);
       sorted.targets = words("sorted_targets", arcs);
       transpose(b, graph, sorted.offsets, sorted.targets);
-      split(sorted);
+      byDegree(sorted);
     });
 
+    Words highs = selectRead(isById, graph.targets, upward);
+    Words lows =
+        selectRead(isById, graph.targets, downward).unchecked(graph.validated);
     Buffer<uint64_t> triangles = b.scratch<uint64_t>("triangles", 1);
-    auto rowOf = [&](U32 node) {
-      return Span{rows[node].to<uint32_t>(), (rows[node] >> 32).to<uint32_t>()};
-    };
-    Words highs = selectRead(copies, upward, graph.targets),
-          lows = selectRead(copies, downward, graph.targets)
-                     .unchecked(graph.validated);
     b.intersect(
         nodes, {highs, highs, nodes},
         [&](U32 node) {
-          Span row = rowOf(node);
-          U32 first = b.select(copies, row.begin, row.end - degrees[node]);
-          return Span{first, b.select(row.size() != 0, lowEnds[node], first)}
+          Span row = sides.highOf(node);
+          U32 first = b.select(isById, row.end - degrees[node], row.begin);
+          return Span{first,
+                      b.select(row.size() != 0, sides.lowEnds[node], first)}
               .carrying(row.begin, row.end);
         },
         [&](U32 edge) {
           // A row that holds only the middle node has no more in common.
-          Span row = rowOf(lows[edge]);
+          Span row = sides.highOf(lows[edge]);
           return Span{row.begin, b.select(row.size() > 1, row.end, row.begin)};
         },
         [&](U32, U32) { triangles.reduce(Combiner::Add, 0, 1); });
