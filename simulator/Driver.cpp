@@ -414,7 +414,8 @@ std::vector<Finding> Simulator::findings() const {
 
 cuda::Address Simulator::addStandIn(uint64_t bytes) {
   std::lock_guard lock(impl->device->mutex);
-  return impl->device->memory.allocateInternal(bytes);
+  // An update of a narrow element takes the rest of its word.
+  return impl->device->memory.allocateInternal((bytes + 3) & ~uint64_t(3));
 }
 
 void Simulator::removeStandIn(cuda::Address address) {

@@ -71,8 +71,7 @@ public:
       : SimulatorOwner{sim::Simulator(options)}, GpuDevice(table) {}
 
   uint64_t expose(uint64_t, size_t size) override {
-    // An update of a narrow element takes the rest of its word.
-    return gpu.addStandIn((size + 3) & ~size_t(3));
+    return gpu.addStandIn(size);
   }
   void hide(uint64_t exposed) override { gpu.removeStandIn(exposed); }
   std::optional<sim::Counters> counters() const override {

@@ -196,6 +196,11 @@ void Generator::makeRow(Context &item, Words offsets, uint32_t edges,
                       : step()[0];
     if (random.percent(20))
       after = b.selectValue(pickCondition(round), after, before);
+    if (kind == Combiner::MinU && before.getType().isInteger(32) &&
+        random.percent(50)) {
+      U32 term = pick(round), least(b, before);
+      after = b.select(term > least, least, term);
+    }
     // No kind can do this.
     if (before.getType().isInteger(32) && random.percent(20))
       after = U32(b, after) * 31;

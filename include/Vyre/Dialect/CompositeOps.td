@@ -10,7 +10,7 @@ def Vyre_FoldOp : Vyre_ParallelOp<"fold"> {
   let summary = "combines the elements of each item's range";
   let description = [{
     The op has a result for each kind that it names; the kinds are those of
-    `vyre.reduce`. The first region gives an item's range, whose leading carried
+    `vyre.reduce`, and `and`, `or` and `xor` for an `i1`. The first region gives an item's range, whose leading carried
     values are what the results start from. `of` yields an element's value for
     each result. It must not write, since it may run more than once. The body
     runs once for each item, with the results and the other carried values, even

@@ -147,10 +147,8 @@ def LowerCompositesPass : Vyre_Pass<"lower-composites"> {
     `vyre.buckets` becomes a `vyre.fixpoint` over a tree of minima, whose leaves
     are the items' priorities. `vyre.sort` becomes a loop of `vyre.partition`: a
     radix sort, or on the CPU one counting pass if there are not many more keys
-    than items.
+    than items. `--vyre-distribute` lowers any that are left.
   }];
-  let options = [Option<"counts", "counts", "bool", "true",
-                        "Let the CPU sort in one pass where it can">];
 }
 
 def DistributePass : Vyre_Pass<"distribute"> {
@@ -287,8 +285,8 @@ def RaiseRowsPass : Vyre_Pass<"raise-rows"> {
     come from memory. It becomes a `vyre.fold` if it writes nothing and combines
     each carried value by one kind; floats keep their order unless the additions
     have `reassoc`. It becomes a `vyre.expand` if it carries nothing, ends the
-    item, and its rounds may run in any order. A remark says why any other row
-    stays serial.
+    item, and its rounds may run in any order; on the CPU, only if it reduces or
+    follows an index. A remark says why any other row stays serial.
 
     A `vyre.expand` whose only writes are reductions into elements that its item
     chooses becomes a `vyre.fold`, which updates each of those once.

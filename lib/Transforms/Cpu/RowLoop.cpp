@@ -63,7 +63,10 @@ public:
     if (options.hoist)
       std::tie(hoisted, fits) =
           hoistChecks(b, loop, loop.getInductionVar(), range);
-    auto slow = [&] { return Values(b.clone(*loop)->getResults()); };
+    auto slow = [&] {
+      return mayStop ? visitUpTo(max(range.begin, range.end), 1)
+                     : Values(b.clone(*loop)->getResults());
+    };
     auto fast = [&] {
       for (AccessOpInterface access : hoisted)
         access.setInBounds(true);

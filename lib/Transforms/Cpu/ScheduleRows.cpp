@@ -63,7 +63,7 @@ vyre::detail::hoistChecks(ProgramBuilder &b, Operation *op, Value counter,
 }
 
 /// Leaves a copy of `forall` with its checks, for when some would fail.
-static void hoistFromItems(ForallOp forall) {
+static void hoistFromItems(ForallOp forall, Pool &pool) {
   ProgramBuilder b(forall);
   auto [hoisted, fits] =
       hoistChecks(b, forall, forall.getItem(),
@@ -71,7 +71,10 @@ static void hoistFromItems(ForallOp forall) {
   if (hoisted.empty())
     return;
   auto branch = b.make<scf::IfOp>(fits, /*withElseRegion=*/true);
-  branch.getElseBodyBuilder().clone(*forall);
+  for (scf::ForOp loop :
+       collect<scf::ForOp>(branch.getElseBodyBuilder().clone(*forall)))
+    if (loop->hasAttr(mayStopName))
+      scheduleRow(loop, {false, false, false}, pool);
   forall->moveBefore(branch.thenYield());
   for (AccessOpInterface access : hoisted)
     access.setInBounds(true);
@@ -141,7 +144,7 @@ static ForallOp makeLoopOf(FoldOp fold) {
 static void speedUp(ForallOp forall, const ScheduleRowsPassOptions &options,
                     Pool &pool) {
   if (options.hoist)
-    hoistFromItems(forall);
+    hoistFromItems(forall, pool);
   if (options.prefetch)
     prefetchMisses(forall);
   SmallVector<scf::ForOp> rows = findRows(forall);

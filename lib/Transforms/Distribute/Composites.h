@@ -11,7 +11,8 @@ namespace vyre::detail {
 /// The digits of a radix sort's pass. The CPU's cursors fit its first cache.
 constexpr uint32_t gpuDigitBits = 8, cpuDigitBits = 11;
 
-/// Does what `--vyre-lower-composites` does.
+/// Does what `--vyre-lower-composites` does. Without `counts`, all sorts are
+/// radix sorts.
 void lowerComposites(ProgramOp program, bool counts);
 void lowerBuckets(BucketsOp op);
 /// With `mayCount`, a pass may have a digit for each key.

@@ -24,7 +24,8 @@ void vyre::detail::lowerComposites(ProgramOp program, bool counts) {
 
 namespace {
 struct LowerComposites : vyre::impl::LowerCompositesPassBase<LowerComposites> {
-  using Base::Base;
-  void runOnOperation() override { lowerComposites(getOperation(), counts); }
+  void runOnOperation() override {
+    lowerComposites(getOperation(), /*counts=*/true);
+  }
 };
 } // namespace

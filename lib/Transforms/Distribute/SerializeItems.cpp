@@ -1,10 +1,10 @@
 //===- SerializeItems.cpp - Items run one after another, watched ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Transforms/Distribute/Sequential.h"
 #include "Transforms/Distribute/Composites.h"
-#include "Transforms/Utils/Rows.h"
+#include "Transforms/Distribute/Sequential.h"
 #include "Transforms/Utils/Memory.h"
+#include "Transforms/Utils/Rows.h"
 #include "Transforms/Utils/Scalars.h"
 #include "Vyre/Analysis/Epochs.h"
 #include "Vyre/Runtime/WatchAbi.h"
@@ -22,8 +22,9 @@ using namespace vyre;
 using namespace vyre::detail;
 using namespace vyre::rt::abi;
 
-/// A `find` may try its predicate past the first match. So does this, but not
-/// to the end of a range that only a match makes short.
+/// A `find` may try its predicate past the first match, and a fold go on past
+/// its `until`. So does this, but not to the end of a range that only those
+/// make short.
 constexpr uint32_t triesPastMatch = 1024;
 
 static void watch(ProgramBuilder &b, Index event, Index number = 0,
@@ -44,7 +45,9 @@ public:
             [&](auto) { forEachItem([&](U32 item) { visit(0, item, {}); }); })
         .Case([&](ExpandOp) { forEachItem([&](U32 item) { expand(item); }); })
         .Case([&](FindOp) { forEachItem([&](U32 item) { find(item); }); })
-        .Case([&](FoldOp rows) { forEachItem([&](U32 item) { fold(rows, item); }); })
+        .Case([&](FoldOp rows) {
+          forEachItem([&](U32 item) { fold(rows, item); });
+        })
         .Case([&](PartitionOp pass) { results = partition({b, pass}); })
         .Case([&](ScanOp sum) { results = scan(sum.getType()); });
     replace(op, results);
@@ -117,16 +120,25 @@ private:
     });
   }
 
-  /// Since `until` only allows leaving elements out, none is.
   void fold(FoldOp rows, U32 item) {
     Values row = visit(0, item, {});
-    ValueRange carried = ArrayRef(row).drop_front(2), others = carried.drop_front(rows.getKinds().size());
-    Values results = b.foldValues({{b, row[0]}, {b, row[1]}}, 1, carried.drop_back(others.size()), [&](U32 element, ValueRange before) {
+    ValueRange carried = ArrayRef(row).drop_front(2),
+               others = carried.drop_front(rows.getKinds().size());
+    auto step = [&](ValueRange state) {
+      U32 element(b, state[0]), end(b, state[1]), next = element + 1;
+      Values after = foldElement(b, rows, element, state.drop_front(2), others);
       if (!rows.getUntilRegion().empty())
-        visitResults(b, rows.getUntilRegion(), before, others);
-      return foldElement(b, rows, element, before, others);
-    });
-    visitResults(b, rows.getBodyRegion(), results, others);
+        end = b.select(
+            Bool(b, visitResults(b, rows.getUntilRegion(), after, others)[0]),
+            next + min(end - next, triesPastMatch), end);
+      after.insert(after.begin(), {next < end, next, end});
+      return after;
+    };
+    Values first(ArrayRef(row).drop_back(others.size()));
+    Values last = b.chooseValues(
+        U32(b, row[0]) < U32(b, row[1]),
+        [&] { return b.doWhileValues(first, step); }, [&] { return first; });
+    visitResults(b, rows.getBodyRegion(), ArrayRef(last).drop_front(2), others);
   }
 
   Values partition(const Partition &pass) {
@@ -142,7 +154,8 @@ private:
     };
     Span digits{b.u32(0), pass.digits};
     b.loop(digits, [&](U32 digit) { cursors.store(digit, 0); });
-    b.loop(pass.items, [&](U32 item) { advance(item, [](U32, ValueRange) {}); });
+    b.loop(pass.items,
+           [&](U32 item) { advance(item, [](U32, ValueRange) {}); });
     U32 total = b.fold(digits, 1, b.u32(0), [&](U32 digit, U32 before) {
       U32 count = cursors[digit];
       cursors.store(digit, before);

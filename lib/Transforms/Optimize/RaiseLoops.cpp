@@ -252,17 +252,36 @@ static void raise(scf::ForOp loop, ForallOp forall,
   endWithRange(b, block, operands);
 }
 
+/// Whether `loop` adds 1 to a value that it carries, and starts where memory
+/// says.
+static bool walksRow(scf::WhileOp loop, ForallOp forall) {
+  return llvm::any_of(
+             loop.getInits(),
+             [&](Value first) { return comesFromMemory(first, forall); }) &&
+         llvm::any_of(collect<arith::AddIOp>(loop), [&](arith::AddIOp add) {
+           return isa<BlockArgument>(add.getLhs()) &&
+                  !isDefinedOutside(add.getLhs(), loop) &&
+                  matchPattern(add.getRhs(), m_One());
+         });
+}
+
 void vyre::detail::raiseLoop(ForallOp forall) {
+  for (scf::WhileOp loop : collect<scf::WhileOp>(forall))
+    if (walksRow(loop, forall))
+      remarkDeclined(loop, "raise-rows",
+                     "the row stays serial: it is an 'scf.while'; use "
+                     "'scf.for', 'vyre.find', or 'vyre.fold' with 'until'");
   scf::ForOp chosen;
   Combination combination;
   for (scf::ForOp loop : findRows(forall)) {
     Combination found;
+    spellAsCombiners(loop);
     StringRef obstacle = !countInWords(loop) ? "its bounds may not fit 32 bits"
                          : chosen ? "only one row of an item is shared out"
                                   : findObstacleToRaising(loop, forall, found);
     // The CPU's expand gains by fetching ahead what elements point to.
     if (obstacle.empty() && found.kinds.empty() && getTarget(loop).isCpu() &&
-        !hasIndirectAccess(loop))
+        !hasIndirectAccess(loop) && !holds<ReduceOp>(loop))
       obstacle = "a thread streams through it";
     if (!obstacle.empty()) {
       remarkDeclined(loop, "raise-rows", "the row stays serial: " + obstacle);
@@ -271,8 +290,8 @@ void vyre::detail::raiseLoop(ForallOp forall) {
     remarkDone(loop, "raise-rows",
                found.kinds.empty() ? "the row is an expand"
                : found.isOrdered   ? "the row is a fold that adds floats in "
-                                   "order; 'reassoc' would allow any"
-                                 : "the row is a fold");
+                                     "order; 'reassoc' would allow any"
+                                   : "the row is a fold");
     chosen = loop;
     combination = found;
   }

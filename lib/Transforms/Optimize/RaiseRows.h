@@ -14,6 +14,9 @@ struct Combination {
   bool isOrdered = false;
 };
 
+/// Rewrites other ways to say a minimum, a maximum or a sum of a carried value.
+void spellAsCombiners(mlir::scf::ForOp loop);
+
 /// Why `loop` is no fold, or empty.
 llvm::StringRef findCombination(mlir::scf::ForOp loop, Combination &found);
 
@@ -26,7 +29,8 @@ void raiseLoop(ForallOp forall);
 
 /// Makes `values` results of the `scf.if` in whose first region they are known,
 /// which gives `otherwise` when it takes the second.
-Values yieldFromBranch(mlir::scf::IfOp &branch, mlir::ValueRange values, mlir::ValueRange otherwise);
+Values yieldFromBranch(mlir::scf::IfOp &branch, mlir::ValueRange values,
+                       mlir::ValueRange otherwise);
 
 } // namespace vyre::detail
 

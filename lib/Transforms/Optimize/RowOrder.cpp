@@ -3,6 +3,7 @@
 
 #include "Dialect/Walks.h"
 #include "Transforms/Optimize/RaiseRows.h"
+#include "Transforms/Utils/Scalars.h"
 #include "Vyre/Analysis/Aliasing.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -27,6 +28,75 @@ static std::optional<Combiner> getCombiner(Operation *op) {
       .Case([](MinimumFOp) { return MinF; })
       .Case([](MaximumFOp) { return MaxF; })
       .Default(std::nullopt);
+}
+
+/// The minimum or maximum that `op` takes by comparing its two choices.
+static std::optional<Combiner> findExtreme(arith::SelectOp op) {
+  using enum arith::CmpIPredicate;
+  auto test = op.getCondition().getDefiningOp<arith::CmpIOp>();
+  if (!test || op.getType().isInteger(1))
+    return std::nullopt;
+  bool isStraight =
+      test.getLhs() == op.getTrueValue() && test.getRhs() == op.getFalseValue();
+  if ((!isStraight && (test.getRhs() != op.getTrueValue() ||
+                       test.getLhs() != op.getFalseValue())) ||
+      llvm::is_contained({eq, ne}, test.getPredicate()))
+    return std::nullopt;
+  bool isLeast = llvm::is_contained({ult, ule, slt, sle},
+                                    test.getPredicate()) == isStraight;
+  if (llvm::is_contained({slt, sle, sgt, sge}, test.getPredicate()))
+    return isLeast ? Combiner::MinS : Combiner::MaxS;
+  return isLeast ? Combiner::MinU : Combiner::MaxU;
+}
+
+/// The same result from combiners, or null. `start` is what `carried` is at
+/// first.
+static Value respell(Operation *op, Value carried, Value start) {
+  ProgramBuilder b(op);
+  if (auto select = dyn_cast<arith::SelectOp>(op);
+      select && select.getType().isInteger()) {
+    std::optional<Combiner> kind = findExtreme(select);
+    return kind ? combine(b, *kind, select.getTrueValue(),
+                          select.getFalseValue())
+                : Value();
+  }
+  if (auto fma = dyn_cast<math::FmaOp>(op);
+      fma && fma.getC() == carried &&
+      bitEnumContainsAll(fma.getFastmath(), arith::FastMathFlags::reassoc))
+    return b.make<arith::AddFOp>(
+        carried,
+        b.make<arith::MulFOp>(fma.getA(), fma.getB(), fma.getFastmath()),
+        fma.getFastmath());
+  // These ignore a NaN, so a value that starts as a number stays one.
+  APFloat first(0.0);
+  if (!isa<arith::MinNumFOp, arith::MaxNumFOp>(op) ||
+      !matchPattern(start, m_ConstantFloat(&first)) || first.isNaN())
+    return {};
+  Combiner kind = isa<arith::MinNumFOp>(op) ? Combiner::MinF : Combiner::MaxF;
+  Value other = op->getOperand(op->getOperand(0) == carried);
+  Bool isNumber(b,
+                b.make<arith::CmpFOp>(arith::CmpFPredicate::ORD, other, other));
+  return combine(
+      b, kind, carried,
+      b.selectValue(isNumber, other, neutralOf(b, kind, other.getType())));
+}
+
+void vyre::detail::spellAsCombiners(scf::ForOp loop) {
+  for (auto [carried, start, next] :
+       llvm::zip(loop.getRegionIterArgs(), loop.getInitArgs(),
+                 loop.getYieldedValues())) {
+    Operation *op = next.getDefiningOp();
+    Value same = op && llvm::is_contained(op->getOperands(), carried)
+                     ? respell(op, carried, start)
+                     : Value();
+    if (!same)
+      continue;
+    Operation *test =
+        isa<arith::SelectOp>(op) ? op->getOperand(0).getDefiningOp() : nullptr;
+    replace(op, same);
+    if (test && test->use_empty())
+      test->erase();
+  }
 }
 
 namespace {
@@ -93,9 +163,8 @@ StringRef vyre::detail::findCombination(scf::ForOp loop, Combination &found) {
       if (Operation *user = use.getOwner();
           !getCombiner(user) && !isa<scf::YieldOp>(user) &&
           (!isa<arith::SelectOp>(user) || use.getOperandNumber() == 0))
-        return "it does more with a carried value than to add to it, or to "
-               "take "
-               "a minimum, a maximum or bits";
+        return "it does more with a carried value than to pass it to arith's "
+               "add, sub, and, or, xor, min, max, minimumf and maximumf";
   for (auto [start, end] :
        llvm::zip(loop.getRegionIterArgs(), loop.getYieldedValues())) {
     Chain chain{start, dependents};

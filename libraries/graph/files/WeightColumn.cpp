@@ -50,11 +50,20 @@ Result<WeightColumn> findWeightColumn(LineReader &lines, const Table &table,
               " if that has the weights, or --unweighted");
   if (isTaken(third))
     return WeightColumn{};
-  if (!titles[third].empty() &&
-      !hasStem(titles[third], "w cost distance length"))
+  auto soundsLikeWeight = [&](size_t place) {
+    return hasStem(titles[place], "w cost distance length");
+  };
+  if (!titles[third].empty() && !soundsLikeWeight(third)) {
+    for (size_t place = 0; place < titles.cells.size(); ++place)
+      if (!isTaken(place) && soundsLikeWeight(place))
+        return lines.errorAt(titles.line, "the weights may be in column ",
+                             third + 1, ", ", quote(titles[third]),
+                             ", or in column ", place + 1, ", ",
+                             quote(titles[place]), "; pass --weight-column");
     lines.warnAt(titles.line, "the weights are taken from column ", third + 1,
                  ", ", quote(titles[third]),
                  "; see --weight-column and --unweighted");
+  }
   return WeightColumn{third + 1, false,
                       !table.sample.empty() &&
                           table.sample[0][third].starts_with('{')};

@@ -225,3 +225,54 @@ vyre.program @writes_more(%out: !out, %other: !out, %m: i32, %n: i32) level(work
     vyre.reduce add %row into %other[%e] : !out
   }
 }
+
+// CHECK-LABEL: @other_spellings
+// CHECK: vyre.fold maxs, minf, add %node
+// CHECK: arith.cmpf ord
+vyre.program @other_spellings(%ends: !in, %m: i32, %n: i32, %x: f32) level(work) {
+  %one = arith.constant 1 : i32
+  %half = arith.constant 0.5 : f32
+  vyre.forall %node = %m to %n {
+    %end = vyre.load %ends[%node] : !in
+    %all:3 = scf.for unsigned %e = %m to %end step %one
+        iter_args(%most = %m, %least = %half, %sum = %x) -> (i32, f32, f32) : i32 {
+      %less = arith.cmpi slt, %e, %most : i32
+      %more = arith.select %less, %most, %e : i32
+      %lower = arith.minnumf %x, %least : f32
+      %fused = math.fma %x, %x, %sum fastmath<reassoc> : f32
+      scf.yield %more, %lower, %fused : i32, f32, f32
+    }
+  }
+}
+
+// CHECK-LABEL: @while_row
+// CHECK: scf.while
+vyre.program @while_row(%ends: !in, %m: i32, %n: i32) level(work) {
+  %one = arith.constant 1 : i32
+  vyre.forall %node = %m to %n {
+    %begin = vyre.load %ends[%node] : !in
+    // REMARK: :[[@LINE+1]]:{{.*}}stays serial: it is an 'scf.while'
+    %last = scf.while (%e = %begin) : (i32) -> i32 {
+      %next = arith.addi %e, %one : i32
+      %more = arith.cmpi ult, %next, %n : i32
+      scf.condition(%more) %next : i32
+    } do {
+    ^bb0(%e: i32):
+      scf.yield %e : i32
+    }
+  }
+}
+
+// A loop that reduces for its item goes by way of an expand, on the CPU too.
+// CHECK-LABEL: @reducing_loop
+// CHECK: vyre.fold add
+vyre.program @reducing_loop(%ends: !in, %out: !out, %m: i32, %n: i32) level(work)
+    attributes {vyre.target = #vyre.target<cpu>} {
+  %one = arith.constant 1 : i32
+  vyre.forall %node = %m to %n {
+    %end = vyre.load %ends[%node] : !in
+    scf.for unsigned %e = %m to %end step %one : i32 {
+      vyre.reduce add %e into %out[%node] : !out
+    }
+  }
+}

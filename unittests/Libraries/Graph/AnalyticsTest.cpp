@@ -116,6 +116,32 @@ TEST_F(Analytics, FindsTheSamePathsWithAnyDelta) {
     }
 }
 
+TEST_F(Analytics, NarrowsBucketsThatKeepVisitingTheirNodes) {
+  // The source leads to each node of a chain, by an arc twice as long as the
+  // way along it. In one bucket, each round would improve all the nodes that
+  // are left.
+  auto fanOf = [&]<typename T>(uint32_t nodes, T unit) {
+    Arcs arcs;
+    std::vector<T> weights;
+    for (uint32_t node = 1; node < nodes; ++node) {
+      arcs.emplace_back(0, node);
+      weights.push_back(unit * (2 * node - 1));
+    }
+    for (uint32_t node = 1; node + 1 < nodes; ++node) {
+      arcs.emplace_back(node, node + 1);
+      weights.push_back(unit);
+    }
+    Csr graph = graphOf(nodes, arcs);
+    graph.weights = weights;
+    return graph;
+  };
+  for (uint32_t nodes : {100, 200'000})
+    for (double delta : {1e-12, 1e9}) {
+      checkPaths(fanOf(nodes, 3U), 0, {delta});
+      checkPaths(fanOf(nodes, 0.5), 0, {delta});
+    }
+}
+
 TEST_F(Analytics, WidensDistances) {
   // The greatest 32-bit integer is a distance like any other.
   checkPaths(pathOf<uint32_t>({UINT32_MAX}), 0);

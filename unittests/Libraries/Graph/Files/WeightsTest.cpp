@@ -140,6 +140,8 @@ TEST_F(Weights, AreInTheNamedColumnOrTheThird) {
   expectRefused(
       {{"\"from\" \"to\" \"x\" \"weight\"\n\"1\" 1 2 9 -5\n",
         "g:2: the weight '-5'"},
+       {"u,v,key,length\n1,2,0,4.5\n",
+        "g:1: the weights may be in column 3, 'key', or in column 4, 'length'"},
        {"a,b,calls\nb,c,calls\n",
         "g:1: expected a weight in column 3, found 'calls'"},
        {"1,2,,5\n", "g:1: no column is headed 'weight'"},
