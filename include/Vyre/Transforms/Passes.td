@@ -192,8 +192,8 @@ def ScheduleCpuPass : Vyre_Pass<"schedule-cpu"> {
   let summary = "Map parallel ops to chunks of loops";
   let description = [{
     Afterwards a distributed program has no parallel ops. Threads take chunks in
-    turn, or one part each of a short `vyre.expand`. A chunk holds whole words
-    of a bitset, so that an item sets its own bit without an atomic.
+    turn, or one part each of a short worklist. A chunk holds whole words of a
+    bitset, so that an item sets its own bit without an atomic.
 
     A `vyre.forall` is cut into stages where an item first needs a buffer that
     it has prefetched, and at a final `scf.if` that leads to a prefetch. Each

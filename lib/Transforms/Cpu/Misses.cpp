@@ -152,6 +152,17 @@ static bool isLarge(TypedValue<BufferType> buffer) {
              llvm::IsaPred<BitsetTestOp, BitsetInsertOp, BitsetSetOp>);
 }
 
+/// Whether the rows of `forall` go through `buffer` from one end to the other.
+static bool isStreamed(Value buffer, ForallOp forall) {
+  return llvm::any_of(findRows(forall), [&](scf::ForOp loop) {
+    return followsLastRow(loop, forall) &&
+           llvm::any_of(loop.getOps<LoadOp>(), [&](LoadOp load) {
+             return load.getBuffer() == buffer &&
+                    load.getIndex() == loop.getInductionVar();
+           });
+  });
+}
+
 static void prefetchIn(Block &block, ForallOp forall, bool hasAtomics) {
   scf::IfOp last = findFinalBranch(block);
   for (Operation *root : llvm::to_vector(llvm::make_pointer_range(block))) {
@@ -249,6 +260,7 @@ void vyre::detail::prefetchMisses(ForallOp forall) {
   DenseSet<std::pair<Value, Value>> fetched;
   for (PrefetchOp op : collect<PrefetchOp>(forall))
     if (!comesFromMemory(op.getIndex(), forall) ||
+        isStreamed(op.getBuffer(), forall) ||
         !fetched.insert({op.getBuffer(), findLine(op.getIndex())}).second)
       op.erase();
   // Unused copies would keep values from stage to stage.

@@ -70,10 +70,12 @@ private:
     U32 step = length;
     if (group == Group::Grid) {
       // A short worklist is cut into one part for each thread, whose cache
-      // holds what the same part of the last list led to.
-      Bool isShort = isa<ExpandOp>(op) && !byWords
-                         ? all.size() / threads <= shortPart
-                         : b.boolean(false);
+      // holds what the same part of the last list led to. Items with loops of
+      // their own may be too uneven for that.
+      bool isEven = isa<ExpandOp>(op) ||
+                    (isa<ForallOp>(op) && !holds<scf::ForOp, scf::WhileOp>(op));
+      Bool isShort = isEven && !byWords ? all.size() / threads <= shortPart
+                                        : b.boolean(false);
       length = b.select(isShort, length,
                         max(min(all.size() / 8 / threads, length), 1));
       step = b.select(isShort, length, threads * length);

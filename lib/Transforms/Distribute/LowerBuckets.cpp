@@ -47,8 +47,8 @@ public:
           edges = b.scratch("due_edges", 1).unchecked();
     fill();
     // A round opens a level of the tree, or expands the rows of a bucket.
-    auto round = [&](U32, U32 opens, U32 taken, U32 priority, Words opening,
-                     Words spare) {
+    auto round = [&](U32, U32 opens, U32 taken, U32 priority, U32 counted,
+                     Words opening, Words spare) {
       Queue next{spare, count};
       U32 left = b.choose(
           opens != 0, [&] { return open(opening, opens, priority, next); },
@@ -58,30 +58,31 @@ public:
           });
       auto descend = [&] {
         return std::tuple(min(left, ~0u / fanOut) * fanOut, left, b.u32(0),
-                          priority);
+                          priority, counted);
       };
       auto restart = [&] {
         U32 lowest = tree[0];
         tree.store(0, notWaiting);
         spare.store(0, 0);
         return std::tuple(b.u32(fanOut), (lowest != notWaiting).to<uint32_t>(),
-                          b.u32(0), lowest);
+                          b.u32(0), lowest, counted);
       };
-      auto [work, nodes, size, lowest] = b.choose(left != 0, descend, [&] {
+      auto [work, nodes, size, lowest, all] = b.choose(left != 0, descend, [&] {
         U32 size = due.counter[0];
         return b.choose(
             size != 0,
             [&] {
-              return std::tuple(take(size, priority, edges), left, size,
-                                priority);
+              U32 all = take(size, priority, edges);
+              return std::tuple(max(all - counted, size), left, size, priority,
+                                all);
             },
             restart);
       });
-      return Repeat((nodes | size) != 0, work, nodes, size, lowest, spare,
+      return Repeat((nodes | size) != 0, work, nodes, size, lowest, all, spare,
                     opening);
     };
     U32 zero = b.u32(0);
-    b.fixpoint(std::tuple(zero, zero, zero, zero, first, second), round,
+    b.fixpoint(std::tuple(zero, zero, zero, zero, zero, first, second), round,
                /*work=*/0);
     op.erase();
   }
@@ -150,10 +151,9 @@ private:
     return left;
   }
 
-  /// Stores the rows of the items that are due, and gives their work.
+  /// Stores the rows of the items that are due, and gives the elements of all
+  /// rows so far. Clearing that count would take another barrier.
   U32 take(U32 size, U32 priority, Words edges) {
-    edges.store(0, 0);
-    due.clear();
     b.forall(size, [&](U32 slot) {
       U32 item = due[slot];
       tree.store(firstLeaf + item, notWaiting);
@@ -161,10 +161,14 @@ private:
       rows.store(slot, row);
       edges.reduce(Combiner::Add, 0, Span{{b, row[0]}, {b, row[1]}}.size());
     });
-    return max(edges[0], size);
+    U32 all = edges[0];
+    due.clear();
+    return all;
   }
 
   void expand(U32 size, U32 priority) {
+    // At the item itself, a leaf is fetched ahead along with the user's data.
+    Words leaves = tree.slice(firstLeaf, items.end);
     OpBuilder::InsertionGuard guard(b);
     auto visit = b.make<ExpandOp>(b.u32(0), size, Value());
     Block *block =
@@ -178,13 +182,11 @@ private:
       b.when(
           item - items.begin < items.size(),
           [&] {
-            b.when(wanted <
-                       tree.atomic(Combiner::MinU, firstLeaf + item, wanted),
-                   [&] {
-                     b.when(
-                         wanted == priority, [&] { due.push(item); },
-                         [&] { lowerAbove(firstLeaf + item, wanted); });
-                   });
+            b.when(wanted < leaves.atomic(Combiner::MinU, item, wanted), [&] {
+              b.when(
+                  wanted == priority, [&] { due.push(item); },
+                  [&] { lowerAbove(firstLeaf + item, wanted); });
+            });
           },
           [&] {
             TrapOp::create(b, put.getLoc(),
