@@ -28,7 +28,7 @@ if(VYRE_LINK_MLIR_DYLIB)
 else()
   set(llvm LLVM)
   if(NOT LLVM_LINK_LLVM_DYLIB)
-    llvm_map_components_to_libnames(llvm nativecodegen NVPTX object passes)
+    llvm_map_components_to_libnames(llvm bitreader linker nativecodegen NVPTX object passes)
   endif()
   target_link_libraries(VyreCompilerHeaders INTERFACE
     MLIRAffineToStandard MLIRControlFlowToSCF MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
@@ -36,7 +36,7 @@ else()
     MLIRGPUToLLVMIRTranslation MLIRGPUTransforms MLIRIndexToLLVM MLIRLLVMIRTransforms
     MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms
     MLIRNVVMTarget MLIRNVVMToLLVMIRTranslation MLIROptLib MLIRReconcileUnrealizedCasts
-    MLIRSCFToControlFlow MLIRUBToLLVM ${llvm})
+    MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorDialect ${llvm})
 endif()
 
 # vyre_add_compiler_library(NAME SOURCES file... [INCLUDE folder] [LIBRARIES target...])

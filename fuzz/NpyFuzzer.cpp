@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (array && !input.ends_with(array->bytes))
     std::abort();
   if (!array && size)
-    array = run::parseArray(input.substr(1), rt::ScalarType(data[0] % 6));
+    array = run::parseArray(
+        input.substr(1), rt::ScalarType(data[0] % rt::scalarTypeNames.size()));
 
   // What is printed reads back as the same.
   for (size_t i = 0; array && i < array->size(); ++i) {

@@ -4,8 +4,7 @@
 #ifndef VYRE_IO_ARRAY_H
 #define VYRE_IO_ARRAY_H
 
-#include "Vyre/Runtime/Error.h"
-#include "Vyre/Runtime/Signature.h"
+#include "io/Half.h"
 
 #include <concepts>
 #include <cstring>
@@ -40,6 +39,10 @@ auto withType(rt::ScalarType type, Body &&body) {
     return body(uint32_t{0});
   case rt::ScalarType::I64:
     return body(uint64_t{0});
+  case rt::ScalarType::F16:
+    return body(Half<rt::ScalarType::F16>());
+  case rt::ScalarType::BF16:
+    return body(Half<rt::ScalarType::BF16>());
   case rt::ScalarType::F32:
     return body(0.0F);
   case rt::ScalarType::F64:

@@ -22,11 +22,13 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t maxHeaderBytes = 65535;
 
 /// A type's first entry is the one that is written, or if signed its second.
+/// NumPy has no bf16, and saves that of an extension as two raw bytes.
 constexpr std::pair<std::string_view, ScalarType> typeCodes[] = {
     {"u1", ScalarType::I8},  {"i1", ScalarType::I8},  {"b1", ScalarType::I8},
     {"u2", ScalarType::I16}, {"i2", ScalarType::I16}, {"u4", ScalarType::I32},
     {"i4", ScalarType::I32}, {"u8", ScalarType::I64}, {"i8", ScalarType::I64},
-    {"f4", ScalarType::F32}, {"f8", ScalarType::F64}};
+    {"f4", ScalarType::F32}, {"f8", ScalarType::F64}, {"f2", ScalarType::F16},
+    {"V2", ScalarType::BF16}};
 
 struct Header {
   std::optional<std::string_view> descr;
@@ -115,11 +117,13 @@ private:
 Result<ScalarType> typeOf(std::string_view descr) {
   for (auto [code, type] : typeCodes)
     if (descr.size() == 3 && descr.ends_with(code) &&
-        (descr[0] == '<' || descr[0] == '=' || sizeOf(type) == 1))
+        (descr[0] == '<' || descr[0] == '=' || sizeOf(type) == 1 ||
+         descr == "|V2"))
       return type;
-  return fail(ErrorKind::BadInput,
-              "expected little-endian integers, float32 or float64, found '",
-              descr, "'");
+  return fail(
+      ErrorKind::BadInput,
+      "expected little-endian integers or floats of up to 64 bits, found '",
+      descr, "'");
 }
 
 Result<uint64_t> lengthOf(const Header &header) {

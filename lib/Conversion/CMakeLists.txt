@@ -3,14 +3,15 @@ find_program(VYRE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED
 
 vyre_add_compiler_library(VyreConversion
   SOURCES
-    VyreToLLVM/FlattenControlFlow.cpp VyreToLLVM/KernelLowering.cpp
+    VyreToLLVM/FlattenControlFlow.cpp VyreToLLVM/Halves.cpp VyreToLLVM/KernelLowering.cpp
+    VyreToLLVM/LibraryCalls.cpp
     VyreToLLVM/KernelTypeConverter.cpp VyreToLLVM/MemoryPatterns.cpp VyreToLLVM/UpstreamPatterns.cpp
     VyreToCpu/ConvertToCpu.cpp
     VyreToNVVM/AssemblyPatterns.cpp VyreToNVVM/Chips.cpp VyreToNVVM/ConvertToNVVM.cpp
     VyreToNVVM/SplitLaunches.cpp
     LLVMToBinary/EmitBinaries.cpp LLVMToBinary/Filter.cpp LLVMToBinary/Generate.cpp
-    LLVMToBinary/NativeCode.cpp
+    LLVMToBinary/Libdevice.cpp LLVMToBinary/NativeCode.cpp
     LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
     HostToLLVM/RuntimeCalls.cpp
-  LIBRARIES VyreAnalysis VyreBuilder)
+  LIBRARIES VyreTransforms)
 target_compile_definitions(VyreConversion PRIVATE VYRE_LINKER="${VYRE_LINKER}")

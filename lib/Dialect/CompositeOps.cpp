@@ -5,6 +5,7 @@
 
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -83,7 +84,7 @@ LogicalResult FoldOp::verifyRegions() {
     using enum Combiner;
     if (failed(verifyCombiner(*this, getKind(i), carried[i])))
       return failure();
-    if (carried[i].isInteger(1) &&
+    if (getElementTypeOrSelf(carried[i]).isInteger(1) &&
         !llvm::is_contained({And, Or, Xor}, getKind(i)))
       return emitOpError("expected 'and', 'or' or 'xor' for an i1, found '")
              << stringifyCombiner(getKind(i)) << "'";

@@ -5,6 +5,7 @@
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -27,9 +28,12 @@ static LogicalResult verifyAccesses(Operation *op) {
 }
 
 static LogicalResult verifyAtomic(Operation *op, BufferType type) {
-  bool mayBeNarrow = isa<AtomicRmwOp, ReduceOp>(op) && type.getSpace() == Space::Global;
-  if (type.getElementBytes() < 4 && !mayBeNarrow)
-    return op->emitOpError("expected elements of 32 or 64 bits, found ")
+  bool mayBeNarrow =
+      isa<AtomicRmwOp, ReduceOp>(op) && type.getSpace() == Space::Global;
+  if (type.getElementBytes() < 4 && type.getElementType().isInteger() &&
+      !mayBeNarrow)
+    return op->emitOpError(
+               "expected floats, or integers of 32 or 64 bits, found ")
            << type.getElementType();
   if (type.getSpace() == Space::Private)
     return op->emitOpError("expected global or workgroup memory, found private "
@@ -37,14 +41,17 @@ static LogicalResult verifyAtomic(Operation *op, BufferType type) {
   return verifyAccesses(op);
 }
 
-LogicalResult vyre::detail::verifyCombiner(Operation *op, Combiner kind, Type type) {
+LogicalResult vyre::detail::verifyCombiner(Operation *op, Combiner kind,
+                                           Type type) {
   using enum Combiner;
   if (kind == Exchange && !isa<AtomicRmwOp>(op))
     return op->emitOpError("cannot combine by 'exchange', whose result depends "
                            "on the order");
   bool needsFloat = kind == MinF || kind == MaxF;
-  if (kind != Add && kind != Exchange && isa<FloatType>(type) != needsFloat)
-    return op->emitOpError("expected ") << (needsFloat ? "a float" : "an integer") << " for '"
+  if (kind != Add && kind != Exchange &&
+      isa<FloatType>(getElementTypeOrSelf(type)) != needsFloat)
+    return op->emitOpError("expected ")
+           << (needsFloat ? "a float" : "an integer") << " for '"
            << stringifyCombiner(kind) << "', found " << type;
   return success();
 }

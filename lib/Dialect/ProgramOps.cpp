@@ -171,7 +171,8 @@ LogicalResult ProgramOp::verify() {
                : !BufferType::isElementType(argument.getType()))
       return emitOpError("expected argument '")
              << name
-             << "' to be a global buffer, i8, i16, i32, i64, f32 or f64, found "
+             << "' to be a global buffer, i8, i16, i32, i64, f16, bf16, f32 or "
+                "f64, found "
              << argument.getType();
   }
   return getWorkgroupSize() ? verifyWorkgroupSize(*this, *getWorkgroupSize())

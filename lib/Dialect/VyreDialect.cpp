@@ -129,18 +129,18 @@ Operation *VyreDialect::materializeConstant(OpBuilder &builder, Attribute value,
 }
 
 bool BufferType::isElementType(Type type) {
-  return type.isF32() || type.isF64() || type.isSignlessInteger(8) ||
-         type.isSignlessInteger(16) || type.isSignlessInteger(32) ||
-         type.isSignlessInteger(64);
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type) ||
+         type.isSignlessInteger(8) || type.isSignlessInteger(16) ||
+         type.isSignlessInteger(32) || type.isSignlessInteger(64);
 }
 
 LogicalResult BufferType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Type elementType, Access, Space,
                                  std::optional<uint32_t>) {
   if (!isElementType(elementType))
-    return emitError()
-           << "expected elements of i8, i16, i32, i64, f32 or f64, found "
-           << elementType;
+    return emitError() << "expected elements of i8, i16, i32, i64, f16, bf16, "
+                          "f32 or f64, found "
+                       << elementType;
   return success();
 }
 

@@ -3,6 +3,7 @@
 
 #include "Vyre/Pipelines/Compile.h"
 #include "Analysis/Nesting.h"
+#include "Conversion/LLVMToBinary/Libdevice.h"
 #include "Conversion/LLVMToBinary/NativeCode.h"
 #include "Conversion/LLVMToBinary/Ptx.h"
 #include "Dialect/Walks.h"
@@ -172,6 +173,11 @@ private:
   }
 
   LogicalResult addGpuJobs() {
+    if (options.chips == std::vector<std::string>{"none"})
+      return machine
+                 ? success()
+                 : emitError(UnknownLoc::get(context),
+                             "expected a chip, since no program gets CPU code");
     for (const std::string &chip : options.chips) {
       FailureOr<unsigned> number = parseChip(chip, UnknownLoc::get(context));
       if (failed(number))
@@ -187,13 +193,15 @@ private:
       if (&findPtxSource(image) == &image)
         jobs.emplace_back([&] { return compileForChip(image); });
     forGpu = checked.clone();
-    return map(*forGpu, TargetKind::Gpu);
+    // Each chip's job would say the same.
+    return success(succeeded(map(*forGpu, TargetKind::Gpu)) &&
+                   succeeded(verifyLibdevice(*forGpu)));
   }
 
   LogicalResult compileForCpu(ModuleOp module, bool optimizes,
                               std::string &object) {
-    if (failed(runPasses(module, [](OpPassManager &pm) {
-          pm.addPass(createConvertToCpuPass());
+    if (failed(runPasses(module, [&](OpPassManager &pm) {
+          pm.addPass(createConvertToCpuPass({machine->convertsF16()}));
         })))
       return failure();
     return assign(object, machine->compile(module, optimizes));
@@ -259,16 +267,8 @@ private:
   }
 
   LogicalResult link() {
-    // What a program does only on a GPU may be beyond an old processor. That
-    // costs it its serial kernels, which `--check` then says.
-    DenseSet<const rt::Signature *> unlinkable;
-    for (const Serial &serial : serials)
-      if (!findImport(serial.object).empty())
-        unlinkable.insert(&serial.signature);
     SmallVector<StringRef> objects{cpuObject};
     for (Serial &serial : serials) {
-      if (unlinkable.contains(&serial.signature))
-        continue;
       objects.push_back(serial.object);
       serial.signature.serial.push_back(std::move(serial.kernel));
     }

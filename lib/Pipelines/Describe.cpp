@@ -14,6 +14,8 @@ using namespace vyre;
 
 static rt::ScalarType describe(Type type) {
   using enum rt::ScalarType;
+  if (type.isF16() || type.isBF16())
+    return type.isF16() ? F16 : BF16;
   if (isa<FloatType>(type))
     return type.isF32() ? F32 : F64;
   constexpr rt::ScalarType integers[] = {I8, I16, I32, I64};

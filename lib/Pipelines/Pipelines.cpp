@@ -53,8 +53,10 @@ void vyre::addCheckPasses(OpPassManager &pm) {
   OpPassManager &programs = pm.nest<ProgramOp>();
   programs.addPass(createInlineRegionsPass());
   programs.addPass(createNormalizePass());
+  programs.addPass(createScalarizeVectorsPass());
   programs.addPass(createVerifySupportPass());
   programs.addPass(createVerifyUniformityPass());
+  programs.addPass(createExpandMathPass());
   programs.addPass(createWidenIntegersPass());
   addCleanup(programs);
   programs.addPass(createLowerRequirementsPass());

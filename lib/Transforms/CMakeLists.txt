@@ -1,7 +1,8 @@
 # The folders are in the order of the pipeline.
 vyre_add_compiler_library(VyreTransforms
   SOURCES
-    Check/InlineCalls.cpp Check/InlineRegions.cpp Check/LowerRequirements.cpp Check/Normalize.cpp
+    Check/ExpandMath.cpp Check/InlineCalls.cpp Check/InlineRegions.cpp Check/LowerRequirements.cpp
+    Check/Normalize.cpp Check/ScalarizeVectors.cpp
     Check/RequirePrograms.cpp Check/Simplify.cpp Check/VerifySupport.cpp Check/VerifyUniformity.cpp
     Check/WarnRaces.cpp Check/WidenIntegers.cpp
     Distribute/Distribute.cpp Distribute/InsertChecks.cpp Distribute/Intersect.cpp
@@ -20,5 +21,5 @@ vyre_add_compiler_library(VyreTransforms
     Cpu/Misses.cpp Cpu/PartitionCpu.cpp Cpu/PrivatizeBitsets.cpp Cpu/RowLoop.cpp Cpu/ScheduleCpu.cpp
     Cpu/ScheduleRows.cpp Cpu/Stages.cpp
     Utils/Collectives.cpp Utils/Hazards.cpp Utils/Memory.cpp Utils/Recompute.cpp Utils/Remarks.cpp
-    Utils/Rewrite.cpp Utils/Rows.cpp Utils/Scalars.cpp
+    Utils/Rewrite.cpp Utils/Rows.cpp Utils/Scalars.cpp Utils/Vectors.cpp
   LIBRARIES VyreAnalysis VyreBuilder)

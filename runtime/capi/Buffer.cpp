@@ -7,8 +7,8 @@ using namespace vyre::rt;
 using namespace vyre::rt::capi;
 
 Result<ScalarType> capi::unwrap(VyreType type) {
-  static_assert(int(ScalarType::F64) == VyreF64);
-  if (unsigned(type) > VyreF64)
+  static_assert(int(ScalarType::BF16) == VyreBF16);
+  if (unsigned(type) > VyreBF16)
     return fail(invalid, "expected a VyreType, found ", unsigned(type));
   return ScalarType(type);
 }

@@ -15,7 +15,7 @@ using namespace detail;
 namespace {
 
 constexpr std::string_view magic = "\x89VYRE\r\n\x1a";
-constexpr uint32_t formatVersion = 1;
+constexpr uint32_t formatVersion = 2;
 constexpr uint64_t maxFileBytes = 1 << 30;
 constexpr uint32_t maxManifestBytes = 32 << 20;
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 namespace vyre::rt::detail {
 
@@ -24,21 +23,15 @@ std::string describeFault(const Kernel &kernel, const Outcome &outcome) {
     return "fault " + std::to_string(number) +
            ", which the artifact does not list";
   const FaultSite &site = kernel.faults[number];
-  std::ostringstream text;
-  switch (site.kind) {
-  case FaultSite::Kind::OutOfBounds:
-    text << site.text << " is out of bounds: index "
-         << outcome[abi::FaultIndexWord] << ", length "
-         << outcome[abi::FaultLengthWord];
-    break;
-  case FaultSite::Kind::DivisionByZero:
-    text << "division by zero";
-    break;
-  case FaultSite::Kind::Trap:
-    text << "trap: " << site.text;
-    break;
-  }
-  return text.str() + describe(site.place);
+  std::string text = site.text;
+  if (site.kind == FaultSite::Kind::OutOfBounds)
+    text += " is out of bounds: index " +
+            std::to_string(outcome[abi::FaultIndexWord]) + ", length " +
+            std::to_string(outcome[abi::FaultLengthWord]);
+  else
+    text = site.kind == FaultSite::Kind::Trap ? "trap: " + text
+                                              : "division by zero";
+  return text + describe(site.place);
 }
 
 Status Binding::matchNames(const Signature &program,
@@ -66,17 +59,17 @@ static Result<uint64_t> toBits(const AnyBuffer &, ScalarType type) {
 static Result<uint64_t> toBits(double value, ScalarType type) {
   if (type == ScalarType::F64)
     return std::bit_cast<uint64_t>(value);
-  if (type != ScalarType::F32)
+  if (!isFloat(type))
     return fail(invalid, "expected an ", nameOf(type), ", found the float ",
                 value);
-  auto narrow = static_cast<float>(value);
-  if (std::isfinite(value) && !std::isfinite(narrow))
-    return fail(invalid, value, " does not fit in an f32");
-  return uint64_t(std::bit_cast<uint32_t>(narrow));
+  uint32_t bits = roundToBits(value, type);
+  if (std::isfinite(value) && bits == roundToBits(value * INFINITY, type))
+    return fail(invalid, value, " does not fit in an ", nameOf(type));
+  return bits;
 }
 
 static Result<uint64_t> toBits(std::integral auto value, ScalarType type) {
-  if (type == ScalarType::F32 || type == ScalarType::F64)
+  if (isFloat(type))
     return toBits(static_cast<double>(value), type);
   uint64_t mask = UINT64_MAX >> (64 - 8 * sizeOf(type));
   if (std::cmp_greater(value, mask) ||
@@ -85,12 +78,9 @@ static Result<uint64_t> toBits(std::integral auto value, ScalarType type) {
   return uint64_t(value) & mask;
 }
 
-Status Binding::bindScalar(const Parameter &parameter,
-                           const Argument &argument) {
-  VYRE_LET(bits,
-           std::visit(
-               [&](const auto &value) { return toBits(value, parameter.type); },
-               argument.value));
+Status Binding::bindScalar(ScalarType type, const Argument &argument) {
+  auto convert = [&](const auto &value) { return toBits(value, type); };
+  VYRE_LET(bits, std::visit(convert, argument.value));
   slots.push_back(bits);
   evaluate.arguments.push_back(bits);
   return {};
@@ -158,7 +148,7 @@ Status Binding::bindArguments(const Signature &program,
   for (size_t i = 0; i < ordered.size(); ++i) {
     const Parameter &parameter = program.parameters[i];
     VYRE_TRY(about(parameter.access ? bindBuffer(parameter, *ordered[i], device)
-                                    : bindScalar(parameter, *ordered[i]),
+                                    : bindScalar(parameter.type, *ordered[i]),
                    "argument '", parameter.name, "'"));
   }
   for (const Requirement &requirement : program.requirements)

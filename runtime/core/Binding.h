@@ -43,7 +43,7 @@ public:
 private:
   Status matchNames(const Signature &program,
                     std::span<const Argument> arguments);
-  Status bindScalar(const Parameter &parameter, const Argument &argument);
+  Status bindScalar(ScalarType type, const Argument &argument);
   Status bindBuffer(const Parameter &parameter, const Argument &argument,
                     const Backend &device);
   Status checkRequirement(const Requirement &requirement);

@@ -19,7 +19,6 @@ using Json = nlohmann::json;
 using Names = std::span<const char *const>;
 
 // In the order of the enumerators.
-constexpr const char *typeNames[] = {"i8", "i16", "i32", "i64", "f32", "f64"};
 constexpr const char *accessNames[] = {"read", "write", "read_write"};
 constexpr const char *faultNames[] = {"out_of_bounds", "division_by_zero",
                                       "trap"};
@@ -30,7 +29,7 @@ constexpr const char *opNames[] = {
     "or",       "xor",      "min",       "max",
     "equal",    "less",     "select"};
 static_assert(std::size(opNames) == size_t(Expression::Op::Select) + 1);
-Names namesOf(ScalarType) { return typeNames; }
+Names namesOf(ScalarType) { return scalarTypeNames; }
 Names namesOf(Access) { return accessNames; }
 Names namesOf(FaultSite::Kind) { return faultNames; }
 Names namesOf(Expression::Op) { return opNames; }
@@ -133,8 +132,7 @@ class Writer {
 public:
   explicit Writer(std::string &blobs) : blobs(blobs) {}
 
-  template <typename T>
-  void field(const char *key, const T &value) {
+  void field(const char *key, const auto &value) {
     object[key] = encode(value);
   }
   template <typename T>
@@ -153,6 +151,8 @@ public:
       return namesOf(value)[size_t(value)];
     } else if constexpr (std::is_integral_v<T>) {
       return value;
+    } else if constexpr (requires { *value; }) {
+      return encode(*value);
     } else {
       Writer nested(blobs);
       describe(nested, value);
@@ -172,10 +172,6 @@ private:
     return text;
   }
   template <typename T>
-  Json encode(const std::optional<T> &value) {
-    return encode(*value);
-  }
-  template <typename T>
   Json encode(const std::vector<T> &values) {
     Json array = Json::array();
     for (const T &value : values)
@@ -193,14 +189,12 @@ public:
   explicit Reader(std::string_view blobs)
       : blobs(blobs), unclaimed(blobs.size()) {}
 
-  template <typename T>
-  void field(const char *key, T &value) {
+  void field(const char *key, auto &value) {
     if (problem.empty() && !object->contains(key))
       problem = std::string("lacks the key '") + key + "'";
     optional(key, value);
   }
-  template <typename T>
-  void optional(const char *key, T &value) {
+  void optional(const char *key, auto &value) {
     if (auto found = object->find(key); found != object->end())
       descend(std::string(".") + key, *found, value);
   }
@@ -224,11 +218,15 @@ public:
           names, [&](const char *name) { return json == name; });
       if (require(found != names.end(), "has an unknown value"))
         value = T(found - names.begin());
+    } else if constexpr (std::same_as<T, bool>) {
+      value = require(json.is_boolean(), "is not a boolean") && json.get<T>();
     } else if constexpr (std::is_integral_v<T>) {
       if (require(json.is_number_unsigned(), "is not an unsigned integer") &&
           require(json.get<uint64_t>() <= std::numeric_limits<T>::max(),
                   "is too large"))
         value = json.get<T>();
+    } else if constexpr (requires { *value; }) {
+      decode(json, value.emplace());
     } else if (require(json.is_object(), "is not an object")) {
       const Json *outer = std::exchange(object, &json);
       describe(*this, value);
@@ -245,8 +243,7 @@ private:
       problem = otherwise;
     return problem.empty();
   }
-  template <typename T>
-  void descend(const std::string &step, const Json &json, T &value) {
+  void descend(const std::string &step, const Json &json, auto &value) {
     if (!problem.empty())
       return;
     path += step;
@@ -255,10 +252,6 @@ private:
       path.resize(path.size() - step.size());
   }
 
-  void decode(const Json &json, bool &value) {
-    if (require(json.is_boolean(), "is not a boolean"))
-      value = json.get<bool>();
-  }
   void decode(const Json &json, std::string &bytes) {
     if (!require(json.is_string(), "is not a string"))
       return;
@@ -270,10 +263,6 @@ private:
         return;
       bytes += char(lead < 0x80 ? lead : lead << 6 | (text[++i] & 0x3f));
     }
-  }
-  template <typename T>
-  void decode(const Json &json, std::optional<T> &value) {
-    decode(json, value.emplace());
   }
   template <typename T>
   void decode(const Json &json, std::vector<T> &values) {

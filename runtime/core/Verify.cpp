@@ -19,19 +19,17 @@ using Op = Expression::Op;
 /// What is known of a launch when an expression is evaluated.
 enum class Known { Arguments, Workgroup, Grid };
 
-size_t operandCount(Op op) {
-  return op <= Op::WorkgroupSize ? 0 : op == Op::Select ? 3 : 2;
-}
-
 Status verifyExpression(const Expression &expression, const Signature &program,
                         Known known) {
   if (expression.nodes.empty())
     return fail(bad, "the expression is empty");
   for (size_t i = 0; i < expression.nodes.size(); ++i) {
     const Expression::Node &node = expression.nodes[i];
-    if (node.operands.size() != operandCount(node.op))
-      return fail(bad, "node ", i, " expected ", operandCount(node.op),
-                  " operands, found ", node.operands.size());
+    size_t count =
+        node.op <= Op::WorkgroupSize ? 0 : 2 + (node.op == Op::Select);
+    if (node.operands.size() != count)
+      return fail(bad, "node ", i, " expected ", count, " operands, found ",
+                  node.operands.size());
     for (uint32_t operand : node.operands)
       if (operand >= i)
         return fail(bad, "node ", i, " uses node ", operand,
@@ -45,8 +43,7 @@ Status verifyExpression(const Expression &expression, const Signature &program,
       return fail(bad, "node ", i, " uses argument ", node.value, " of ",
                   program.parameters.size());
     const Parameter &parameter = program.parameters[node.value];
-    if (!parameter.access && (parameter.type == ScalarType::F32 ||
-                              parameter.type == ScalarType::F64))
+    if (!parameter.access && isFloat(parameter.type))
       return fail(bad, "node ", i, " uses the float '", parameter.name, "'");
   }
   return {};

@@ -2,10 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "runtime/cpu/Host.h"
+#include "Vyre/Runtime/Abi.h"
 #include "Vyre/Runtime/Support.h"
 
 #include <algorithm>
-#include <cstring>
 #include <dlfcn.h>
 #include <fstream>
 #include <sched.h>
@@ -20,10 +20,8 @@
 namespace vyre::rt::cpu {
 namespace {
 
-struct Feature {
-  std::string_view name;
-  bool present;
-};
+/// A name of LLVM's, and whether this processor has it.
+using Feature = std::pair<std::string_view, bool>;
 
 #if defined(__x86_64__)
 constexpr std::string_view hostArchitecture = "x86_64";
@@ -70,17 +68,6 @@ std::vector<Feature> hostFeatures() {
   // clang-format on
   return features;
 }
-
-std::string brand() {
-  char text[3 * sizeof(Cpuid) + 1] = {};
-  for (unsigned i = 0; i < 3; ++i) {
-    Cpuid part(0x80000002 + i);
-    std::memcpy(text + i * sizeof part, &part, sizeof part);
-  }
-  std::string name = text;
-  name.erase(name.find_last_not_of(' ') + 1);
-  return name.erase(0, name.find_first_not_of(' '));
-}
 #elif defined(__aarch64__)
 constexpr std::string_view hostArchitecture = "aarch64";
 
@@ -92,8 +79,6 @@ std::vector<Feature> hostFeatures() {
           {"sve", (first & HWCAP_SVE) != 0},
           {"sve2", (second & HWCAP2_SVE2) != 0}};
 }
-
-std::string brand() { return ""; }
 #else
 #error "the CPU device supports x86-64 and AArch64"
 #endif
@@ -121,8 +106,11 @@ unsigned quotaCores() {
 } // namespace
 
 std::string processorName() {
-  std::string name = brand();
-  return name.empty() ? std::string(hostArchitecture) : name;
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);)
+    if (std::string_view key = "model name\t: "; line.starts_with(key))
+      return line.substr(key.size());
+  return std::string(hostArchitecture);
 }
 
 unsigned availableCores() {
@@ -141,9 +129,9 @@ Status checkRunnable(const CpuImage &image) {
   // LLVM's other features tune the code, or are only reached by intrinsics.
   static const std::vector<Feature> features = hostFeatures();
   std::string missing;
-  for (const Feature &feature : features)
-    if (!feature.present && std::ranges::count(image.features, feature.name))
-      missing.append(missing.empty() ? "" : ", ").append(feature.name);
+  for (auto [name, isPresent] : features)
+    if (!isPresent && std::ranges::count(image.features, name))
+      missing.append(missing.empty() ? "" : ", ").append(name);
   if (!missing.empty())
     return fail(ErrorKind::Unavailable, "the artifact's CPU code is for ",
                 image.processor, ", but this processor lacks ", missing,
@@ -178,6 +166,13 @@ Status SharedObject::load(std::string_view bytes) {
   library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library)
     return cannotLoad(ErrorKind::BadInput, dlerror());
+  auto provide = [&]<typename T>(const char *name, T *function) {
+    if (void *pointer = dlsym(library, name))
+      *static_cast<T **>(pointer) = function;
+  };
+#define VYRE_PROVIDE(F)                                                        \
+  provide("vyre$" #F, ::F), provide("vyre$" #F "f", ::F##f);
+  VYRE_MATH_FUNCTIONS(VYRE_PROVIDE)
   return {};
 }
 

@@ -61,7 +61,7 @@ vyre.program @p() {
 // -----
 
 vyre.program @p(%b: !vyre.buffer<i16, read>, %i: i32) {
-  // expected-error @below {{expected elements of 32 or 64 bits, found 'i16'}}
+  // expected-error @below {{expected floats, or integers of 32 or 64 bits, found 'i16'}}
   %x = vyre.atomic.load %b[%i] relaxed device : !vyre.buffer<i16, read>
 }
 

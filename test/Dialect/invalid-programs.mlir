@@ -1,6 +1,6 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics
 
-// expected-error @below {{expected elements of i8, i16, i32, i64, f32 or f64, found 'i1'}}
+// expected-error @below {{expected elements of i8, i16, i32, i64, f16, bf16, f32 or f64, found 'i1'}}
 vyre.program @p(%b: !vyre.buffer<i1, read>) {}
 
 // -----
@@ -35,7 +35,7 @@ vyre.program @p(%a: i32, %b: i32 as "a") {}
 
 // -----
 
-// expected-error @below {{expected argument 'a' to be a global buffer, i8, i16, i32, i64, f32 or f64, found 'index'}}
+// expected-error @below {{expected argument 'a' to be a global buffer, i8, i16, i32, i64, f16, bf16, f32 or f64, found 'index'}}
 vyre.program @p(%a: index) {}
 
 // -----

@@ -3,8 +3,7 @@
 // RUN: vyre-compile %s --chip=sm_75 --cpu=x86-64-v2 -o %t.vyre
 // DEFINE: %{run} = vyre-run program %t.vyre --arg x=3 --arg out=zeros:1 --print out
 // RUN: %{run} --device cpu | FileCheck %s
-// RUN: %{run} --device sim --check 2>&1 | FileCheck %s --check-prefixes=CHECK,NOTE
-// NOTE: judged the threads only
+// RUN: %{run} --device sim --check 2>&1 | FileCheck %s --implicit-check-not=note
 // CHECK: out = 12
 
 vyre.program @square(%x: f32, %out: !vyre.buffer<f32, write>) level(work) {

@@ -55,9 +55,10 @@ void declareOptions(CLI::App &app, Request &request) {
   app.add_option("--emit", request.emit, "What to write")
       ->check(CLI::IsMember({"artifact", "mlir", "ptx", "cubin"}))
       ->capture_default_str();
-  app.add_option("--chip", options.chips,
-                 "Chips, from sm_75 to sm_121. By default an artifact runs on "
-                 "all of them, and --emit=ptx and cubin are for sm_90")
+  app.add_option(
+         "--chip", options.chips,
+         "Chips, from sm_75 to sm_121, or none. By default an artifact runs on "
+         "all of them, and --emit=ptx and cubin are for sm_90")
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_option("--cpu", options.cpu,
@@ -92,7 +93,7 @@ void declareOptions(CLI::App &app, Request &request) {
       return;
     if (app.count("--chip") == 0)
       options.chips = {"sm_90"};
-    if (options.chips.size() != 1)
+    if (options.chips.size() != 1 || options.chips[0] == "none")
       throw CLI::ValidationError("--emit=" + request.emit + " takes one chip");
   });
 }
@@ -187,7 +188,7 @@ private:
       options.cubins = false;
     else if (request.emit == "cubin")
       options.cubins = true;
-    else if (!options.cubins)
+    else if (!options.cubins && options.chips.front() != "none")
       emitWarning(nowhere, "ptxas is not on the path, so the artifact has no "
                            "cubins; a GPU's driver will compile its PTX");
 

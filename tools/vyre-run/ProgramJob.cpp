@@ -131,8 +131,8 @@ void print(Session &session, const std::string &name, const Array &array) {
   Json &list = session.json["buffers"][name] = Json::array();
   withTypeOf(array, [&]<typename T>(T) {
     for (size_t i = 0; i < array.size(); ++i)
-      // Widening an f32 directly would print digits that it does not have.
-      if constexpr (std::same_as<T, float>)
+      // Widening directly would print digits that the float does not have.
+      if constexpr (std::same_as<T, float> || IsHalf<T>)
         list.push_back(toJson(std::stod(formatElement(array, i))));
       else if constexpr (std::same_as<T, double>)
         list.push_back(toJson(array.at<T>(i)));

@@ -109,7 +109,7 @@ struct Lower : ConversionPattern {
     } else if (kind == "twice") {
       result = LLVM::AddOp::create(b, loc, operands[0], operands[0]);
     } else if (kind == "tanh") {
-      result = math::TanhOp::create(b, loc, operands[0]);
+      result = LLVM::TanhOp::create(b, loc, operands[0]);
     } else if (kind == "first" || kind == "bump") {
       Value one = arith::ConstantIntOp::create(b, loc, 1, 32);
       Value address =

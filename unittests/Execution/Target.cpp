@@ -43,7 +43,7 @@ static void visit(std::string_view file, const std::string &variant,
                   DeviceKind kind, unsigned threads,
                   const rt::LaunchOptions &shape, const Body &body) {
   rt::Artifact artifact = readArtifact(std::string(file) + variant);
-  if (kind == DeviceKind::Cpu && !artifact.cpuImage)
+  if (kind == DeviceKind::Cpu ? !artifact.cpuImage : artifact.gpuImages.empty())
     return;
   SCOPED_TRACE(testing::Message()
                << file << variant << " on " << nameOf(kind) << ", threads "

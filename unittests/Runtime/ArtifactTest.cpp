@@ -79,7 +79,7 @@ TEST(Artifact, RefusesEveryTruncationAndEveryFlippedBit) {
 TEST(Artifact, RefusesOtherFiles) {
   EXPECT_THAT(parse(""), failsWith(bad, "not a Vyre artifact"));
   EXPECT_THAT(parse("module {}"), failsWith(bad, "not a Vyre artifact"));
-  EXPECT_THAT(parse(wrap("{}", "", 2)), failsWith(bad, "version 2, newer"));
+  EXPECT_THAT(parse(wrap("{}", "", 3)), failsWith(bad, "version 3, newer"));
   EXPECT_THAT(Artifact::read("/dev/zero"), failsWith(bad, "not a Vyre"));
   EXPECT_THAT(Artifact::read("absent.vyre"),
               failsWith(ErrorKind::Io, "absent.vyre: cannot read: No such"));

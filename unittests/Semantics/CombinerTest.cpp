@@ -94,7 +94,8 @@ protected:
     for (uint64_t edge : llvm::ArrayRef(getEdges(sort)).take_front(chiefEdges))
       values.insert(values.end(), length, edge);
     for (size_t i = 0; i < 8 * length; ++i)
-      values.push_back(sort.isFloat()
+      values.push_back(sort.isHalf() ? sort.fromNumber(random.below(7) - 3.0)
+                       : sort.isFloat()
                            ? sort.fromNumber(random.below(4000) / 4.0 - 500)
                            : pickBits(random, sort));
     return values;
@@ -135,7 +136,7 @@ private:
 };
 
 TEST_F(Combiners, AtomicsAndReductionsOfOneValue) {
-  for (Sort sort : {i8, i16, i32, i64, f32, f64}) {
+  for (Sort sort : {i8, i16, i32, i64, f16, bf16, f32, f64}) {
     std::vector<Combiner> kinds = listKinds(sort);
     kinds.push_back(Combiner::Exchange);
     for (Combiner kind : kinds) {
@@ -168,7 +169,7 @@ TEST_F(Combiners, AtomicsAndReductionsOfOneValue) {
 }
 
 TEST_F(Combiners, AtomicsInWorkgroupMemory) {
-  for (Sort sort : {i32, i64, f32, f64}) {
+  for (Sort sort : {i32, i64, f16, bf16, f32, f64}) {
     std::vector<Combiner> kinds = listKinds(sort);
     kinds.push_back(Combiner::Exchange);
     for (Combiner kind : kinds) {
@@ -215,7 +216,7 @@ TEST_F(Combiners, CompareAndSwap) {
 
 TEST_F(Combiners, ReductionsOfManyValues) {
   constexpr uint32_t length = 77;
-  for (Sort sort : {i8, i16, i32, i64, f32, f64}) {
+  for (Sort sort : {i8, i16, i32, i64, f16, bf16, f32, f64}) {
     for (Combiner kind : listKinds(sort)) {
       Sample &s = start(kind, sort);
       s.launches = {{rt::Dim3{1}, std::nullopt}};
@@ -258,7 +259,7 @@ TEST_F(Combiners, Scans) {
 }
 
 TEST_F(Combiners, SubgroupOps) {
-  for (Sort sort : {i1, i8, i16, i32, i64, f32, f64}) {
+  for (Sort sort : {i1, i8, i16, i32, i64, f16, bf16, f32, f64}) {
     for (uint32_t lanes : {32, 21}) {
       Sample &s = start("subgroup", sort, Level::Core);
       // A fixed size tells the compiler that no lane is missing.

@@ -3,6 +3,7 @@
 
 #include "Semantics/Compiler.h"
 #include "Semantics/Emit.h"
+#include "Support/MathFunctions.h"
 #include "Vyre/Builder/ProgramBuilder.h"
 
 #include "mlir/IR/Verifier.h"
@@ -67,7 +68,10 @@ TEST(Coverage, EveryOpThatCompilesHasAReference) {
                                });
     ASSERT_FALSE(names.empty());
     for (RegisteredOperationName name : names) {
-      if (findReference(name.getStringRef()))
+      if (findReference(name.getStringRef()) ||
+          llvm::any_of(mathFunctions, [&](const MathFunction &each) {
+            return name.getStringRef() == each.op;
+          }))
         continue;
       SCOPED_TRACE(name.getStringRef().str());
       bool isUsed = false;
@@ -75,7 +79,8 @@ TEST(Coverage, EveryOpThatCompilesHasAReference) {
         OwningOpRef<ModuleOp> module = tryToUse(compiler, name, guess);
         isUsed |= bool(module);
         EXPECT_FALSE(module && compiler.compile(*module, getTestOptions()))
-            << "this compiles, so Reference.cpp must list it";
+            << "this compiles, so Reference.cpp or MathFunctions.h must list "
+               "it";
       }
       EXPECT_TRUE(isUsed) << "no guess at its types is right";
     }

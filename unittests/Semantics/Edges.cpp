@@ -22,8 +22,9 @@ static Contents listIntegers(Sort sort) {
                 {0x5555555555555555, 0xaaaaaaaaaaaaaaaa, 0x80000000, 0xffffffff,
                  0x100000000, 0x100000001, 0xffffffff80000000});
   // As floats these are ties, or become ties when they are rounded twice.
-  values.insert(values.end(), {0x1000001, 0x20000000000001, 0x1000001000000001,
-                               0x8000008000000001});
+  values.insert(values.end(),
+                {0x1000001, 0x20000000000001, 0x1000001000000001,
+                 0x8000008000000001, 0x1010001, 0x4040000000000001});
   return values;
 }
 
@@ -54,6 +55,26 @@ static Contents listFloats(Sort sort) {
     for (double real : {0x1.000001p0, 0x1.0000010000001p0, 0x1.ffffffp127,
                         0x1p-150, 0x1.8p-149})
       values.push_back(sort.fromNumber(real));
+  // Ties on the way to halves, and what an f32 would take for those.
+  for (double real : {0x1.002p0, 0x1.01p0, 0x1.ffep15, 0x1p-25, 0x1p-134})
+    values.push_back(sort.fromNumber(real) + (sort.width == 64));
+  return values;
+}
+
+static Contents listHalves(Sort sort) {
+  uint64_t infinity = sort.fromNumber(INFINITY),
+           leastNormal = infinity & -infinity, one = sort.fromNumber(1);
+  Contents values;
+  for (uint64_t bits :
+       {uint64_t(0), sort.fromNumber(NAN), one, infinity, sort.fromNumber(0.5),
+        sort.fromNumber(1.5), sort.fromNumber(2.5), sort.fromNumber(0.5) - 1,
+        uint64_t(1), leastNormal, infinity - 1, sort.fromNumber(128)})
+    values.insert(values.end(), {bits, bits | sort.signBit()});
+  // With 1.5, the product of `one + 1` is a tie, which the least addend breaks.
+  values.insert(values.end(),
+                {one + 1, one - 1, leastNormal - 1, infinity + 1,
+                 sort.fromNumber(0.1), sort.fromNumber(3),
+                 sort.fromNumber(0x1p31), sort.fromNumber(0x1p63)});
   return values;
 }
 
@@ -62,7 +83,8 @@ const Contents &vyre::test::getEdges(Sort sort) {
   Contents &edges = known[sort];
   if (!edges.empty())
     return edges;
-  for (uint64_t bits : sort == sorts::f32   ? listFloats<float>(sort)
+  for (uint64_t bits : sort.isHalf()        ? listHalves(sort)
+                       : sort == sorts::f32 ? listFloats<float>(sort)
                        : sort == sorts::f64 ? listFloats<double>(sort)
                                             : listIntegers(sort))
     if (std::ranges::count(edges, bits & sort.mask()) == 0)

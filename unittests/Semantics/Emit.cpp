@@ -12,6 +12,8 @@ using namespace vyre::test;
 
 Type vyre::test::typeOf(MLIRContext *context, Sort sort) {
   Builder b(context);
+  if (sort.isHalf())
+    return sort.isBrain ? b.getBF16Type() : b.getF16Type();
   if (sort.isFloat())
     return sort.width == 32 ? b.getF32Type() : b.getF64Type();
   return sort == sorts::index ? Type(b.getIndexType())
@@ -22,7 +24,7 @@ Sort vyre::test::sortOf(Type type) {
   if (type.isIndex())
     return sorts::index;
   return {type.isInteger() ? Sort::Integer : Sort::Float,
-          type.getIntOrFloatBitWidth()};
+          type.getIntOrFloatBitWidth(), type.isBF16()};
 }
 
 static TypedAttr toAttribute(MLIRContext *context, Sort sort, uint64_t bits) {

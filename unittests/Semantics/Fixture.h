@@ -38,6 +38,7 @@ protected:
 private:
   std::vector<Sort> pickSorts() {
     std::vector<Sort> all = getUsualSorts();
+    all.insert(all.end(), {sorts::f16, sorts::bf16});
     for (size_t wanted = all.size() + 2; all.size() < wanted;)
       if (Sort sort = Sort::integer(1 + random.below(64));
           std::ranges::count(all, sort) == 0)

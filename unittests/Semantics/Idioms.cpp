@@ -259,9 +259,12 @@ private:
 
   void addFloatIdioms() {
     Sort other = sort == sorts::f32 ? sorts::f64 : sorts::f32;
+    if (sort.isHalf() && random.percent(50))
+      other = sorts::f64;
     Sort bits = Sort::integer(sort.width), whole = pickInteger(1, 64);
     auto resize = [&](const Term &term, Sort to) {
-      return cast({to == sorts::f64 ? "extf" : "truncf"}, term, to);
+      return cast({to.width > term->result.width ? "extf" : "truncf"}, term,
+                  to);
     };
     auto convert = [&](const Term &term, Sort to) {
       return to.isFloat() ? cast({"sitofp", "uitofp"}, term, to)

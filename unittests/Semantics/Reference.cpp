@@ -79,6 +79,16 @@ Answer compareIntegers(In o) {
   return holds[o.variant];
 }
 
+Answer exponentiate(In o) {
+  int64_t base = o.from.asSigned(o.x);
+  if (o.from.asSigned(o.y) < 0)
+    return base == 1 || base == -1 ? (o.y % 2 ? base : 1) : int64_t(0);
+  uint64_t power = 1;
+  for (int bit = 63; bit >= 0; --bit)
+    power *= power * (o.y >> bit & 1 ? o.x : 1);
+  return power;
+}
+
 Answer magnitude(In o) { return o.x & o.from.signBit() ? -o.x : o.x; }
 Answer countOnes(In o) { return std::popcount(o.x); }
 Answer countLeading(In o) { return o.from.width - std::bit_width(o.x); }
@@ -90,7 +100,8 @@ Answer countTrailing(In o) {
 // Floats
 //===----------------------------------------------------------------------===//
 
-/// Applies `Function` in the operands' own precision.
+/// Applies `Function` in the operands' own precision, or for halves in one
+/// so much higher that rounding twice does no harm.
 template <auto Function>
 Answer real(In o) {
   auto apply = [&]<typename T>(T) {
@@ -105,6 +116,25 @@ Answer real(In o) {
   return o.from.width == 32 ? apply(0.0f) : apply(0.0);
 }
 
+Answer fuse(In o) {
+  if (!o.from.isHalf())
+    return real<[](auto x, auto y, auto z) { return std::fma(x, y, z); }>(o);
+  llvm::APFloat sum = o.from.asHalf(o.x);
+  sum.fusedMultiplyAdd(o.from.asHalf(o.y), o.from.asHalf(o.z),
+                       llvm::APFloat::rmNearestTiesToEven);
+  return sum.bitcastToAPInt().getZExtValue();
+}
+
+template <int... Classes>
+Answer classify(In o) {
+  double x = o.from.asReal(o.x);
+  int found =
+      o.from.width == 32 ? std::fpclassify(float(x)) : std::fpclassify(x);
+  if (o.from.isHalf() && o.from.asHalf(o.x).isDenormal())
+    found = FP_SUBNORMAL;
+  return ((found == Classes) || ...);
+}
+
 template <bool WantsLeast, bool IgnoresNan>
 Answer extreme(In o) {
   if (o.from.isNan(o.x) || o.from.isNan(o.y))
@@ -112,6 +142,11 @@ Answer extreme(In o) {
   double x = o.from.asReal(o.x), y = o.from.asReal(o.y);
   bool isBelow = x < y || (x == y && std::signbit(x));
   return isBelow == WantsLeast ? o.x : o.y;
+}
+
+Answer clampFloat(In o) {
+  uint64_t capped = extreme<true, false>({o.x, o.z, 0, o.from}).bits;
+  return extreme<false, false>({capped, o.y, 0, o.from});
 }
 
 Answer copySign(In o) {
@@ -209,6 +244,7 @@ constexpr Reference references[] = {
     {"arith.index_cast", IndexCast, IntegersOrIndex, extendSign},
     {"arith.index_castui", IndexCast, IntegersOrIndex, keepBits},
     {"math.absi", Unary, IntegersOrIndex, magnitude},
+    {"math.ipowi", Binary, IntegersOrIndex, exponentiate},
     {"math.ctpop", Unary, IntegersOrIndex, countOnes},
     {"math.ctlz", Unary, IntegersOrIndex, countLeading},
     {"math.cttz", Unary, IntegersOrIndex, countTrailing},
@@ -239,8 +275,12 @@ constexpr Reference references[] = {
     {"math.trunc", Unary, Floats, real<[](auto x) { return std::trunc(x); }>},
     {"math.sqrt", Unary, Floats, real<[](auto x) { return std::sqrt(x); }>},
     {"math.copysign", Binary, Floats, copySign},
-    {"math.fma", Ternary, Floats,
-     real<[](auto x, auto y, auto z) { return std::fma(x, y, z); }>},
+    {"math.fma", Ternary, Floats, fuse},
+    {"math.clampf", Ternary, Floats, clampFloat},
+    {"math.isnan", Test, Floats, classify<FP_NAN>},
+    {"math.isinf", Test, Floats, classify<FP_INFINITE>},
+    {"math.isnormal", Test, Floats, classify<FP_NORMAL>},
+    {"math.isfinite", Test, Floats, classify<FP_ZERO, FP_SUBNORMAL, FP_NORMAL>},
 
     {"index.constant", Constant, Index, keepBits},
     {"index.bool.constant", Constant, Boolean, keepBits},

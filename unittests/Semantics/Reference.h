@@ -55,6 +55,8 @@ enum class Form {
   Binary,
   Ternary,
   Compare,
+  /// From one operand to an i1.
+  Test,
   /// Two results of the operands' sort.
   Halves,
   /// A sum and its carry.

@@ -70,6 +70,9 @@ std::vector<Instance> vyre::test::listInstances(const Reference &op,
       for (unsigned i = 0; i < (sort.isFloat() ? 16 : 10); ++i)
         add(2, sorts::i1, i);
       break;
+    case Form::Test:
+      add(1, sorts::i1);
+      break;
     case Form::Halves:
     case Form::Carry:
       add(2, sort);

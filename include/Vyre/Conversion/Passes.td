@@ -37,8 +37,8 @@ def EmitBinariesPass : Pass<"vyre-emit-binaries", "::mlir::ModuleOp"> {
   let summary = "Turn each gpu.module into a gpu.binary";
   let description = [{
     Between LLVM's optimiser and its back end, it takes the forms that the back
-    end miscompiles out of Vyre's kernels. Any other module goes to upstream's
-    `gpu-module-to-binary`.
+    end miscompiles out of Vyre's kernels, into which it links libdevice if they
+    call that. Any other module goes to upstream's `gpu-module-to-binary`.
   }];
   let dependentDialects = ["::mlir::gpu::GPUDialect"];
   let options = [Option<"cubin", "cubin", "bool", "true",
@@ -57,8 +57,11 @@ def ConvertToCpuPass : Pass<"vyre-convert-to-cpu", "::mlir::ModuleOp"> {
   let description = [{
     Each program, scheduled and with its checks inserted, becomes an `llvm.func`
     that runs one thread's share of the invocations, one after another. It is an
-    error if a program depends on the shape of its workgroup.
+    error if a program depends on the shape of its workgroup. Library ops
+    become calls of the C library's functions.
   }];
+  let options = [Option<"convertsF16", "converts-f16", "bool", "false",
+                        "The processor converts between f16 and f32">];
   let dependentDialects = [
     "::mlir::cf::ControlFlowDialect", "::mlir::LLVM::LLVMDialect",
     "::mlir::math::MathDialect", "::mlir::scf::SCFDialect"];

@@ -17,12 +17,12 @@ class Vyre_HostOp<string mnemonic, list<Trait> traits = []>
     : Vyre_Op<mnemonic, traits # [Vyre_OnHost, MemoryEffects<[MemRead, MemWrite]>]>;
 
 def Vyre_HostArray : Type<CPred<"::vyre::isHostArray($_self)">,
-    "a contiguous memref of rank 1, with elements of i8 to i64, f32 or f64",
+    "a contiguous memref of rank 1, with elements of i8 to i64, f16, bf16, f32 or f64",
     "::mlir::MemRefType">;
 
 def Vyre_LaunchValue : AnyTypeOf<
-    [I8, I16, I32, I64, F32, F64, Vyre_HostArray, Vyre_Handle],
-    "i8 to i64, f32 or f64, or a handle or contiguous memref of rank 1 of those">;
+    [I8, I16, I32, I64, F16, BF16, F32, F64, Vyre_HostArray, Vyre_Handle],
+    "i8 to i64, f16, bf16, f32 or f64, or a handle or contiguous memref of rank 1 of those">;
 
 def Vyre_PrimitiveOp : Vyre_Op<"primitive", [
     Vyre_OnHost, Symbol, HasParent<"::mlir::ModuleOp">]> {

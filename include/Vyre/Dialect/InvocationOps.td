@@ -150,15 +150,15 @@ def Vyre_ShuffleOp : Vyre_SubgroupOp<"shuffle", [
     %first = vyre.subgroup.shuffle index %value, %zero : i32
     ```
   }];
-  let arguments = (ins Vyre_ShuffleAttr:$kind, Vyre_Scalar:$value, I32:$lane);
-  let results = (outs Vyre_Scalar:$result);
+  let arguments = (ins Vyre_ShuffleAttr:$kind, Vyre_ScalarOrVector:$value, I32:$lane);
+  let results = (outs Vyre_ScalarOrVector:$result);
   let assemblyFormat = "`` $kind $value `,` $lane attr-dict `:` type($value)";
 }
 
 class Vyre_SubgroupCombineOp<string mnemonic>
     : Vyre_SubgroupOp<mnemonic, [AllTypesMatch<["value", "result"]>]> {
-  let arguments = (ins Vyre_CombinerAttr:$kind, Vyre_Scalar:$value);
-  let results = (outs Vyre_Scalar:$result);
+  let arguments = (ins Vyre_CombinerAttr:$kind, Vyre_ScalarOrVector:$value);
+  let results = (outs Vyre_ScalarOrVector:$result);
   let assemblyFormat = "`` $kind $value attr-dict `:` type($value)";
   let hasVerifier = 1;
 }

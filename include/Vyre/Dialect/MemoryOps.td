@@ -142,8 +142,8 @@ def Vyre_AtomicLoadOp : Vyre_AtomicOp<"load", [
     MemoryEffects<[MemWrite]>, Vyre_ElementOf<"buffer", "result">]> {
   let summary = "reads an element atomically";
   let description = [{
-    Atomics work on elements of 32 and 64 bits in global or workgroup memory,
-    and are checked like `vyre.load`. Their orderings are those of C++; this
+    Atomics work on `i32`, `i64` and floats in global or workgroup memory, and
+    are checked like `vyre.load`. Their orderings are those of C++; this
     op's is `relaxed`, `acquire` or `seq_cst`. Two atomics do not race if each
     one's scope (`workgroup`, `device` or `system`) includes the other's
     invocation.

@@ -150,10 +150,10 @@ def Vyre_Buffer : TypeDef<Vyre_Dialect, "Buffer"> {
   let summary = "a one-dimensional buffer";
   let description = [{
     An address and a length of at most 2^32 - 1 elements, which are `i8`, `i16`,
-    `i32`, `i64`, `f32` or `f64`. The access (`read`, `write` or `read_write`)
-    says what may be done through this value. The memory is `global` unless the
-    type says `workgroup` or `private`. A length before the element type is
-    static.
+    `i32`, `i64`, `f16`, `bf16`, `f32` or `f64`. The access (`read`, `write` or
+    `read_write`) says what may be done through this value. The memory is
+    `global` unless the type says `workgroup` or `private`. A length before the
+    element type is static.
 
     ```mlir
     !vyre.buffer<i32, read>
@@ -203,7 +203,10 @@ def Vyre_WordBuffer : ConfinedType<Vyre_Buffer,
     [CPred<"::llvm::cast<::vyre::BufferType>($_self).getElementType().isInteger(32)">],
     "a buffer of i32", "::vyre::BufferType">;
 
-def Vyre_Scalar : AnyTypeOf<[I1, I8, I16, I32, I64, F32, F64]>;
+def Vyre_Scalar : AnyTypeOf<[I1, I8, I16, I32, I64, F16, BF16, F32, F64],
+    "i1, i8 to i64, f16, bf16, f32 or f64">;
+def Vyre_ScalarOrVector : AnyTypeOf<[Vyre_Scalar, FixedVectorOfAnyRank<[Vyre_Scalar]>],
+    Vyre_Scalar.summary # ", or a vector of those">;
 
 class Vyre_ElementOf<string buffer, string value> : TypesMatchWith<
     "'" # value # "' has the buffer's element type", buffer, value,

@@ -130,14 +130,14 @@ def Vyre_RangeOp : Vyre_Op<"range", [
   let summary = "gives an item's elements";
   let description = [{
     The unsigned numbers from `begin` up to, but without, `end`; there are none
-    if `end` is not above `begin`. The carried scalars become the further
+    if `end` is not above `begin`. The carried values become the further
     arguments of the op's other regions.
 
     ```mlir
     vyre.range %begin to %end carry(%node : i32)
     ```
   }];
-  let arguments = (ins I32:$begin, I32:$end, Variadic<Vyre_Scalar>:$carried);
+  let arguments = (ins I32:$begin, I32:$end, Variadic<Vyre_ScalarOrVector>:$carried);
   let assemblyFormat = [{
     $begin `to` $end (`carry` `(` $carried^ `:` type($carried) `)`)? attr-dict
   }];
@@ -191,8 +191,8 @@ def Vyre_FixpointOp : Vyre_NamedOp<"fixpoint", [RecursiveMemoryEffects, Vyre_Loo
   let summary = "repeats its body on the device";
   let description = [{
     Runs the body, and again for as long as its `vyre.repeat` says so, all in
-    one launch. It carries scalars and buffers from round to round, and gives
-    their last values.
+    one launch. It carries scalars, vectors and buffers from round to round, and
+    gives their last values.
 
     While rounds are small, one workgroup runs them alone. The compiler takes
     the number of items as a round's size. `work(%x)` names a carried `i32` that
@@ -206,7 +206,7 @@ def Vyre_FixpointOp : Vyre_NamedOp<"fixpoint", [RecursiveMemoryEffects, Vyre_Loo
     }
     ```
   }];
-  let arguments = (ins Variadic<AnyTypeOf<[Vyre_Scalar, Vyre_Buffer]>>:$inits,
+  let arguments = (ins Variadic<AnyTypeOf<[Vyre_ScalarOrVector, Vyre_Buffer]>>:$inits,
                        OptionalAttr<I32Attr>:$work);
   let results = (outs Variadic<AnyType>:$results);
   let regions = (region SizedRegion<1>:$bodyRegion);

@@ -11,7 +11,7 @@ namespace vyre {
 
 struct CompileOptions : LoweringOptions {
   /// Each GPU from sm_75 on runs the cubin of one of these, or compiles its
-  /// PTX.
+  /// PTX. "none" alone gives only CPU code.
   std::vector<std::string> chips = {"sm_75", "sm_80", "sm_90"};
   /// Without them, the driver compiles the PTX when it loads the artifact.
   bool cubins = canMakeCubins();

@@ -59,14 +59,32 @@ def NormalizePass : Vyre_Pass<"normalize"> {
   }];
 }
 
+def ScalarizeVectorsPass : Vyre_Pass<"scalarize-vectors"> {
+  let summary = "Turn each vector into its elements";
+  let description = [{
+    Afterwards no value is a vector. Branches, loops and ranges carry the
+    elements in its place, and a `vyre.fold` has a result for each. It is an
+    error if a vector is scalable or has more than 256 elements, or if an op of
+    `vector` touches memory.
+  }];
+}
+
 def VerifySupportPass : Vyre_Pass<"verify-support"> {
   let summary = "Reject what no device can run";
   let description = [{
     Rejects ops and types that neither Vyre nor a `KernelDialectInterface` lowers,
-    such as `math.sin` and `i128`,
+    such as `memref.load` and `i128`,
     too much workgroup or private memory, scratch lengths and default grids that
     the runtime cannot compute before a launch, and a scratch buffer that is
     still in use when its op runs again.
+  }];
+}
+
+def ExpandMathPass : Vyre_Pass<"expand-math"> {
+  let summary = "Say in other ops what no instruction or library computes";
+  let description = [{
+    Afterwards there is no `clampf`, `fpowi`, `ipowi`, `isfinite`, `isinf`,
+    `isnan`, `isnormal`, `rsqrt` or `sincos` of `math` on scalars.
   }];
 }
 

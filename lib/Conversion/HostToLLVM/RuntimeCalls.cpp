@@ -15,6 +15,8 @@ using namespace mlir;
 using namespace vyre;
 
 static VyreType typeCodeOf(Type element) {
+  if (element.isF16() || element.isBF16())
+    return element.isF16() ? VyreF16 : VyreBF16;
   if (isa<FloatType>(element))
     return element.isF32() ? VyreF32 : VyreF64;
   return VyreType(VyreI8 + llvm::Log2_32(element.getIntOrFloatBitWidth() / 8));
@@ -143,7 +145,7 @@ private:
       std::tie(value, size) = describe(value);
     } else if (isa<FloatType>(type)) {
       kind = VyreArgumentFloat;
-      if (type.isF32())
+      if (!type.isF64())
         value = LLVM::FPExtOp::create(b, b.getF64Type(), value);
     } else if (type.isInteger()) {
       kind = VyreArgumentUnsigned;

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Conversion/LLVMToBinary/Generate.h"
+#include "Conversion/LLVMToBinary/Libdevice.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -102,11 +103,19 @@ vyre::detail::generateCode(mlir::Operation *module,
     return mlir::failure();
   code->setDataLayout(machine.createDataLayout());
   code->setTargetTriple(machine.getTargetTriple());
+  if (machine.getTargetTriple().isNVPTX() &&
+      failed(linkLibdevice(*code, module->getLoc())))
+    return mlir::failure();
   if (machine.getOptLevel() != llvm::CodeGenOptLevel::None)
     optimize(*code, machine);
   if (mend)
     mend(*code);
+  return emitCode(*code, machine, module->getLoc());
+}
 
+mlir::FailureOr<std::string>
+vyre::detail::emitCode(llvm::Module &module, llvm::TargetMachine &machine,
+                       mlir::Location loc) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
@@ -114,8 +123,8 @@ vyre::detail::generateCode(mlir::Operation *module,
                                   machine.getTargetTriple().isNVPTX()
                                       ? llvm::CodeGenFileType::AssemblyFile
                                       : llvm::CodeGenFileType::ObjectFile))
-    return mlir::emitError(module->getLoc(), "this LLVM cannot write code for ")
+    return mlir::emitError(loc, "this LLVM cannot write code for ")
            << machine.getTargetTriple().str();
-  passes.run(*code);
+  passes.run(module);
   return std::string(bytes);
 }

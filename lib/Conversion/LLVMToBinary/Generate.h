@@ -20,6 +20,11 @@ mlir::FailureOr<std::string>
 generateCode(mlir::Operation *module, llvm::TargetMachine &machine,
              llvm::function_ref<void(llvm::Module &)> mend = {});
 
+/// The back end alone.
+mlir::FailureOr<std::string> emitCode(llvm::Module &module,
+                                      llvm::TargetMachine &machine,
+                                      mlir::Location loc);
+
 } // namespace vyre::detail
 
 #endif // VYRE_LIB_CONVERSION_LLVMTOBINARY_GENERATE_H

@@ -4,8 +4,10 @@
 #include "Conversion/LLVMToBinary/NativeCode.h"
 #include "Conversion/LLVMToBinary/Filter.h"
 #include "Conversion/LLVMToBinary/Generate.h"
+#include "Vyre/Runtime/Abi.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -20,6 +22,8 @@
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 #include "llvm/TargetParser/X86TargetParser.h"
+
+#include <set>
 
 using namespace mlir;
 using namespace vyre;
@@ -101,14 +105,66 @@ FailureOr<std::string> NativeMachine::compile(ModuleOp module,
   return generateCode(module, *createTargetMachine(optimizes), keepChoices);
 }
 
-std::string vyre::detail::findImport(StringRef object) {
+bool NativeMachine::convertsF16() const {
+  std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(true);
+  return !machine->getTargetTriple().isX86() ||
+         machine->getMCSubtargetInfo()->checkFeatures("+f16c");
+}
+
+/// The functions that `objects` call and do not define.
+static std::set<std::string> findImports(ArrayRef<StringRef> objects) {
   using llvm::object::SymbolRef;
-  auto file =
-      llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, ""}));
-  for (const SymbolRef &symbol : file->symbols())
-    if (llvm::cantFail(symbol.getFlags()) & SymbolRef::SF_Undefined)
-      return llvm::cantFail(symbol.getName()).str();
-  return "";
+  std::set<std::string> names;
+  for (StringRef object : objects) {
+    auto file = llvm::cantFail(
+        llvm::object::ObjectFile::createObjectFile({object, ""}));
+    for (const SymbolRef &symbol : file->symbols())
+      if (llvm::cantFail(symbol.getFlags()) & SymbolRef::SF_Undefined)
+        names.insert(llvm::cantFail(symbol.getName()).str());
+  }
+  return names;
+}
+
+/// Defines `name` as a jump through the pointer that the loader sets. A jump
+/// leaves the arguments in their registers, and so needs no types.
+static void defineJump(llvm::Module &module, StringRef name) {
+  using llvm::GlobalValue;
+  llvm::IRBuilder<> b(module.getContext());
+  auto *pointer = new llvm::GlobalVariable(
+      module, b.getPtrTy(), /*isConstant=*/false, GlobalValue::ExternalLinkage,
+      llvm::Constant::getNullValue(b.getPtrTy()), "vyre$" + name);
+  pointer->setVisibility(GlobalValue::ProtectedVisibility);
+  auto *type = llvm::FunctionType::get(b.getVoidTy(), /*isVarArg=*/false);
+  auto *jump =
+      llvm::Function::Create(type, GlobalValue::ExternalLinkage, name, module);
+  jump->setVisibility(GlobalValue::HiddenVisibility);
+  jump->setDoesNotThrow();
+  b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", jump));
+  b.CreateCall(type, b.CreateLoad(b.getPtrTy(), pointer))
+      ->setTailCallKind(llvm::CallInst::TCK_MustTail);
+  b.CreateRetVoid();
+}
+
+/// An object that leads each of `names` to the loader's function.
+static FailureOr<std::string> compileJumps(const std::set<std::string> &names,
+                                           llvm::TargetMachine &machine,
+                                           Location loc) {
+#define VYRE_NAMES(F) #F, #F "f",
+  constexpr StringLiteral provided[] = {VYRE_MATH_FUNCTIONS(VYRE_NAMES)};
+#undef VYRE_NAMES
+  llvm::LLVMContext context;
+  llvm::Module module("", context);
+  module.setDataLayout(machine.createDataLayout());
+  module.setTargetTriple(machine.getTargetTriple());
+  for (const std::string &name : names) {
+    if (!llvm::is_contained(provided, name))
+      return emitError(loc, "the processor has no instruction for '")
+             << name
+             << "', and CPU code can call only maths functions; choose a newer "
+                "processor, or none";
+    defineJump(module, name);
+  }
+  return vyre::detail::emitCode(module, machine, loc);
 }
 
 std::optional<rt::CpuImage>
@@ -117,15 +173,16 @@ NativeMachine::link(ArrayRef<StringRef> objects) const {
     emitError(loc, why);
     return std::nullopt;
   };
+  std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(true);
+  FailureOr<std::string> jumps =
+      compileJumps(findImports(objects), *machine, loc);
+  if (failed(jumps))
+    return std::nullopt;
   // The linker reads one stream, so the objects travel as an archive.
   std::vector<llvm::NewArchiveMember> members;
-  for (StringRef object : objects) {
-    if (std::string missing = findImport(object); !missing.empty())
-      return refuse("the processor has no instruction for '" + missing +
-                    "', and CPU code can call no library; choose a newer "
-                    "processor, or none");
+  for (StringRef object : objects)
     members.emplace_back(llvm::MemoryBufferRef(object, "kernels.o"));
-  }
+  members.emplace_back(llvm::MemoryBufferRef(*jumps, "jumps.o"));
   auto archive = llvm::cantFail(llvm::writeArchiveToBuffer(
       members, llvm::SymtabWritingMode::NoSymtab, llvm::object::Archive::K_GNU,
       /*Deterministic=*/true, /*Thin=*/false));
@@ -143,7 +200,6 @@ NativeMachine::link(ArrayRef<StringRef> objects) const {
     return refuse("cannot link the CPU code with " + *linker + ": " +
                   llvm::toString(library.takeError()));
 
-  std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(true);
   rt::CpuImage image{machine->getTargetTriple().getArchName().str(),
                      cpu,
                      {},

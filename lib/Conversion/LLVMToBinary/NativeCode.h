@@ -21,6 +21,8 @@ public:
   static std::optional<NativeMachine> find(llvm::StringRef cpu,
                                            mlir::MLIRContext *context);
 
+  /// Whether it has instructions between f16 and f32.
+  bool convertsF16() const;
   /// From a module of the LLVM dialect to an object file.
   mlir::FailureOr<std::string> compile(mlir::ModuleOp module,
                                        bool optimizes) const;
@@ -36,9 +38,6 @@ private:
   std::string cpu, features;
   mlir::Location loc;
 };
-
-/// A function that `object` calls and does not define, or empty.
-std::string findImport(llvm::StringRef object);
 
 } // namespace vyre::detail
 

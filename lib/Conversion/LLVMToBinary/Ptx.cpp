@@ -38,11 +38,12 @@ static void mendShift(llvm::Instruction &shift) {
 /// which treats the two zeros otherwise. One between their bits stays.
 static void mendSelect(llvm::SelectInst &select) {
   llvm::Type *type = select.getType();
-  if (!type->isFloatingPointTy() ||
+  if (!type->isFPOrFPVectorTy() ||
       !llvm::isa<llvm::FCmpInst>(select.getCondition()))
     return;
   llvm::IRBuilder<> b(&select);
-  llvm::Type *bits = b.getIntNTy(type->getScalarSizeInBits());
+  llvm::Type *bits =
+      type->getWithNewType(b.getIntNTy(type->getScalarSizeInBits()));
   llvm::Value *ifTrue = b.CreateBitCast(select.getTrueValue(), bits);
   llvm::Value *ifFalse = b.CreateBitCast(select.getFalseValue(), bits);
   select.replaceAllUsesWith(b.CreateBitCast(

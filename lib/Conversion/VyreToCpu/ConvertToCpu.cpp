@@ -85,8 +85,10 @@ LLVM::LLVMFuncOp getRecorder(LLVM::LLVMFuncOp kernel) {
 
 class CpuLowering : public KernelLowering {
 public:
-  explicit CpuLowering(ProgramOp program)
-      : KernelLowering(program, TargetKind::Cpu) {
+  CpuLowering(ProgramOp program, bool convertsF16)
+      : KernelLowering(program, TargetKind::Cpu,
+                       convertsF16 ? F16Support::Conversions
+                                   : F16Support::None) {
     // They are numbered in the order of a walk, as `Kernel::places` has them.
     for (WatchOp op : collect<WatchOp>(program))
       sites.try_emplace(op, sites.size());
@@ -277,6 +279,8 @@ private:
 };
 
 struct ConvertToCpu : vyre::impl::ConvertToCpuPassBase<ConvertToCpu> {
+  using Base::Base;
+
   void runOnOperation() override {
     OpBuilder b = OpBuilder::atBlockEnd(getOperation().getBody());
     for (ProgramOp program :
@@ -286,7 +290,7 @@ struct ConvertToCpu : vyre::impl::ConvertToCpuPassBase<ConvertToCpu> {
             << obstacle << "; the simulator runs it without a GPU";
         return signalPassFailure();
       }
-      if (failed(CpuLowering(program).run(b)))
+      if (failed(CpuLowering(program, convertsF16).run(b)))
         return signalPassFailure();
     }
   }

@@ -178,11 +178,13 @@ LogicalResult KernelLowering::convertOwnOps() {
 }
 
 LogicalResult KernelLowering::convertUpstreamOps() {
+  bool isCpu = types.getTarget().isCpu();
+  computeHalvesInF32(function, f16);
+  callLibrary(function, isCpu ? "" : "__nv_");
   RewritePatternSet patterns(program.getContext());
   populateUpstreamPatterns(types, patterns);
   ConversionTarget target(*program.getContext());
   target.addLegalOp<BarrierOp, UnrealizedConversionCastOp>();
-  bool isCpu = types.getTarget().isCpu();
   target.markUnknownOpDynamicallyLegal([&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
     return dialect == "llvm" || (dialect == "nvvm" && !isCpu);
@@ -194,11 +196,12 @@ LogicalResult KernelLowering::convertUpstreamOps() {
   SmallVector<UnrealizedConversionCastOp> left;
   reconcileUnrealizedCasts(collect<UnrealizedConversionCastOp>(function),
                            &left);
-  if (left.empty())
-    return success();
-  return emitError(left.front().getLoc(), "no pattern converts ")
-         << left.front().getOperandTypes() << " to "
-         << left.front().getResultTypes();
+  if (!left.empty())
+    return emitError(left.front().getLoc(), "no pattern converts ")
+           << left.front().getOperandTypes() << " to "
+           << left.front().getResultTypes();
+  moveHalvesAsBits(function);
+  return success();
 }
 
 /// An embedder's pattern may make these, for which a back end would abort.
@@ -211,7 +214,8 @@ static LogicalResult verifyNeedsNoLibrary(Operation *function) {
       return success();
     return op->emitError("a pattern gave '")
            << op->getName()
-           << "', which needs a maths library, and device code has none";
+           << "', which needs a maths library; make an op of math that "
+              "--vyre-expand-math leaves";
   });
   return failure(result.wasInterrupted());
 }

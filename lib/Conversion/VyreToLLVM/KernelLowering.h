@@ -19,8 +19,8 @@ namespace vyre::detail {
 /// patterns.
 class KernelLowering {
 public:
-  KernelLowering(ProgramOp program, TargetKind kind)
-      : program(program), types(setTarget(program, kind)) {}
+  KernelLowering(ProgramOp program, TargetKind kind, F16Support f16)
+      : program(program), types(setTarget(program, kind)), f16(f16) {}
   virtual ~KernelLowering() = default;
 
   /// Erases the program, and builds the function where `at` inserts.
@@ -54,6 +54,8 @@ private:
   mlir::LogicalResult convertForeignOps();
   mlir::LogicalResult convertOwnOps();
   mlir::LogicalResult convertUpstreamOps();
+
+  F16Support f16;
 };
 
 } // namespace vyre::detail

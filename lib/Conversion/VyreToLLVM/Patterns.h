@@ -71,11 +71,36 @@ void makeAtomic(auto access, Ordering ordering, llvm::StringRef scope) {
     access.setSyncscope(scope);
 }
 
+/// Gives what was at an address, and stores the last value if that was the
+/// other.
+using Swap =
+    llvm::function_ref<mlir::Value(mlir::Value, mlir::Value, mlir::Value)>;
+/// An update for which there is no instruction, from compare-and-swap, by
+/// default LLVM's. `hasFences` is about the program.
+mlir::Value updateBySwapping(ProgramBuilder &b, AtomicRmwOp op,
+                             mlir::Value address, mlir::Value value,
+                             llvm::StringRef scope, bool hasFences,
+                             Swap swap = nullptr);
+
 /// Buffers, loads, stores, atomics and fences.
 void populateMemoryPatterns(KernelPatterns &patterns);
 /// The ops of arith, math, cf and ub, with Vyre's meaning.
 void populateUpstreamPatterns(const KernelTypeConverter &types,
                               mlir::RewritePatternSet &patterns);
+
+/// What a device has instructions for.
+enum class F16Support { None, Conversions, Arithmetic };
+inline bool isHalf(mlir::Type type) { return type.isF16() || type.isBF16(); }
+/// Rewrites the ops of arith and math on f16 and bf16.
+void computeHalvesInF32(mlir::LLVM::LLVMFuncOp function, F16Support support);
+/// Lets the LLVM dialect load, store, choose and pass halves only as `i16`.
+void moveHalvesAsBits(mlir::LLVM::LLVMFuncOp function);
+
+/// C's name of the function on doubles that computes `op`, or empty if `op`
+/// needs no library.
+llvm::StringRef getLibraryFunction(mlir::Operation *op);
+/// Replaces such ops by calls, of names that start with `prefix`.
+void callLibrary(mlir::LLVM::LLVMFuncOp function, llvm::StringRef prefix);
 
 /// A loop's attribute of this name becomes its `llvm.loop` metadata.
 constexpr llvm::StringLiteral loopHintsName = "loop_annotation";

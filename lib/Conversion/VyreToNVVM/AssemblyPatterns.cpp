@@ -23,75 +23,52 @@ static Value assemble(ProgramBuilder &b, Type result, ValueRange operands,
       .getRes();
 }
 
-/// LLVM drops the ordering and the scope of an `atomicrmw` without a word.
-static Value assembleRmw(ProgramBuilder &b, AtomicRmwOp op, Value address,
-                         Value value) {
-  // In the orders of `Combiner`, `Ordering` and `Scope`.
-  constexpr StringLiteral kinds[] = {"add.u", "and.b", "or.b",
-                                     "xor.b", "min.u", "max.u",
-                                     "min.s", "max.s", "exch.b"};
+/// The text of an atomic instruction, with the ordering and scope of `op`.
+static std::string spellAtomic(AtomicRmwOp op, StringRef instruction,
+                               const Twine &rest) {
+  // In the orders of `Ordering` and `Scope`.
   constexpr StringLiteral orderings[] = {"relaxed", "acquire", "release",
                                          "acq_rel", "acq_rel"};
   constexpr StringLiteral scopes[] = {"cta", "gpu", "sys"};
+  StringRef scope = scopes[static_cast<size_t>(op.getScope())];
+  bool isShared = op.getBuffer().getType().getSpace() == Space::Workgroup;
+  std::string text =
+      llvm::formatv("{0}.{1}.{2}.{3}.{4};", instruction,
+                    orderings[static_cast<size_t>(op.getOrdering())], scope,
+                    isShared ? "shared" : "global", rest.str());
+  return op.getOrdering() == Ordering::SeqCst
+             ? ("fence.sc." + scope + "; " + text).str()
+             : text;
+}
+
+/// LLVM drops the ordering and the scope of an `atomicrmw` without a word.
+static Value assembleRmw(ProgramBuilder &b, AtomicRmwOp op, Value address,
+                         Value value) {
+  // In the order of `Combiner`.
+  constexpr StringRef kinds[] = {"add.u", "and.b", "or.b",  "xor.b", "min.u",
+                                 "max.u", "min.s", "max.s", "exch.b"};
   Type type = op.getType();
   unsigned bits = type.getIntOrFloatBitWidth();
   bool isFloat = isa<FloatType>(type);
   StringRef kind = isFloat && op.getKind() == Combiner::Add
-                       ? "add.f"
+                       ? (bits == 16 ? "add.noftz.f" : "add.f")
                        : kinds[static_cast<size_t>(op.getKind())];
-  StringRef scope = scopes[static_cast<size_t>(op.getScope())];
-  StringRef reg = isFloat ? (bits == 32 ? "f" : "d") : (bits == 32 ? "r" : "l");
+  StringRef reg = bits == 16 ? "h"
+                  : isFloat  ? (bits == 32 ? "f" : "d")
+                             : (bits == 32 ? "r" : "l");
   // Without a result, the thread need not wait for an answer.
   bool isReduction = op->use_empty() && op.getKind() != Combiner::Exchange &&
                      (op.getOrdering() == Ordering::Relaxed ||
                       op.getOrdering() == Ordering::Release);
-  bool isShared = op.getBuffer().getType().getSpace() == Space::Workgroup;
 
-  std::string text =
-      llvm::formatv("{0}.{1}.{2}.{3}.{4}{5} {6};", isReduction ? "red" : "atom",
-                    orderings[static_cast<size_t>(op.getOrdering())], scope,
-                    isShared ? "shared" : "global", kind, bits,
-                    isReduction ? "[$0], $1" : "$0, [$1], $2");
-  if (op.getOrdering() == Ordering::SeqCst)
-    text = ("fence.sc." + scope + "; " + text).str();
+  std::string text = spellAtomic(
+      op, isReduction ? "red" : "atom",
+      kind + Twine(bits) + (isReduction ? " [$0], $1" : " $0, [$1], $2"));
   std::string constraints = llvm::formatv(
       "{0}l,{1},~{{memory}", isReduction ? "" : "=" + reg.str() + ",", reg);
   Value old = assemble(b, isReduction ? Type() : type, {address, value}, text,
                        constraints);
   return isReduction ? value : old;
-}
-
-/// An update for which there is no instruction, from compare-and-swap. A narrow
-/// element is swapped with the rest of its word.
-static Value updateBySwapping(ProgramBuilder &b, AtomicRmwOp op, Value address, Value value, StringRef scope, bool hasFences) {
-  Ordering ordering = op.getOrdering();
-  // A write of what is there already matters only if it may release.
-  bool mustWrite = ordering != Ordering::Relaxed || hasFences;
-  unsigned bits = op.getType().getIntOrFloatBitWidth(), bytes = std::max(bits / 8, 4u);
-  Type word = b.getIntegerType(8 * bytes);
-  U32 shift;
-  if (bits < 32) {
-    I32 past = U32(b, b.make<LLVM::PtrToIntOp>(b.getI32Type(), address)).to<int32_t>() & 3;
-    address = b.make<LLVM::GEPOp>(address.getType(), b.getI8Type(), address, ValueRange{0 - past});
-    shift = past.to<uint32_t>() * 8;
-  }
-  auto elementOf = [&](Value seen) {
-    return fromBits(b, bits < 32 ? U32(b, seen) >> shift : seen, op.getType());
-  };
-  auto round = [&](ValueRange state) {
-    Value seen = state[0];
-    Value wanted = toBits(b, combine(b, op.getKind(), elementOf(seen), value), word);
-    if (bits < 32)
-      wanted = (U32(b, seen) & ~(((1u << bits) - 1) << shift)) | (U32(b, wanted) << shift);
-    auto swap = [&] {
-      Value pair = b.make<LLVM::AtomicCmpXchgOp>(address, seen, wanted, toLLVM(ordering), LLVM::AtomicOrdering::monotonic, scope, bytes);
-      return Values{b.make<LLVM::ExtractValueOp>(pair, 0)};
-    };
-    Value old = b.chooseValues(b.boolean(mustWrite) | differ(b, wanted, seen), swap, [&] { return Values{seen}; })[0];
-    return Values{differ(b, old, seen), old};
-  };
-  Value first = b.make<LLVM::LoadOp>(word, address, bytes, false, false, false, false, LLVM::AtomicOrdering::monotonic, scope);
-  return elementOf(b.doWhileValues(first, round)[0]);
 }
 
 /// Branches and stores at each check would make LLVM's time grow with the
@@ -120,10 +97,20 @@ void vyre::detail::populateAssemblyPatterns(KernelPatterns &patterns,
       [hasFences, &types = patterns.types](ProgramBuilder &b, AtomicRmwOp op,
                                            auto adaptor) {
         Value address = addressOf(b, op, adaptor), value = adaptor.getValue();
-        auto swap = [&] {
-          return updateBySwapping(b, op, address, value, types.getSyncScope(op.getScope()), hasFences);
+        // LLVM would swap the whole word, and so race with the neighbour.
+        auto swapShort = [&](Value place, Value seen, Value wanted) {
+          return assemble(b, b.getI16Type(), {place, seen, wanted},
+                          spellAtomic(op, "atom", "cas.b16 $0, [$1], $2, $3"),
+                          "=h,l,h,h,~{memory}");
         };
-        if (op.getKind() > Combiner::Exchange || op.getType().getIntOrFloatBitWidth() < 32)
+        unsigned width = op.getType().getIntOrFloatBitWidth();
+        auto swap = [&] {
+          return updateBySwapping(b, op, address, value,
+                                  types.getSyncScope(op.getScope()), hasFences,
+                                  width == 16 ? Swap(swapShort) : nullptr);
+        };
+        bool addsF16 = op.getType().isF16() && op.getKind() == Combiner::Add;
+        if (op.getKind() > Combiner::Exchange || (width < 32 && !addsF16))
           return swap();
         if (!op.getType().isF32() || op.getKind() != Combiner::Add ||
             op.getBuffer().getType().getSpace() != Space::Global)
@@ -132,9 +119,9 @@ void vyre::detail::populateAssemblyPatterns(KernelPatterns &patterns,
         // numbers. With an addend of 2^-101 or more, those round away in any
         // case.
         U32 bits(b, b.make<arith::BitcastOp>(b.getI32Type(), value));
-        return Value(b.choose(
-            ((bits >> 23) & 255) >= 127 - 101,
-            [&] { return F32(b, assembleRmw(b, op, address, value)); },
-            [&] { return F32(b, swap()); }));
+        return Value(
+            b.choose(((bits >> 23) & 255) >= 127 - 101,
+                     [&] { return F32(b, assembleRmw(b, op, address, value)); },
+                     [&] { return F32(b, swap()); }));
       });
 }

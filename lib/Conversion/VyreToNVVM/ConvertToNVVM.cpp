@@ -1,6 +1,7 @@
 //===- ConvertToNVVM.cpp - Programs become GPU kernels --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Conversion/LLVMToBinary/Libdevice.h"
 #include "Conversion/LLVMToBinary/Ptx.h"
 #include "Conversion/VyreToLLVM/KernelLowering.h"
 #include "Conversion/VyreToNVVM/NVVM.h"
@@ -24,7 +25,7 @@ namespace {
 class NVVMLowering : public KernelLowering {
 public:
   explicit NVVMLowering(ProgramOp program)
-      : KernelLowering(program, TargetKind::Gpu),
+      : KernelLowering(program, TargetKind::Gpu, F16Support::Arithmetic),
         lanes(types.getTarget().getLanes()) {}
 
 private:
@@ -285,7 +286,8 @@ struct ConvertToNVVM : vyre::impl::ConvertToNVVMPassBase<ConvertToNVVM> {
     b.setInsertionPointToEnd(kernels.getBody());
     llvm::for_each(programs, keepValuesInPhases);
     for (ProgramOp program : programs)
-      if (failed(NVVMLowering(program).run(b)) ||
+      if (failed(verifyLibdevice(program)) ||
+          failed(NVVMLowering(program).run(b)) ||
           failed(verifyParameterBytes(
               cast<LLVM::LLVMFuncOp>(kernels.getBody()->back()))))
         return signalPassFailure();

@@ -18,25 +18,19 @@ using namespace vyre::detail;
 
 /// Whether Vyre itself has patterns for `op`.
 static bool isSupported(Operation *op) {
-  // The rest would need a maths library on the device.
-  using namespace math;
-  if (isa<AbsFOp, AbsIOp, CeilOp, CopySignOp, CountLeadingZerosOp,
-          CountTrailingZerosOp, CtPopOp, FloorOp, FmaOp, RoundEvenOp, RoundOp,
-          SqrtOp, TruncOp>(op))
-    return true;
   if (isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp,
           scf::ConditionOp, scf::YieldOp, ub::PoisonOp>(op))
     return true;
-  return isa_and_present<VyreDialect, arith::ArithDialect>(op->getDialect()) &&
-         !isa<arith::RemFOp, arith::ScalingExtFOp, arith::ScalingTruncFOp,
-              ProgramOp>(op);
+  return isa_and_present<VyreDialect, arith::ArithDialect, math::MathDialect>(
+             op->getDialect()) &&
+         !isa<arith::ScalingExtFOp, arith::ScalingTruncFOp, ProgramOp>(op);
 }
 
 static bool isSupported(Type type) {
   if (type.isSignlessInteger())
     return type.getIntOrFloatBitWidth() >= 1 &&
            type.getIntOrFloatBitWidth() <= 64;
-  return isa<BufferType, IndexType, Float32Type, Float64Type>(type) ||
+  return isa<BufferType, IndexType>(type) || BufferType::isElementType(type) ||
          isa<KernelDialectInterface>(&type.getDialect());
 }
 
@@ -127,16 +121,16 @@ static LogicalResult verifyOp(Operation *op) {
     if (failed(verifyEffects(op)))
       return failure();
   } else if (!isSupported(op)) {
-    return op->emitOpError("cannot run on a device; a program may use vyre, "
-                           "arith, index, scf's if, for, while, index_switch "
-                           "and execute_region, the ops of math that need "
-                           "no library, and dialects that implement "
-                           "vyre::KernelDialectInterface");
+    return op->emitOpError(
+        "cannot run on a device; a program may use vyre, "
+        "arith, math, index, vector, scf's if, for, while, "
+        "index_switch and execute_region, and dialects that implement "
+        "vyre::KernelDialectInterface");
   }
   for (Type type : op->getResultTypes())
     if (!isSupported(type))
-      return op->emitOpError("expected integers of up to 64 bits, index, f32, "
-                             "f64 or buffers, found ")
+      return op->emitOpError("expected integers of up to 64 bits, index, f16, "
+                             "bf16, f32, f64 or buffers, found ")
              << type;
   if (auto truncate = dyn_cast<arith::TruncFOp>(op)) {
     constexpr auto nearest = arith::RoundingMode::to_nearest_even;

@@ -91,6 +91,8 @@ typedef enum VyreType {
   VyreI64,
   VyreF32,
   VyreF64,
+  VyreF16,
+  VyreBF16,
 } VyreType;
 
 /// Zeroed. Sizes count elements. Here and below, a null `device` is the default

@@ -1,4 +1,4 @@
-// Upstream's lowering would call libdevice, which nobody links.
+// Upstream's lowering would call libdevice for these, which need no library.
 
 // RUN: vyre-compile %s --emit=ptx | FileCheck %s --implicit-check-not=__nv_ --implicit-check-not=.extern --implicit-check-not=.approx
 // RUN: vyre-compile %s --chip=sm_75,sm_90 -o %t.vyre

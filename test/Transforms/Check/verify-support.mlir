@@ -1,17 +1,9 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics --vyre-verify-support
 
-// No device links a math library.
-vyre.program @library(%x: f32) {
-  // expected-error @below {{cannot run on a device}}
-  %y = math.sin %x : f32
-}
-
-// -----
-
-// The remainder of floats is a library call too.
-vyre.program @remainder(%x: f32) {
-  // expected-error @below {{cannot run on a device}}
-  %y = arith.remf %x, %x : f32
+// Of the floats, a program has those of 16 to 64 bits.
+vyre.program @small(%x: f32) {
+  // expected-error @below {{found 'f8E5M2'}}
+  %y = arith.truncf %x : f32 to f8E5M2
 }
 
 // -----
@@ -26,13 +18,13 @@ vyre.program @branches() {
 
 // Integers have at most 64 bits.
 vyre.program @wide(%x: i64) {
-  // expected-error @below {{expected integers of up to 64 bits, index, f32, f64 or buffers, found 'i128'}}
+  // expected-error @below {{expected integers of up to 64 bits, index, f16, bf16, f32, f64 or buffers, found 'i128'}}
   %y = arith.extui %x : i64 to i128
 }
 
 // -----
 
-// There are no vectors.
+// Vectors must have been scalarised.
 vyre.program @vectors() {
   // expected-error @below {{found 'vector<2xi32>'}}
   %y = arith.constant dense<0> : vector<2xi32>

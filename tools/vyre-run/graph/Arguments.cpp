@@ -20,16 +20,22 @@ template <typename To, typename From>
 static bool holds(From value) {
   static_assert(std::numeric_limits<long double>::digits >= 64);
   long double exact = value;
-  if (exact > static_cast<long double>(std::numeric_limits<To>::max()))
-    return false;
-  if (static_cast<long double>(To(value)) == exact)
-    return true;
-  // No float is exactly 0.3, but an f32 keeps all the digits that were written.
-  char text[32];
-  return std::floating_point<To> && std::floating_point<From> &&
-         detail::parseWhole<From>(
-             {text, std::to_chars(text, std::end(text), To(value)).ptr}) ==
-             value;
+  if constexpr (IsHalf<To>) {
+    return double(To(value)) == exact ||
+           (std::floating_point<From> && From(To(value).shortest()) == value);
+  } else {
+    if (exact > static_cast<long double>(std::numeric_limits<To>::max()))
+      return false;
+    if (static_cast<long double>(To(value)) == exact)
+      return true;
+    // No float is exactly 0.3, but an f32 keeps all the digits that were
+    // written.
+    char text[32];
+    return std::floating_point<To> && std::floating_point<From> &&
+           detail::parseWhole<From>(
+               {text, std::to_chars(text, std::end(text), To(value)).ptr}) ==
+               value;
+  }
 }
 
 template <typename From>

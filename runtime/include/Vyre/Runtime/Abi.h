@@ -54,6 +54,16 @@ struct CpuContext {
 /// Each parameter is in the low bytes of one slot.
 using CpuEntry = void (*)(const uint64_t *slots, const CpuContext *context);
 
+/// CPU code imports nothing. If it calls one of these, or its twin for `float`,
+/// it exports a pointer `vyre$NAME`, which the loader sets to the C library's.
+// clang-format off
+#define VYRE_MATH_FUNCTIONS(F)                                                 \
+  F(acos) F(acosh) F(asin) F(asinh) F(atan) F(atan2) F(atanh) F(cbrt) F(ceil)  \
+  F(cos) F(cosh) F(erf) F(erfc) F(exp) F(exp2) F(expm1) F(floor) F(fma)        \
+  F(fmod) F(log) F(log10) F(log1p) F(log2) F(pow) F(round) F(roundeven) F(sin) \
+  F(sinh) F(tan) F(tanh) F(trunc)
+// clang-format on
+
 /// The most private memory that a kernel may ask for, which a CPU entry keeps
 /// on its thread's stack.
 constexpr uint32_t maxPrivateBytes = 256 * 1024;

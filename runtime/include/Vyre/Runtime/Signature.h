@@ -13,7 +13,7 @@
 
 namespace vyre::rt {
 
-enum class ScalarType { I8, I16, I32, I64, F32, F64 };
+enum class ScalarType { I8, I16, I32, I64, F32, F64, F16, BF16 };
 enum class Access { Read, Write, ReadWrite };
 
 /// A C++ type that stands for a `ScalarType`. Signedness makes no difference.
@@ -31,13 +31,16 @@ constexpr ScalarType scalarTypeOf =
     : sizeof(T) == 4 ? ScalarType::I32
                      : ScalarType::I64;
 
+constexpr std::array scalarTypeNames = {"i8",  "i16", "i32", "i64",
+                                        "f32", "f64", "f16", "bf16"};
 /// In bytes.
 constexpr size_t sizeOf(ScalarType type) {
-  return std::array{1, 2, 4, 8, 4, 8}[size_t(type)];
+  return std::array{1, 2, 4, 8, 4, 8, 2, 2}[size_t(type)];
 }
 constexpr std::string_view nameOf(ScalarType type) {
-  return std::array{"i8", "i16", "i32", "i64", "f32", "f64"}[size_t(type)];
+  return scalarTypeNames[size_t(type)];
 }
+constexpr bool isFloat(ScalarType type) { return type >= ScalarType::F32; }
 
 struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;

@@ -5,11 +5,12 @@
 #define VYRE_RUNTIME_SUPPORT_H
 
 #include "Vyre/Runtime/Error.h"
+#include "Vyre/Runtime/Signature.h"
 
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 #include <csignal>
-#include <optional>
 #include <system_error>
 
 namespace vyre::rt::detail {
@@ -34,6 +35,19 @@ std::optional<T> parseWhole(std::string_view text, auto... base) {
   if (error != std::errc() || end != last)
     return std::nullopt;
   return value;
+}
+
+/// The bits of the `F32`, `F16` or `BF16` that is nearest to `value`.
+inline uint32_t roundToBits(double value, ScalarType type) {
+  int width = 8 * int(sizeOf(type)), bias = type == ScalarType::F16 ? 15 : 127;
+  int fraction = type == ScalarType::F16 ? 10 : width - 9;
+  int exponent = int(std::fmax(std::fmin(std::logb(value), bias), 1 - bias));
+  double units = std::rint(std::ldexp(std::abs(value), fraction - exponent));
+  // A carry goes into the exponent, up to that of infinity and NaN.
+  units = std::isnan(value) ? 5 << (fraction - 1)
+                            : std::min<double>(units, 2 << fraction);
+  return uint32_t(std::signbit(value)) << (width - 1) |
+         (((exponent + bias - 1) << fraction) + uint32_t(units));
 }
 
 /// Calls `body`, and keeps `std::bad_alloc` from crossing the API.
