@@ -60,7 +60,7 @@ Extent findExtent(Warp &warp, const Instruction &in, unsigned lane,
               space == Space::Local ? launch.entry.local.bytes : 0};
     size = launch.sizeOf(*variable);
   }
-  extent.limit = size < in.accessBytes ? 0 : size - in.accessBytes + 1;
+  extent.limit = size < in.reach() ? 0 : size - in.reach() + 1;
   if (address - extent.base >= extent.limit)
     failAccess(Finding::Kind::OutOfBounds, "is out of bounds", warp, in, lane,
                address);
@@ -160,12 +160,13 @@ void Targets::resolve(Warp &warp, const Instruction &in, Mask lanes) {
 }
 
 void Targets::watch(Warp &warp, const Instruction &in, Mask lanes) const {
-  uint8_t bytes = std::min<uint8_t>(in.accessBytes, sizeof(Watch::value));
+  unsigned reach = in.reach();
   const std::byte *previous = nullptr;
   for (unsigned lane : Lanes{lanes}) {
     if (host[lane] == std::exchange(previous, host[lane]))
       continue;
-    for (unsigned offset = 0; offset < in.accessBytes; offset += bytes) {
+    for (unsigned offset = 0; offset < reach; offset += sizeof(uint64_t)) {
+      uint8_t bytes = std::min<size_t>(reach - offset, sizeof(uint64_t));
       Watch watch{host[lane] + offset, 0, bytes, warp.pc - 1};
       std::memcpy(&watch.value, watch.location, bytes);
       warp.watches.push_back(watch);

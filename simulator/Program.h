@@ -48,19 +48,25 @@ constexpr uint64_t extend(uint64_t value, unsigned bits, bool isSigned) {
 }
 
 struct Type {
-  enum Kind : uint8_t { Bits, Unsigned, Signed, Float, Predicate };
+  enum Kind : uint8_t { Bits, Unsigned, Signed, Float, BFloat, Predicate };
   Kind kind = Bits;
   /// 0 for a predicate.
   uint8_t bytes = 0;
+  /// Two floats that share those bytes, as in `.f16x2`.
+  bool isPair = false;
 
   unsigned bits() const { return bytes * 8; }
   bool isSigned() const { return kind == Signed; }
-  bool isFloat() const { return kind == Float; }
+  bool isFloat() const { return kind == Float || kind == BFloat; }
+  Type element() const { return {kind, uint8_t(bytes >> isPair)}; }
+  /// `.f16`, `.bf16`, or a pair of those.
+  bool isHalf() const { return isFloat() && element().bytes == 2; }
   bool operator==(const Type &) const = default;
 };
 constexpr Type predicateType{Type::Predicate, 0};
 constexpr Type u32Type{Type::Unsigned, 4};
 constexpr Type u64Type{Type::Unsigned, 8};
+constexpr Type f32Type{Type::Float, 4};
 
 /// A row of 32 values, or a mask for a predicate. Registers of 8 and 16 bits
 /// are kept zero-extended in rows of 32 bits.
@@ -112,6 +118,8 @@ struct Instruction {
   uint8_t variant = 0;
   Rounding rounding = Rounding::Nearest;
   bool flushes = false, saturates = false;
+  /// `.relu`, `.satfinite` and `.xorsign.abs`, of floats.
+  bool rectifies : 1 = false, staysFinite : 1 = false, xorsSigns : 1 = false;
 
   Space space = Space::Generic;
   /// `None` for a weak access.
@@ -121,6 +129,8 @@ struct Instruction {
   bool isNonCoherent = false;
   /// Like `reads`, but for an exchange, which often serves as a store.
   bool usesOldValue = false;
+  /// A bit for each byte of a vector that only pads it to a legal size.
+  uint32_t unusedBytes = 0;
 
   uint32_t ptxLine = 0;
   uint32_t file = 0, line = 0, column = 0;
@@ -129,6 +139,17 @@ struct Instruction {
     return operands[outputCount + index];
   }
   unsigned inputCount() const { return operandCount - outputCount; }
+  /// Whether an access has a use for its element number `index`.
+  bool uses(unsigned index) const {
+    return ~unusedBytes >> index * type.bytes & lowBits(type.bytes);
+  }
+  /// The bytes of an access, up to the last element that it uses.
+  unsigned reach() const {
+    unsigned bytes = accessBytes;
+    while (unusedBytes && bytes > type.bytes && !uses(bytes / type.bytes - 1))
+      bytes -= type.bytes;
+    return bytes;
+  }
   bool isGuarded() const {
     return !guard.isConstant || guard.offset != 0 || guard.isNegated;
   }

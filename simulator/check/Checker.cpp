@@ -72,6 +72,10 @@ void Checker::access(const Warp &warp, unsigned lane, const Instruction &in,
                 {now.time, now.block, warp.pc - 1, uint16_t(now.thread), kind}};
   for (unsigned offset = 0; offset < in.accessBytes; offset += 4) {
     access.address = generic + offset;
+    access.record.kind.bytes =
+        kind.bytes & ~(in.unusedBytes >> offset << generic % 4);
+    if (!access.record.kind.bytes)
+      continue;
     const Block &block = *warp.block;
     accessWord(space == Space::Global
                    ? globalCell(access.address)
@@ -80,7 +84,9 @@ void Checker::access(const Warp &warp, unsigned lane, const Instruction &in,
                access, offset % in.type.bytes == 0);
   }
   if (space == Space::Global && in.writes)
-    launch.memory.forWriting(generic, in.accessBytes);
+    for (unsigned i = 0; i * in.type.bytes < in.accessBytes; ++i)
+      if (in.uses(i))
+        launch.memory.forWriting(generic + i * in.type.bytes, in.type.bytes);
 }
 
 void Checker::accessWord(Cell &cell, const Access &access, bool startsElement) {

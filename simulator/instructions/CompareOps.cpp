@@ -23,11 +23,9 @@ Outcome outcomeOf(T a, T b) {
 
 Outcome outcomeOf(const Instruction &in, uint64_t a, uint64_t b) {
   Type type = in.sourceType;
-  if (type == Type{Type::Float, 4})
-    return outcomeOf(fromBits<float>(a, in.flushes),
-                     fromBits<float>(b, in.flushes));
   if (type.isFloat())
-    return outcomeOf(fromBits<double>(a), fromBits<double>(b));
+    return outcomeOf(toDouble(a, type.element(), in.flushes),
+                     toDouble(b, type.element(), in.flushes));
   return type.isSigned() ? outcomeOf(int64_t(a), int64_t(b)) : outcomeOf(a, b);
 }
 
@@ -35,14 +33,24 @@ Mask combine(const Instruction &in, Mask a, Mask b) {
   return in.target == WithAnd ? a & b : in.target == WithOr ? a | b : a ^ b;
 }
 
+/// Compares the elements that start at bit `shift`.
+bool holdsAt(const Instruction &in, uint64_t a, uint64_t b, unsigned shift) {
+  return in.variant & outcomeOf(in, a >> shift, b >> shift);
+}
+
+/// The second output is the opposite of the first, or for pairs the comparison
+/// of the upper halves.
 void runSetPredicates(Warp &warp, const Instruction &in, Mask lanes) {
-  Mask holds = 0, third = warp.predicate(in.input(2));
-  for (unsigned lane : Lanes{lanes})
-    if (in.variant & outcomeOf(in, warp.read(in.input(0), lane),
-                               warp.read(in.input(1), lane)))
-      holds |= laneBits[lane];
-  warp.setPredicate(in.operands[0], combine(in, holds, third), lanes);
-  warp.setPredicate(in.operands[1], combine(in, ~holds, third), lanes);
+  Mask first = 0, upper = 0, third = warp.predicate(in.input(2));
+  bool isPair = in.sourceType.isPair;
+  for (unsigned lane : Lanes{lanes}) {
+    uint64_t a = warp.read(in.input(0), lane), b = warp.read(in.input(1), lane);
+    first |= Mask(holdsAt(in, a, b, 0)) << lane;
+    upper |= Mask(isPair && holdsAt(in, a, b, 16)) << lane;
+  }
+  warp.setPredicate(in.operands[0], combine(in, first, third), lanes);
+  warp.setPredicate(in.operands[1], combine(in, isPair ? upper : ~first, third),
+                    lanes);
 }
 
 template <typename T, typename Compare>
@@ -64,8 +72,13 @@ Handler compareFor(unsigned outcomes) {
 }
 
 uint64_t setValue(const Instruction &in, const Inputs &x) {
-  bool holds = combine(in, (in.variant & outcomeOf(in, x.a, x.b)) != 0, x.c);
-  return !holds ? 0 : in.type.isFloat() ? toBits(1.0F) : ~uint64_t(0);
+  uint64_t truth = in.type.isHalf()    ? toHalf(1, in.type)
+                   : in.type.isFloat() ? toBits(1.0F)
+                                       : ~uint64_t(0);
+  auto at = [&](unsigned shift) {
+    return combine(in, holdsAt(in, x.a, x.b, shift), x.c) ? truth : 0;
+  };
+  return in.sourceType.isPair ? at(16) << 16 | (at(0) & 0xffff) : at(0);
 }
 
 uint64_t selectBySign(const Instruction &in, const Inputs &x) {
@@ -98,8 +111,9 @@ void decodeComparison(Decoder &decoder) {
   Instruction &in = decoder.in;
   bool setsValue = decoder.is("set");
   if (setsValue)
-    in.type = decoder.takeType("u32 s32 f32");
-  Type type = in.sourceType = decoder.takeType(registerTypes);
+    in.type = decoder.takeType("u16 s16 u32 s32 f16 f16x2 bf16 bf16x2 f32");
+  Type type = in.sourceType = decoder.takeType(
+      "b16 b32 b64 u16 u32 u64 s16 s32 s64 f16 f16x2 bf16 bf16x2 f32 f64");
   in.variant = takeComparison(decoder, type);
   in.flushes = type.isFloat() && decoder.take(".ftz");
   std::optional<unsigned> combination =

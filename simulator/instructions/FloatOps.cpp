@@ -32,6 +32,16 @@ uint64_t finish(const Instruction &in, T value) {
   return toBits(value, in.flushes);
 }
 
+uint64_t finishHalf(const Instruction &in, double value, bool flushes) {
+  if (in.saturates)
+    value = value > 0 ? std::min(value, 1.0) : 0;
+  if (in.rectifies && value <= 0)
+    value = 0;
+  if (in.staysFinite)
+    value = std::clamp(value, -greatestHalf(in.type), greatestHalf(in.type));
+  return toHalf(value, in.type, in.rounding, flushes);
+}
+
 enum Op : uint8_t {
   Add,
   Sub,
@@ -64,47 +74,75 @@ T extreme(Op op, T a, T b) {
 }
 
 template <typename T>
-uint64_t compute(const Instruction &in, const Inputs &x) {
-  constexpr uint64_t sign = uint64_t(1) << (sizeof(T) * 8 - 1);
-  T a = fromBits<T>(x.a, in.flushes), b = fromBits<T>(x.b, in.flushes),
-    c = fromBits<T>(x.c, in.flushes);
+T evaluate(const Instruction &in, T a, T b, T c) {
   switch (Op op = Op(in.variant)) {
   case Add:
-    return finish(in, a + b);
+    return a + b;
   case Sub:
-    return finish(in, a - b);
+    return a - b;
   case Mul:
-    return finish(in, a * b);
+    return a * b;
   case Fma:
-    return finish(in, std::fma(a, b, c));
+    return std::fma(a, b, c);
   case Div:
-    return finish(in, a / b);
+    return a / b;
   case Rcp:
-    return finish(in, 1 / a);
+    return 1 / a;
   case Sqrt:
-    return finish(in, std::sqrt(a));
+    return std::sqrt(a);
   case Rsqrt:
-    return finish(in, T(1 / std::sqrt(double(a))));
+    return 1 / std::sqrt(double(a));
   case Sin:
-    return finish(in, std::sin(a));
+    return std::sin(a);
   case Cos:
-    return finish(in, std::cos(a));
+    return std::cos(a);
   case Lg2:
-    return finish(in, std::log2(a));
+    return std::log2(a);
   case Ex2:
-    return finish(in, std::exp2(a));
+    return std::exp2(a);
   case Tanh:
-    return finish(in, std::tanh(a));
+    return std::tanh(a);
   case Neg:
-    return finish(in, -a);
+    return -a;
   case Abs:
-    return finish(in, std::abs(a));
-  case CopySign:
-    return (x.a & sign) | (x.b & ~sign);
+    return std::abs(a);
   default:
+    if (in.xorsSigns)
+      return std::copysign(extreme(op, std::abs(a), std::abs(b)),
+                           T(std::signbit(a) != std::signbit(b) ? -1 : 1));
     a = extreme(op, a, b);
-    return finish(in, in.inputCount() == 3 ? extreme(op, a, c) : a);
+    return in.inputCount() == 3 ? extreme(op, a, c) : a;
   }
+}
+
+template <typename T>
+uint64_t compute(const Instruction &in, const Inputs &x) {
+  constexpr uint64_t sign = uint64_t(1) << (sizeof(T) * 8 - 1);
+  if (in.variant == CopySign)
+    return (x.a & sign) | (x.b & ~sign);
+  auto read = [&](uint64_t bits) { return fromBits<T>(bits, in.flushes); };
+  return finish(in, evaluate(in, read(x.a), read(x.b), read(x.c)));
+}
+
+/// A double has so many more digits that rounding twice does no harm, but for
+/// `fma`.
+uint64_t computeHalf(const Instruction &in, const Inputs &x) {
+  auto read = [&](uint64_t bits) {
+    return fromHalf(bits, in.type, in.flushes);
+  };
+  double a = read(x.a), b = read(x.b), c = read(x.c);
+  return finishHalf(
+      in, in.variant == Fma ? fuseHalves(a, b, c) : evaluate(in, a, b, c),
+      in.flushes);
+}
+
+/// As in `add.f32.f16`, where all inputs but the last are halves.
+uint64_t computeMixed(const Instruction &in, const Inputs &x) {
+  auto widen = [&](uint64_t bits) {
+    return toBits(float(fromHalf(bits, in.sourceType)));
+  };
+  return compute<float>(
+      in, {widen(x.a), in.variant == Fma ? widen(x.b) : x.b, x.c});
 }
 
 /// `variant` is the position of the property in `decodeTest`.
@@ -147,9 +185,19 @@ void decodePrecision(Decoder &decoder, Op op) {
   }
 }
 
+std::string_view floatTypesOf(Op op) {
+  if (op <= Fma)
+    return "f16 f16x2 bf16 bf16x2 f32 f32x2 f64";
+  if (op == Ex2 || op == Tanh)
+    return "f16 f16x2 bf16 bf16x2 f32";
+  if (op >= Neg && op != CopySign)
+    return "f16 f16x2 bf16 bf16x2 f32 f64";
+  return op >= Sin && op <= Lg2 ? "f32" : "f32 f64";
+}
+
+/// In a conversion, `.ftz` concerns only 32 bits.
 double readDouble(const Instruction &in, uint64_t bits) {
-  return in.sourceType.bytes == 4 ? fromBits<float>(bits, in.flushes)
-                                  : fromBits<double>(bits);
+  return toDouble(bits, in.sourceType, in.flushes && in.sourceType == f32Type);
 }
 
 /// `variant` says whether to round to an integer.
@@ -159,6 +207,24 @@ uint64_t convertToFloat(const Instruction &in, const Inputs &x) {
     return finish(in, in.sourceType.isSigned() ? T(int64_t(x.a)) : T(x.a));
   double value = readDouble(in, x.a);
   return finish(in, T(in.variant ? std::nearbyint(value) : value));
+}
+
+uint64_t convertToHalf(const Instruction &in, const Inputs &x) {
+  if (in.sourceType.isFloat()) {
+    double value = readDouble(in, x.a);
+    return finishHalf(in, in.variant ? std::nearbyint(value) : value, false);
+  }
+  bool isNegative = in.sourceType.isSigned() && int64_t(x.a) < 0;
+  uint64_t size = isNegative ? -x.a : x.a;
+  // One bit stands for the digits that a double lacks.
+  constexpr uint64_t lost = lowBits(11);
+  if (size >> 53 && size & lost)
+    size = (size & ~lost) | (lost + 1);
+  return finishHalf(in, isNegative ? -double(size) : double(size), false);
+}
+
+uint64_t convertToPair(const Instruction &in, const Inputs &x) {
+  return convertToHalf(in, {x.a}) << 16 | convertToHalf(in, {x.b});
 }
 
 uint64_t convertToInteger(const Instruction &in, const Inputs &x) {
@@ -180,7 +246,12 @@ uint64_t convertToInteger(const Instruction &in, const Inputs &x) {
 void decodeFloatConversion(Decoder &decoder) {
   Instruction &in = decoder.in;
   Type to = in.type, from = in.sourceType;
+  in.type = to.element();
+  if (to.isPair)
+    decoder.input(from);
   in.flushes = decoder.take(".ftz");
+  in.rectifies = to.isHalf() && decoder.take(".relu");
+  in.staysFinite = to.isHalf() && decoder.take(".satfinite");
   std::optional<unsigned> rounding;
   if (!to.isFloat() || to == from) {
     rounding = decoder.takeOneOf({".rni", ".rzi", ".rmi", ".rpi"});
@@ -188,12 +259,15 @@ void decodeFloatConversion(Decoder &decoder) {
   } else {
     rounding = takeRounding(decoder);
   }
-  if (!rounding && !(to.isFloat() && from.isFloat() && to.bytes >= from.bytes))
+  if (!rounding &&
+      !(to.isFloat() && from.isFloat() && in.type.bytes >= from.bytes))
     decoder.fail("expected a rounding mode");
   in.rounding = Rounding(rounding.value_or(0));
   in.run =
       in.rounding == Rounding::Nearest ? runPerLane : runRounded<runPerLane>;
   in.function = !to.isFloat()   ? convertToInteger
+                : to.isPair     ? convertToPair
+                : to.isHalf()   ? convertToHalf
                 : to.bytes == 4 ? convertToFloat<float>
                                 : convertToFloat<double>;
 }
@@ -230,19 +304,26 @@ bool decodeFloat(Decoder &decoder) {
   in.variant = isExtreme && decoder.take(".NaN") ? op - Min + MinNaN : op;
   in.flushes = op != CopySign && decoder.take(".ftz");
   in.saturates = op <= Fma && decoder.take(".sat");
-  bool isPacked = op <= Fma && decoder.take(".f32x2");
-  in.type = isPacked
-                ? Type{Type::Float, 4}
-                : decoder.takeType(op >= Sin && op <= Tanh ? "f32" : "f32 f64");
+  in.xorsSigns = isExtreme && decoder.take(".xorsign") && decoder.take(".abs");
+  Type type = decoder.takeType(floatTypesOf(op));
+  in.type = type.element();
+  in.rectifies = op == Fma && type.isHalf() && decoder.take(".relu");
+  if (type.isHalf() && in.rounding != Rounding::Nearest)
+    decoder.fail("expected the rounding mode .rn");
+  bool isMixed = type == f32Type && op <= Fma && op != Mul && decoder.isFloat();
+  in.sourceType = isMixed ? decoder.takeType("f16 bf16") : type;
 
-  Type type = isPacked ? u64Type : in.type;
-  decoder.perLane(in.type.bytes == 4 ? compute<float> : compute<double>, type,
-                  {});
-  for (unsigned i = 0; i < form->inputs; ++i)
-    decoder.input(type);
+  decoder.perLane(isMixed              ? computeMixed
+                  : type.isHalf()      ? computeHalf
+                  : in.type.bytes == 4 ? compute<float>
+                                       : compute<double>,
+                  type, {});
+  for (unsigned i = 1; i < form->inputs; ++i)
+    decoder.input(in.sourceType);
+  decoder.input(type);
   if (isExtreme && decoder.argumentsLeft())
     decoder.input(type);
-  if (isPacked)
+  if (type.isPair)
     in.run = runRounded<runPerHalf>;
   else if (in.rounding != Rounding::Nearest)
     in.run = runRounded<runPerLane>;

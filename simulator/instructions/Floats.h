@@ -4,9 +4,9 @@
 #ifndef VYRE_SIMULATOR_INSTRUCTIONS_FLOATS_H
 #define VYRE_SIMULATOR_INSTRUCTIONS_FLOATS_H
 
-#include <bit>
+#include "simulator/Program.h"
+
 #include <cmath>
-#include <cstdint>
 
 namespace vyre::rt::sim {
 
@@ -35,6 +35,23 @@ inline uint64_t toBits(float value, bool flushes = false) {
 }
 inline uint64_t toBits(double value, bool = false) {
   return std::bit_cast<uint64_t>(value);
+}
+
+/// `type` is `.f16` or `.bf16`.
+double fromHalf(uint64_t bits, Type type, bool flushes = false);
+/// Rounds once, whatever the host's mode.
+uint64_t toHalf(double value, Type type, Rounding rounding = Rounding::Nearest,
+                bool flushes = false);
+/// The greatest finite value.
+double greatestHalf(Type type);
+/// `a * b + c` of halves, such that rounding it to a half is as if it were
+/// exact.
+double fuseHalves(double a, double b, double c);
+
+inline double toDouble(uint64_t bits, Type type, bool flushes = false) {
+  return type.bytes == 2   ? fromHalf(bits, type, flushes)
+         : type.bytes == 4 ? fromBits<float>(bits, flushes)
+                           : fromBits<double>(bits);
 }
 
 } // namespace vyre::rt::sim

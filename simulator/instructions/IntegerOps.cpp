@@ -96,6 +96,15 @@ uint64_t dotProduct(const Instruction &in, const Inputs &x) {
   return sum;
 }
 
+/// `variant` is 1 for `.hi`.
+uint64_t dotProductOfTwo(const Instruction &in, const Inputs &x) {
+  uint64_t sum = x.c;
+  for (unsigned i = 0; i < 2; ++i)
+    sum += extend(x.a >> 16 * i, 16, in.type.isSigned()) *
+           extend(x.b >> 8 * (i + 2 * in.variant), 8, in.sourceType.isSigned());
+  return sum;
+}
+
 /// Outputs are the result and the carry; inputs are the carry and two terms, or
 /// two factors and a term.
 template <bool subtracts>
@@ -250,10 +259,13 @@ bool decodeInteger(Decoder &decoder) {
   } else if (decoder.is("sad")) {
     in.type = decoder.takeType(arithmeticTypes);
     decoder.perLane(addDistance, in.type, {in.type, in.type, in.type});
-  } else if (decoder.is("dp4a")) {
+  } else if (decoder.is("dp4a") || decoder.is("dp2a")) {
+    bool hasFour = decoder.is("dp4a");
+    in.variant = hasFour ? 0 : decoder.expectOneOf({".lo", ".hi"});
     in.type = decoder.takeType("u32 s32");
     in.sourceType = decoder.takeType("u32 s32");
-    decoder.perLane(dotProduct, u32Type, {u32Type, u32Type, u32Type});
+    decoder.perLane(hasFour ? dotProduct : dotProductOfTwo, u32Type,
+                    {u32Type, u32Type, u32Type});
   } else {
     return false;
   }

@@ -42,6 +42,8 @@ template <typename T>
 void runLoad(Warp &warp, const Instruction &in, Mask lanes) {
   Targets targets(warp, in, lanes);
   for (unsigned i = 0; i < in.outputCount; ++i) {
+    if (!in.uses(i))
+      continue;
     const Operand &to = in.operands[i];
     auto at = [&](unsigned lane) {
       return loadFrom<T>(targets[lane] + i * sizeof(T));
@@ -68,6 +70,8 @@ void runStore(Warp &warp, const Instruction &in, Mask lanes) {
   Targets targets(warp, in, lanes);
   bool hasChanged = false;
   for (unsigned i = 1; i < in.operandCount; ++i) {
+    if (!in.uses(i - 1))
+      continue;
     Values values = warp.values(in.operands[i]);
     for (unsigned lane : Lanes{lanes})
       hasChanged |=
@@ -78,8 +82,20 @@ void runStore(Warp &warp, const Instruction &in, Mask lanes) {
 
 enum AtomicOp : uint8_t { And, Or, Xor, Exch, Cas, Add, Inc, Dec, Min, Max };
 
+uint64_t updateHalf(const Instruction &in, uint64_t old, uint64_t operand) {
+  Type type = in.type.element();
+  double a = fromHalf(old, type), b = fromHalf(operand, type);
+  return toHalf(in.variant == Add   ? a + b
+                : in.variant == Min ? std::fmin(a, b)
+                                    : std::fmax(a, b),
+                type);
+}
+
 uint64_t update(const Instruction &in, uint64_t old, uint64_t b, uint64_t c,
                 bool isGlobal) {
+  if (in.type.isHalf())
+    return updateHalf(in, old, b) |
+           (in.type.isPair ? updateHalf(in, old >> 16, b >> 16) << 16 : 0);
   auto isLess = [&] {
     return in.type.isSigned() ? int64_t(old) < int64_t(b) : old < b;
   };
@@ -117,17 +133,21 @@ uint64_t update(const Instruction &in, uint64_t old, uint64_t b, uint64_t c,
 template <typename T>
 void runAtomic(Warp &warp, const Instruction &in, Mask lanes) {
   Targets targets(warp, in, lanes);
-  Values results = warp.values(in.operands[0]), b = warp.values(in.input(1)),
-         c = warp.values(in.operands[in.operandCount - 1]);
   bool hasChanged = false;
-  for (unsigned lane : Lanes{lanes}) {
-    uint64_t old =
-        extend(loadFrom<T>(targets[lane]), sizeof(T) * 8, in.type.isSigned());
-    hasChanged |=
-        storeTo(targets[lane],
-                T(update(in, old, b[lane], c[lane], targets.isGlobal(lane))));
-    if (in.outputCount)
-      results.set(lane, old);
+  for (unsigned i = 0; i < in.accessBytes / sizeof(T); ++i) {
+    Values results = warp.values(in.operands[i]),
+           b = warp.values(in.input(1 + i)),
+           c = warp.values(in.operands[in.operandCount - 1]);
+    for (unsigned lane : Lanes{lanes}) {
+      std::byte *location = targets[lane] + i * sizeof(T);
+      uint64_t old =
+          extend(loadFrom<T>(location), sizeof(T) * 8, in.type.isSigned());
+      hasChanged |=
+          storeTo(location,
+                  T(update(in, old, b[lane], c[lane], targets.isGlobal(lane))));
+      if (in.outputCount)
+        results.set(lane, old);
+    }
   }
   noteChange(warp, hasChanged);
 }
@@ -210,6 +230,17 @@ void decodeAddress(Decoder &decoder, const Argument &address, Space space) {
   decoder.input(base, isShort ? u32Type : u64Type);
 }
 
+/// The `count` values that an operand lists.
+std::span<const Argument> valuesOf(Decoder &decoder, const Argument &data,
+                                   size_t count) {
+  std::span<const Argument> values(&data, 1);
+  if (data.kind == Argument::Vector)
+    values = data.parts;
+  if (values.size() != count)
+    decoder.fail("expected " + std::to_string(count) + " values");
+  return values;
+}
+
 void decodeLoadOrStore(Decoder &decoder, bool loads) {
   Instruction &in = decoder.in;
   in.reads = in.usesOldValue = loads;
@@ -234,13 +265,10 @@ void decodeLoadOrStore(Decoder &decoder, bool loads) {
   in.accessBytes = count * in.type.bytes;
 
   const Argument &first = decoder.next(), &second = decoder.next();
-  const Argument &data = loads ? first : second;
-  std::span<const Argument> values(&data, 1);
-  if (data.kind == Argument::Vector)
-    values = data.parts;
-  if (values.size() != count)
-    decoder.fail("expected " + std::to_string(count) + " values");
+  std::span<const Argument> values =
+      valuesOf(decoder, loads ? first : second, count);
   if (loads) {
+    in.unusedBytes = ~decoder.statement.usedBytes & lowBits(in.accessBytes);
     for (const Argument &value : values)
       decoder.output(value, in.type, Decoder::MayBeWider);
     decodeAddress(decoder, second, space);
@@ -248,19 +276,27 @@ void decodeLoadOrStore(Decoder &decoder, bool loads) {
                                runLoad<uint32_t>, runLoad<uint64_t>});
   } else {
     decodeAddress(decoder, first, space);
-    for (const Argument &value : values)
-      decoder.input(value, in.type, Decoder::MayBeWider);
+    for (size_t i = 0; i < count; ++i) {
+      if (values[i].kind == Argument::Sink && vector) {
+        in.unusedBytes |= lowBits(in.type.bytes) << i * in.type.bytes;
+        decoder.constant(0, in.type);
+      } else {
+        decoder.input(values[i], in.type, Decoder::MayBeWider);
+      }
+    }
     in.run = byWidth(in.type, {runStore<uint8_t>, runStore<uint16_t>,
                                runStore<uint32_t>, runStore<uint64_t>});
   }
 }
 
-std::string_view typesOf(AtomicOp op) {
+std::string_view typesOf(AtomicOp op, bool isVector) {
+  if (isVector)
+    return op == Add ? "f16 f16x2 bf16 bf16x2 f32" : "f16 f16x2 bf16 bf16x2";
   switch (op) {
   case Cas:
     return "b16 b32 b64";
   case Add:
-    return "u32 u64 s32 s64 f32 f64";
+    return "u32 u64 s32 s64 f16 f16x2 bf16 bf16x2 f32 f64";
   case Inc:
   case Dec:
     return "u32";
@@ -285,12 +321,20 @@ void decodeAtomic(Decoder &decoder, bool hasResult) {
     decoder.fail("expected an operation that needs no result");
   in.variant = op;
   in.usesOldValue = op != Exch;
-  in.type = decoder.takeType(typesOf(op));
-  in.accessBytes = in.type.bytes;
+  std::optional<unsigned> vector;
+  if (op == Add || op == Min || op == Max)
+    vector = decoder.takeOneOf({".v2", ".v4"});
+  size_t count = vector ? 2 << *vector : 1;
+  in.type = decoder.takeType(typesOf(op, vector.has_value()));
+  if (in.type.isHalf())
+    decoder.expectOneOf({".noftz"});
+  in.accessBytes = count * in.type.bytes;
   if (hasResult)
-    decoder.output(in.type);
+    for (const Argument &result : valuesOf(decoder, decoder.next(), count))
+      decoder.output(result, in.type);
   decodeAddress(decoder, decoder.next(), space);
-  decoder.input(in.type);
+  for (const Argument &value : valuesOf(decoder, decoder.next(), count))
+    decoder.input(value, in.type);
   if (op == Cas)
     decoder.input(in.type);
   in.run = byWidth(in.type, {nullptr, runAtomic<uint16_t>, runAtomic<uint32_t>,

@@ -106,10 +106,12 @@ Handler integerConversion(Type to, Type from) {
 }
 
 void decodeConversion(Decoder &decoder) {
-  constexpr std::string_view types = "u8 u16 u32 u64 s8 s16 s32 s64 f32 f64";
   Instruction &in = decoder.in;
+  constexpr std::string_view types =
+      "u8 u16 u32 u64 s8 s16 s32 s64 f16 bf16 f32 f64 f16x2 bf16x2";
   in.type = decoder.takeType(types);
-  in.sourceType = decoder.takeType(types);
+  in.sourceType = decoder.takeType(
+      in.type.isPair ? "f32" : types.substr(0, types.find(" f16x2")));
   in.saturates = decoder.take(".sat");
   decoder.output(in.type, Decoder::MayBeWider);
   decoder.input(in.sourceType, Decoder::MayBeWider);

@@ -251,6 +251,18 @@ private:
     cursor.expect(";");
   }
 
+  /// LLVM widens loads over bytes that other threads may own, and says so here.
+  void parsePragma() {
+    constexpr std::string_view opening = "\"used_bytes_mask ";
+    if (std::string_view text = cursor.peek().text; text.starts_with(opening)) {
+      text.remove_prefix(opening.size());
+      bool isHex = text.starts_with("0x");
+      std::from_chars(std::to_address(text.begin()) + (isHex ? 2 : 0),
+                      std::to_address(text.end()), usedBytes, isHex ? 16 : 10);
+    }
+    skipPragma(cursor);
+  }
+
   void parseLocation() {
     location.file = cursor.count();
     location.line = cursor.count();
@@ -376,6 +388,7 @@ private:
     if (!in.isGuarded() && cursor.take(":"))
       return parseLabel(statement.opcode);
     spend(module.instructionsLeft, 1);
+    statement.usedBytes = std::exchange(usedBytes, UINT32_MAX);
     if (statement.opcode == "call")
       return parseCall(in);
 
@@ -423,7 +436,7 @@ private:
       else if (cursor.take(".loc"))
         parseLocation();
       else if (cursor.take(".pragma"))
-        skipPragma(cursor);
+        parsePragma();
       else if (cursor.peek().kind == Token::Name || cursor.at("@"))
         parseInstruction();
       else if (!cursor.take(";"))
@@ -447,6 +460,8 @@ private:
   std::vector<uint32_t> *returns = nullptr;
   /// An empty instruction at the last `.loc`.
   Instruction location;
+  /// For the next instruction.
+  uint32_t usedBytes = UINT32_MAX;
 };
 
 } // namespace

@@ -65,9 +65,20 @@ unsigned Decoder::expectOneOf(Names names) {
 }
 
 bool Decoder::isFloat() const {
-  return !statement.modifiers.empty() &&
-         (statement.modifiers.back().starts_with(".f32") ||
-          statement.modifiers.back() == ".f64");
+  return std::ranges::any_of(statement.modifiers, [](std::string_view name) {
+    return typeNamed(name).value_or(Type()).isFloat();
+  });
+}
+
+static bool hasWord(std::string_view list, std::string_view word) {
+  for (size_t at = list.find(word); at != list.npos;
+       at = list.find(word, at + 1)) {
+    size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') &&
+        (end == list.size() || list[end] == ' '))
+      return true;
+  }
+  return false;
 }
 
 Type Decoder::takeType(std::string_view allowed) {
@@ -75,7 +86,7 @@ Type Decoder::takeType(std::string_view allowed) {
     std::optional<Type> type = typeNamed(modifier);
     if (!type)
       continue;
-    if (allowed.find(modifier.substr(1)) == std::string_view::npos)
+    if (!hasWord(allowed, modifier.substr(1)))
       break;
     take(modifier);
     return *type;

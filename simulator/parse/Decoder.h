@@ -44,6 +44,8 @@ struct Statement {
   std::vector<Argument> arguments;
   std::string_view text;
   uint32_t line = 0;
+  /// A bit for each byte of a load, from the pragma `used_bytes_mask`.
+  uint32_t usedBytes = UINT32_MAX;
 };
 
 /// Gives each distinct constant of a kernel one row.
@@ -76,7 +78,7 @@ public:
   /// The position among `names` of the one that was taken.
   std::optional<unsigned> takeOneOf(Names names);
   unsigned expectOneOf(Names names);
-  /// Whether the last modifier is a floating-point type.
+  /// Whether a floating-point type is left to take.
   bool isFloat() const;
   /// Takes the first type, which must be in a list such as "u32 s32".
   Type takeType(std::string_view allowed);

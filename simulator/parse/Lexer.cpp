@@ -95,7 +95,8 @@ std::vector<Token> tokenize(std::string_view ptx) {
 
 std::optional<uint64_t> Literal::as(Type type) const {
   if (kind == Integer) {
-    if (type.isFloat())
+    // Halves and pairs have no literals but their bits.
+    if (type.isFloat() && !type.isHalf() && !type.isPair)
       return std::nullopt;
     return type == predicateType ? bits != 0 : bits & lowBits(type.bits());
   }
@@ -103,7 +104,7 @@ std::optional<uint64_t> Literal::as(Type type) const {
     return std::nullopt;
   if (type.bytes == (kind == Float32 ? 4 : 8))
     return bits;
-  if (type == Type{Type::Float, 4})
+  if (type == f32Type)
     return std::bit_cast<uint32_t>(float(std::bit_cast<double>(bits)));
   if (type == Type{Type::Float, 8})
     return std::bit_cast<uint64_t>(
@@ -114,6 +115,15 @@ std::optional<uint64_t> Literal::as(Type type) const {
 std::optional<Type> typeNamed(std::string_view directive) {
   if (directive == ".pred")
     return predicateType;
+  if (directive.ends_with("x2") && directive.size() <= sizeof ".bf16x2") {
+    std::optional<Type> half =
+        typeNamed(directive.substr(0, directive.size() - 2));
+    if (!half || !half->isFloat() || half->bytes > 4 || half->isPair)
+      return std::nullopt;
+    return Type{half->kind, uint8_t(2 * half->bytes), true};
+  }
+  if (directive == ".bf16")
+    return Type{Type::BFloat, 2};
   if (directive.size() < 3)
     return std::nullopt;
   size_t kind = std::string_view("busf").find(directive[1]);
@@ -123,7 +133,7 @@ std::optional<Type> typeNamed(std::string_view directive) {
                   : width == "32" ? 4
                   : width == "64" ? 8
                                   : 0;
-  if (kind == std::string_view::npos || bytes < (kind == Type::Float ? 4 : 1))
+  if (kind == std::string_view::npos || bytes < (kind == Type::Float ? 2 : 1))
     return std::nullopt;
   return Type{Type::Kind(kind), bytes};
 }

@@ -6,43 +6,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Simulator/Gpu.h"
+#include "Simulator/Compiled.h"
 #include "Simulator/Kernels/Arithmetic.h"
-#include "Support/Files.h"
 
 #include <numeric>
-#include <random>
 
 using namespace vyre::test;
 
 namespace {
-
-/// The compiler and chip, such as "nvcc_75", and whether to check.
-class Compiled : public testing::TestWithParam<std::tuple<std::string, bool>> {
-protected:
-  explicit Compiled(std::string source) : source(std::move(source)) {}
-
-  void SetUp() override {
-    const std::string &compiler = std::get<0>(GetParam());
-    std::string path = VYRE_PTX_FOLDER "/" + source + "." + compiler + ".ptx";
-    if (!std::filesystem::exists(path))
-      GTEST_SKIP() << "the build did not find the compiler for " << compiler;
-    gpu.load(contentOf(path));
-  }
-
-  Words randomWords(uint32_t count) {
-    return tabulate(count, [&](uint32_t) { return random(); });
-  }
-
-  std::string source;
-  Gpu gpu{{.seed = 7, .check = std::get<1>(GetParam())}};
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
-  std::mt19937_64 random{1};
-};
-
-std::string nameOf(const testing::TestParamInfo<Compiled::ParamType> &info) {
-  return std::get<0>(info.param) + (std::get<1>(info.param) ? "_checked" : "");
-}
 
 struct SimArithmetic : Compiled {
   SimArithmetic() : Compiled("Arithmetic") {}

@@ -80,6 +80,7 @@ TEST(SimInstruction, IntegerArithmetic) {
          {"min.relu.s32 %r1, -4, 9", 0},
          {"sad.s32 %r1, -2, 3, 10", 15},
          {"dp4a.s32.u32 %r1, 0x0000ff02, 0x000080ff, 1", 383},
+         {"dp2a.hi.s32.u32 %r1, 0xffff0002, 0x05ff0000, 1", 506},
          {"add.cc.u32 %r2, -1, 1; addc.u32 %r1, 4, 0", 5},
          {"sub.cc.u64 %d2, 0, 1; subc.cc.u64 %d2, 0, 0; subc.u64 %d1, 4, 0", 3},
          {"mad.lo.cc.u32 %r2, -1, 1, 1; madc.hi.u32 %r1, -1, 2, 0", 2}});
@@ -172,6 +173,66 @@ TEST(SimInstruction, Floats) {
          {"testp.finite.f64 %p1, 0d7ff0000000000000", 0},
          {"add.rn.f32x2 %d1, 0x3f80000040000000, 0x3f80000040000000",
           0x4000000040800000}});
+}
+
+// 1 is 0x3c00 as an f16, and 0x3f80 as a bf16.
+TEST(SimInstruction, Halves) {
+  check({{"add.sat.f16 %h1, 0x3c00, 0x3c00", 0x3c00},
+         {"mul.f16 %h1, 0x0400, 0x3800", 0x0200},
+         {"mul.ftz.f16 %h1, 0x8400, 0x3800", 0x8000},
+         {"sub.f16 %h1, 0x7c00, 0x7c00", 0x7fff},
+         {"fma.rn.relu.f16x2 %r1, 0x3c00bc00, 0x40004000, 0", 0x40000000},
+         // The product is a tie, which a tiny term must decide.
+         {"fma.rn.bf16 %h1, 0x3f88, 0x3f88, 0", 0x3f90},
+         {"fma.rn.bf16 %h1, 0x3f88, 0x3f88, 0x0080", 0x3f91},
+         {"min.f16x2 %r1, 0x7fff0000, 0x3c008000", 0x3c008000},
+         {"max.NaN.bf16 %h1, 0x7fc0, 0x3f80", 0x7fff},
+         {"max.xorsign.abs.f16 %h1, 0xc000, 0xbc00", 0x4000},
+         {"abs.bf16x2 %r1, 0xbf803f80", 0x3f803f80},
+         {"ex2.approx.f16x2 %r1, 0x4200bc00", 0x48003800},
+         {"tanh.approx.bf16 %h1, 0xff80", 0xbf80},
+         {"add.rn.f32.f16 %r1, 0x3c00, 2.0", 0x40400000},
+         {"fma.rn.f32.bf16 %r1, 0x4000, 0x4000, 1.0", 0x40a00000},
+         {"setp.lt.f16x2 %p2|%p1, 0x00003c00, 0x3c000000", 1},
+         {"setp.lt.f16x2 %p1|%p2, 0x00003c00, 0x3c000000", 0},
+         {"set.eq.f16x2.f16x2 %r1, 0x80000001, 0", 0x3c000000},
+         {"set.nan.u32.bf16x2 %r1, 0x7fc0, 0", 0xffff},
+         {"set.gt.bf16.f32 %h1, 2.0, 1.0", 0x3f80},
+         {"cvt.rn.f16x2.f32 %r1, 1.0, -2.0", 0x3c00c000},
+         {"cvt.rn.relu.bf16x2.f32 %r1, 1.0, -2.0", 0x3f800000},
+         {"cvt.rn.satfinite.f16.f32 %h1, -1e9", 0xfbff},
+         {"cvt.rn.bf16.u64 %h1, 0x8080000000000001", 0x5f01},
+         {"cvt.rm.f16.s32 %h1, -2049", 0xe801},
+         {"cvt.rpi.f16.f16 %h1, 0x3c01", 0x4000},
+         {"cvt.rzi.s8.f16 %h1, 0x7bff", 127},
+         {"cvt.rn.bf16.f16 %h1, 0x3c00", 0x3f80}});
+}
+
+TEST(SimInstruction, AtomicsOnHalvesAndVectors) {
+  Gpu gpu({.check = true});
+  gpu.runBody(R"(atom.global.add.noftz.f16 %h1, [%b+2], 0x3c00;
+                 red.global.add.noftz.bf16x2 [%b+4], 0x3f804000;
+                 atom.global.add.v2.f32 {%r1, %r2}, [%b+8], {1.0, 0.5};
+                 cvt.rn.f16.u32 %h1, %t;
+                 red.global.max.noftz.v2.f16 [%b+16], {%h1, 0xbc00};)",
+              {{2}, {32}});
+  gpu.common.resize(5);
+  EXPECT_EQ(gpu.common,
+            (Words{0x54000000, 0x42804300, 0x42800000, 0x42000000, 0x4fc0}));
+}
+
+TEST(SimInstruction, ThePaddingOfAVectorIsNotAccessed) {
+  auto launch = [](const std::string &pragma, size_t bytes) {
+    Gpu gpu({.check = true});
+    gpu.load(kernel("st.global.v4.b32 [%a], {1, _, 3, _};" + pragma +
+                    "ld.global.v4.b32 {%r1, %r2, %r3, %r4}, [%a];"
+                    "add.u32 %r1, %r1, %r3; st.global.b32 [%a], %r1;"));
+    cuda::Address words = gpu.allocate(bytes);
+    return gpu.launch("k", {}, {words, 0}) ? 0 : gpu.download(words, 1)[0];
+  };
+  EXPECT_EQ(launch(R"(.pragma "used_bytes_mask 0xf0f";)", 12), 4);
+  EXPECT_EQ(launch(R"(.pragma "used_bytes_mask 0xf0f";)", 8), 0);
+  EXPECT_EQ(launch("", 16), 0);
 }
 
 TEST(SimInstruction, Conversions) {

@@ -32,7 +32,7 @@ TEST(SimLoad, RefusesBadStatements) {
        std::initializer_list<std::pair<const char *, const char *>>{
            {"add.odd.u32 %r1, 1, 2;", "unknown modifier '.odd'"},
            {"add.u32.u32 %r1, 1, 2;", "unknown modifier '.u32'"},
-           {"add.f16 %h1, %h1, %h1;", "expected a type among"},
+           {"sqrt.rn.f16 %h1, %h1;", "expected a type among"},
            {"add.u32 %r1, 1;", "too few operands"},
            {"add.u32 %r1, 1, 2, 3;", "too many operands"},
            {"add.u32 %r1, %d1, 2;", "expected a register of 32 bits"},
