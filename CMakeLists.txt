@@ -53,6 +53,7 @@ include(cmake/Libraries.cmake)
 
 # Each part uses only those before it; docs/internals/tree.md has the rules.
 add_subdirectory(runtime)
+add_subdirectory(offload)
 add_subdirectory(io)
 add_subdirectory(simulator)
 if(VYRE_BUILD_COMPILER)

@@ -25,7 +25,7 @@ add_library(VyreBench STATIC
   egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp ifds/Contenders.cpp ifds/Generate.cpp
   ifds/Section.cpp ifds/Serial.cpp sections/Cpu.cpp sections/Cuda.cpp sections/Growth.cpp
   sections/Passes.cpp sections/Sim.cpp suite/Contenders.cpp suite/Section.cpp
-  peers/Egglog.cpp peers/Gap.cpp)
+  peers/Egglog.cpp peers/Gap.cpp sparse/OnCpu.cpp sparse/OnGpu.cpp sparse/Operands.cpp)
 target_include_directories(VyreBench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_compile_definitions(VyreBench PUBLIC VYRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(VyreBench PUBLIC VyreBenchWorkloads VyreEGraph VyreGraph VyreIfds
@@ -86,6 +86,28 @@ if(VYRE_NVCC)
   vyre_show_registers(sort VyrePrimitivesHost sort)
 endif()
 
+find_library(VYRE_OPENMP_LIBRARY NAMES omp libomp.so.5 HINTS ${LLVM_LIBRARY_DIR})
+if(VYRE_BUILD_COMPILER AND VYRE_OPENMP_LIBRARY)
+  set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vyre-bench-sparse)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT vyre.o serial.o openmp.o ${folder}/sparse.vyre
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sparse/lower.sh ${CMAKE_CURRENT_SOURCE_DIR}/sparse/Kernels.mlir
+            ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${LLVM_TOOLS_BINARY_DIR} ${LLVM_HOST_TRIPLE} ${folder}
+    DEPENDS sparse/Kernels.mlir sparse/lower.sh vyre-compile vyre-opt
+    VERBATIM)
+  # One target owns the command, which three would otherwise run at once.
+  add_custom_target(VyreSparseObjects DEPENDS vyre.o)
+  foreach(side vyre serial openmp)
+    add_library(VyreSparse-${side} MODULE ${CMAKE_CURRENT_BINARY_DIR}/${side}.o)
+    set_target_properties(VyreSparse-${side} PROPERTIES
+      LINKER_LANGUAGE C PREFIX "" OUTPUT_NAME ${side} LIBRARY_OUTPUT_DIRECTORY ${folder})
+    add_dependencies(VyreSparse-${side} VyreSparseObjects)
+    add_dependencies(vyre-bench VyreSparse-${side})
+  endforeach()
+  target_link_libraries(VyreSparse-vyre PRIVATE VyreRuntimeC)
+  target_link_libraries(VyreSparse-openmp PRIVATE ${VYRE_OPENMP_LIBRARY})
+endif()
+
 if(VYRE_BUILD_TESTS)
   find_package(GTest REQUIRED)
   vyre_add_unittest(VyreBenchTests SOURCES WorkloadTest.cpp LIBRARIES VyreBenchWorkloads)
@@ -104,6 +126,10 @@ if(VYRE_BUILD_TESTS)
   vyre_add_smoke_test(growth --json)
   vyre_add_smoke_test(passes --sim-scale=8 --disable=all
     --compiler=$<IF:$<BOOL:${VYRE_BUILD_COMPILER}>,${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/,>${VYRE_COMPILE})
+  if(TARGET VyreSparseObjects)
+    vyre_add_smoke_test(sparse)
+    vyre_add_smoke_test(sparse-gpu --sim-scale=8)
+  endif()
   vyre_add_smoke_test(sim --sim-scale=10)
   vyre_add_smoke_test(cuda --sim-scale=6 --rehearse --generate=kronecker,roads)
 endif()

@@ -20,7 +20,8 @@ const std::map<std::string, rt::Status (*)(const Settings &, Report &)>
     allSections{{"cpu", runCpu},       {"cuda", runCuda},
                 {"egraph", runEGraph}, {"growth", runGrowth},
                 {"ifds", runIfds},     {"passes", runPasses},
-                {"sim", runSim},       {"suite", runSuite}};
+                {"sim", runSim},       {"suite", runSuite},
+                {"sparse", runSparse}, {"sparse-gpu", runSparseGpu}};
 
 struct Command {
   Settings settings{.peers = linkedPeers()};

@@ -73,6 +73,9 @@ rt::Status runPasses(const Settings &settings, Report &report);
 rt::Status runGrowth(const Settings &settings, Report &report);
 rt::Status runSim(const Settings &settings, Report &report);
 rt::Status runCuda(const Settings &settings, Report &report);
+rt::Status runSparse(const Settings &settings, Report &report);
+/// Counts on the simulator, or times on a GPU.
+rt::Status runSparseGpu(const Settings &settings, Report &report);
 rt::Status runIfds(const Settings &settings, Report &report);
 rt::Status runEGraph(const Settings &settings, Report &report);
 

@@ -31,7 +31,9 @@ else()
     llvm_map_components_to_libnames(llvm bitreader linker nativecodegen NVPTX object passes)
   endif()
   target_link_libraries(VyreCompilerHeaders INTERFACE
-    MLIRAffineToStandard MLIRControlFlowToSCF MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
+    MLIRAffineToStandard MLIRAffineTransforms MLIRComplexToLLVM MLIRComplexToStandard MLIRMathToFuncs
+    MLIRMathToLibm MLIRSCFTransforms MLIRVectorToLLVMPass MLIRVectorToSCF
+    MLIRControlFlowToSCF MLIRArithToLLVM MLIRArithTransforms MLIRBuiltinToLLVMIRTranslation
     MLIRControlFlowToLLVM MLIRFuncInlinerExtension MLIRFuncToLLVM
     MLIRGPUToLLVMIRTranslation MLIRGPUTransforms MLIRIndexToLLVM MLIRLLVMIRTransforms
     MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms

@@ -12,6 +12,9 @@ vyre_add_compiler_library(VyreConversion
     LLVMToBinary/EmitBinaries.cpp LLVMToBinary/Filter.cpp LLVMToBinary/Generate.cpp
     LLVMToBinary/Libdevice.cpp LLVMToBinary/NativeCode.cpp
     LLVMToBinary/Ptx.cpp LLVMToBinary/StripCompileTimes.cpp
-    HostToLLVM/RuntimeCalls.cpp
+    HostToLLVM/Extent.cpp HostToLLVM/RuntimeCalls.cpp
+    LoopsToVyre/BufferTypes.cpp LoopsToVyre/Captures.cpp LoopsToVyre/Indexes.cpp
+    LoopsToVyre/MapLoops.cpp LoopsToVyre/MemRefPatterns.cpp LoopsToVyre/Prepare.cpp
+    LoopsToVyre/SparseLoops.cpp LoopsToVyre/Sums.cpp LoopsToVyre/VectorAccesses.cpp
   LIBRARIES VyreTransforms)
 target_compile_definitions(VyreConversion PRIVATE VYRE_LINKER="${VYRE_LINKER}")

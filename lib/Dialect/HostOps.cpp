@@ -22,6 +22,24 @@ bool vyre::isHostArray(Type type) {
          array.isStrided() && array.isLastDimUnitStride();
 }
 
+std::optional<Storage> vyre::getStorage(Type type) {
+  auto array = dyn_cast<MemRefType>(type);
+  if (!array || array.getMemorySpace() || !array.isStrided())
+    return std::nullopt;
+  Storage storage{array.getElementType(), 1};
+  // Other vectors are padded, or packed.
+  if (auto vector = dyn_cast<VectorType>(storage.type);
+      vector && vector.getRank() == 1 && !vector.isScalable() &&
+      llvm::isPowerOf2_64(vector.getNumElements()) &&
+      !vector.getElementType().isInteger(1))
+    storage = {vector.getElementType(), vector.getNumElements()};
+  if (storage.type.isIndex() || storage.type.isSignlessInteger(1))
+    storage.type =
+        IntegerType::get(type.getContext(), storage.type.isIndex() ? 64 : 8);
+  return BufferType::isElementType(storage.type) ? std::optional(storage)
+                                                 : std::nullopt;
+}
+
 LogicalResult PrimitiveOp::verify() {
   for (NamedAttribute setting :
        getSettings().value_or(DictionaryAttr::get(getContext())))
@@ -41,15 +59,23 @@ void LaunchOp::build(OpBuilder &builder, OperationState &state,
         llvm::to_vector_of<Value>(llvm::make_second_range(arguments)), {}, {});
 }
 
-LogicalResult LaunchOp::verify() {
-  if (getNames().size() != getValues().size())
-    return emitOpError("expected ")
-           << getValues().size() << " argument names, found "
-           << getNames().size();
+static LogicalResult verifyNames(auto op) {
+  if (op.getNames().size() != op.getValues().size())
+    return op.emitOpError("expected ")
+           << op.getValues().size() << " argument names, found "
+           << op.getNames().size();
   llvm::StringSet<> seen;
-  for (StringRef name : getNames().getAsValueRange<StringAttr>())
+  for (StringRef name : op.getNames().template getAsValueRange<StringAttr>())
     if (!seen.insert(name).second)
-      return emitOpError("has two arguments named '") << name << "'";
+      return op.emitOpError("has two arguments named '") << name << "'";
+  return success();
+}
+
+LogicalResult OffloadOp::verify() { return verifyNames(*this); }
+
+LogicalResult LaunchOp::verify() {
+  if (failed(verifyNames(*this)))
+    return failure();
   size_t axes = std::max(getGrid().size(), getWorkgroup().size());
   if (axes > 3)
     return emitOpError("expected a size on at most 3 axes, found ") << axes;
@@ -63,24 +89,26 @@ static bool canBind(Type given, Type wanted) {
   if (auto handle = dyn_cast<HandleType>(given))
     return handle.getElementType() == buffer.getElementType();
   auto array = dyn_cast<MemRefType>(given);
-  return array && array.getElementType() == buffer.getElementType() &&
-         (!buffer.getLength() || array.isDynamicDim(0) ||
+  return array && getStorage(array)->type == buffer.getElementType() &&
+         (!buffer.getLength() || !isHostArray(array) || array.isDynamicDim(0) ||
           array.getDimSize(0) == *buffer.getLength());
 }
 
-LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  Operation *target = symbols.lookupNearestSymbolFrom(*this, getProgramAttr());
+static LogicalResult verifyArguments(Operation *op, FlatSymbolRefAttr callee,
+                                     ArrayAttr names, TypeRange types,
+                                     SymbolTableCollection &symbols) {
+  Operation *target = symbols.lookupNearestSymbolFrom(op, callee);
   // Its arguments are known once it is built.
   if (isa_and_present<PrimitiveOp>(target))
     return success();
   auto program = dyn_cast_if_present<ProgramOp>(target);
   if (!program)
-    return emitOpError("expected ")
-           << getProgramAttr()
+    return op->emitOpError("expected ")
+           << callee
            << " to be a 'vyre.program' or 'vyre.primitive'; declare it, or if "
               "a pass has lowered it, use --vyre-embed-programs instead";
   auto refuse = [&] {
-    InFlightDiagnostic diagnostic = emitOpError();
+    InFlightDiagnostic diagnostic = op->emitOpError();
     diagnostic.attachNote(program.getLoc()) << "the program is here";
     return diagnostic;
   };
@@ -91,13 +119,12 @@ LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
   for (auto [name, type] :
        llvm::zip(wanted, program.getBody()->getArgumentTypes()))
     missing[name] = type;
-  for (auto [name, type] : llvm::zip(getNames().getAsValueRange<StringAttr>(),
-                                     getValues().getTypes())) {
+  for (auto [name, type] :
+       llvm::zip(names.getAsValueRange<StringAttr>(), types)) {
     Type parameter = missing.lookup(name);
     if (!parameter)
-      return refuse() << "has the unknown argument '" << name << "'; "
-                      << getProgramAttr() << " takes "
-                      << llvm::join(wanted, ", ");
+      return refuse() << "has the unknown argument '" << name << "'; " << callee
+                      << " takes " << llvm::join(wanted, ", ");
     if (!canBind(type, parameter))
       return refuse() << "expected argument '" << name << "' to suit "
                       << parameter << ", found " << type;
@@ -110,4 +137,14 @@ LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
                     << (wanted.size() == 1 ? " '" : "s '")
                     << llvm::join(wanted, "', '") << "'";
   return success();
+}
+
+LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  return verifyArguments(*this, getProgramAttr(), getNames(),
+                         getValues().getTypes(), symbols);
+}
+
+LogicalResult OffloadOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  return verifyArguments(*this, getProgramAttr(), getNames(),
+                         getValues().getTypes(), symbols);
 }

@@ -145,8 +145,6 @@ LogicalResult AtomicRmwOp::verify() {
 }
 
 LogicalResult AtomicCasOp::verify() {
-  if (!getType().isInteger())
-    return emitOpError("expected integer elements, found ") << getType();
   return verifyAtomic(*this, getBuffer().getType());
 }
 

@@ -121,12 +121,12 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
     registry.insert<memref::MemRefDialect>();
   }
 
-  FailureOr<std::string> compilePrograms() {
+  FailureOr<rt::Artifact> compilePrograms() {
     if (getOperation().getOps<ProgramOp>().empty()) {
       if (!findDeviceOp(getOperation()) && !holdsHostOp(getOperation()))
         emitWarning(getOperation().getLoc(),
                     "found no 'vyre.program' to embed");
-      return std::string();
+      return rt::Artifact();
     }
     CompileOptions options;
     if (!chips.empty())
@@ -135,10 +135,7 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
     options.disabled.assign(disabled.begin(), disabled.end());
     if (splitLaunches)
       options.gridBarrier = GridBarrier::Split;
-    FailureOr<rt::Artifact> artifact = compile(getOperation(), options);
-    if (failed(artifact))
-      return failure();
-    return artifact->serialize();
+    return compile(getOperation(), options);
   }
 
   LogicalResult embed(ModuleOp module) {
@@ -146,7 +143,7 @@ struct EmbedPrograms : vyre::impl::EmbedProgramsPassBase<EmbedPrograms> {
     if (failed(buildPrimitives(module)) || failed(verify(module)) ||
         failed(vyre::detail::verifyConstantsUnwritten(module)))
       return failure();
-    FailureOr<std::string> artifact = compilePrograms();
+    FailureOr<rt::Artifact> artifact = compilePrograms();
     if (failed(artifact) || failed(eraseDeviceCode(module)))
       return failure();
     if (Operation *stray = findDeviceOp(module))

@@ -100,14 +100,6 @@ vyre.program @p(%b: !floats, %i: i32, %x: f32) {
 
 // -----
 
-!floats = !vyre.buffer<f32, read_write>
-vyre.program @p(%b: !floats, %i: i32, %x: f32) {
-  // expected-error @below {{expected integer elements, found 'f32'}}
-  %old = vyre.atomic.cas %x, %x, %b[%i] relaxed device : !floats
-}
-
-// -----
-
 !rw = !vyre.buffer<i32, read_write>
 vyre.program @p(%b: !rw, %i: i32) {
   // expected-error @below {{cannot combine by 'exchange', whose result depends on the order}}

@@ -75,6 +75,54 @@ def Vyre_LaunchOp : Vyre_HostOp<"launch", [
   let hasVerifier = 1;
 }
 
+def Vyre_HostSpan : Type<CPred<"::vyre::getStorage($_self).has_value()">,
+    "a strided memref of integers, indexes, floats or vectors of those",
+    "::mlir::MemRefType">;
+
+def Vyre_OffloadOp : Vyre_HostOp<"offload", [
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "runs a program in place of a host loop";
+  let description = [{
+    What `--vyre-offload` makes of a loop. It differs from `vyre.launch` in this:
+
+    - A memref may have any rank and strides, and stands for all memory from its
+      lowest element to its highest. An `index` there is an `i64`, an `i1` is an
+      `i8`, and a vector is its elements.
+    - A GPU keeps its copies for the thread's next `vyre.offload`. Host code needs
+      a `vyre.device.sync` before it touches such memory.
+    - If the arguments overlap, are too long or fail a requirement, nothing runs,
+      all copies come back, standard error gets a warning, and the result is true.
+    - Any other failure ends the process, with its message and the status 1.
+
+    ```mlir
+    %refused = vyre.offload @fill(out = %matrix : memref<?x?xi32>, value = %seven : i32)
+    ```
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$program, StrArrayAttr:$names,
+      Arg<Variadic<AnyTypeOf<[Vyre_Scalar, Vyre_HostSpan]>>, "", [MemRead, MemWrite]>:$values);
+  let results = (outs I1:$refused);
+  let assemblyFormat =
+      "$program `` custom<NamedValues>($names, $values, type($values)) attr-dict";
+  let hasVerifier = 1;
+}
+
+def Vyre_SyncOp : Vyre_HostOp<"device.sync"> {
+  let summary = "gives the host what `vyre.offload` has left on a GPU";
+  let description = [{
+    Prepares a memref, or without one all memory, for its use by the host. Before a
+    `read`, what the device has written comes back. Before a `write` the device's
+    copies then go, and before a `free` they go without coming back.
+
+    ```mlir
+    vyre.device.sync read(%matrix : memref<?x?xi32>)
+    vyre.device.sync write
+    ```
+  }];
+  let arguments = (ins Vyre_HostUseAttr:$use,
+      Arg<Optional<Vyre_HostSpan>, "", [MemRead, MemWrite]>:$array);
+  let assemblyFormat = "`` $use (`` `(` $array^ `:` type($array) `)`)? attr-dict";
+}
+
 def Vyre_DeviceAllocOp : Vyre_HostOp<"device.alloc"> {
   let summary = "a buffer that stays on the device";
   let description = [{

@@ -199,8 +199,8 @@ def Vyre_AtomicCasOp : Vyre_AtomicOp<"cas", [
     Vyre_ElementOf<"buffer", "result">]> {
   let summary = "replaces an element if it is as expected, and gives the old one";
   let description = [{
-    Works on integers, and never fails spuriously. When the element differs, the
-    op is a load with the acquiring part of its ordering.
+    Compares bits, and never fails spuriously. When the element differs, the op
+    is a load with the acquiring part of its ordering.
 
     ```mlir
     %old = vyre.atomic.cas %empty, %key, %table[%slot] acq_rel device : !vyre.buffer<i64, read_write>

@@ -60,6 +60,15 @@ namespace vyre {
 /// Whether `type` is a memref that can stand for a buffer.
 bool isHostArray(mlir::Type type);
 
+/// How a buffer holds each element of a memref: as `lanes` of `type`.
+struct Storage {
+  mlir::Type type;
+  int64_t lanes;
+};
+
+/// Nothing unless `type` is a strided memref whose elements a buffer can hold.
+std::optional<Storage> getStorage(mlir::Type type);
+
 /// Whether the `fold` of `op` is known to keep Vyre's semantics.
 bool canFold(mlir::Operation *op);
 

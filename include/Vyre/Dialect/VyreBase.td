@@ -94,6 +94,12 @@ def Vyre_Combiner : Vyre_Enum<"Combiner", "way to combine two values", [
   I32EnumCase<"MaxF", 10, "maxf">]>;
 def Vyre_CombinerAttr : Vyre_EnumAttr<Vyre_Combiner, "combiner">;
 
+def Vyre_HostUse : Vyre_Enum<"HostUse", "use of memory by the host", [
+  I32EnumCase<"Read", 0, "read">,
+  I32EnumCase<"Write", 1, "write">,
+  I32EnumCase<"Free", 2, "free">]>;
+def Vyre_HostUseAttr : Vyre_EnumAttr<Vyre_HostUse, "host_use">;
+
 def Vyre_Shuffle : Vyre_Enum<"Shuffle", "way to choose the source lane", [
   I32EnumCase<"Index", 0, "index">,
   I32EnumCase<"Up", 1, "up">,

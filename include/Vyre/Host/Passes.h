@@ -18,7 +18,7 @@ namespace vyre {
 mlir::LogicalResult buildPrimitives(mlir::ModuleOp module);
 
 /// Embeds the programs, and takes host code of the dialects func, arith, math,
-/// index, memref, affine, scf and cf to the LLVM dialect.
+/// index, memref, vector, affine, scf and cf to the LLVM dialect.
 void addLowerToLLVMPasses(mlir::OpPassManager &pm,
                           const EmbedProgramsPassOptions &options = {});
 

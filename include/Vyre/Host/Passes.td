@@ -12,6 +12,18 @@ def BuildPrimitivesPass : Pass<"vyre-build-primitives", "::mlir::ModuleOp"> {
     "::mlir::math::MathDialect", "::mlir::scf::SCFDialect", "::vyre::VyreDialect"];
 }
 
+def OffloadPass : Pass<"vyre-offload", "::mlir::ModuleOp"> {
+  let summary = "Turn parallel loops over memrefs into programs and launches";
+  let description = [{
+    Each `scf.parallel`, `scf.forall` and `affine.parallel` of the module's functions
+    becomes a work-level program and a `vyre.offload`. So does a sequential loop
+    around such loops, as a whole, where its body allows. A serial copy stays behind
+    for arguments that the launch refuses, and a `vyre.device.sync` goes wherever the
+    host may touch what a GPU holds. A remark says why a loop stays on the host.
+    [The reference](offloading.md) has the rules.
+  }];
+}
+
 def EmbedProgramsPass : Pass<"vyre-embed-programs", "::mlir::ModuleOp"> {
   let summary = "Compile the programs, and turn host ops into runtime calls";
   let description = [{

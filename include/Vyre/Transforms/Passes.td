@@ -304,7 +304,10 @@ def RaiseRowsPass : Vyre_Pass<"raise-rows"> {
     each carried value by one kind; floats keep their order unless the additions
     have `reassoc`. It becomes a `vyre.expand` if it carries nothing, ends the
     item, and its rounds may run in any order; on the CPU, only if it reduces or
-    follows an index. A remark says why any other row stays serial.
+    follows an index. A remark says why any other row stays serial. An element
+    that each round loads and stores is carried instead. On a GPU, a loop that
+    folds consecutive elements is a row too, whatever its bounds; and where a row
+    updates a dense row of results, each column of that becomes an item.
 
     A `vyre.expand` whose only writes are reductions into elements that its item
     chooses becomes a `vyre.fold`, which updates each of those once.
@@ -315,9 +318,11 @@ def ScheduleRowsPass : Vyre_Pass<"schedule-rows"> {
   let summary = "Turn folds into loops, and unroll the loops over rows, for the CPU";
   let description = [{
     A row that writes nothing takes four elements at a time, and its last ones
-    without a branch. Accesses at an element are checked once for the row, and
-    those at an item once for the op; where that fails, the original code runs,
-    and faults. Long buffers that a row points into are prefetched.
+    without a branch. An index that grows evenly with a loop's counter is checked
+    once for the loop, and one that does with the item once for the op; where that
+    fails, the original code runs, and faults. Long buffers that a row points into
+    are prefetched. Items that are divided into a row and a column become two
+    loops over tiles.
 
     In a `vyre.forall` with loops, branches or atomics, which keep a processor from
     running ahead, an access whose index comes from memory gets a `vyre.prefetch`,
@@ -366,8 +371,9 @@ def MergeBarriersPass : Vyre_Pass<"merge-barriers"> {
   let description = [{
     In a loop, a grid barrier that only keeps writes from overtaking loads of
     fixed elements becomes a workgroup's. The barrier before it copies those
-    elements once all have arrived, and the loads read the copies. This runs on
-    a program that is scheduled for a GPU and has its checks.
+    elements once all have arrived, and the loads read the copies. If the leader
+    then resets them, that barrier does it, and spares the next one too. This runs
+    on a program that is scheduled for a GPU and has its checks.
   }];
 }
 

@@ -3,6 +3,7 @@
 
 #include "Conversion/HostToLLVM/RuntimeCalls.h"
 
+#include "Conversion/HostToLLVM/Extent.h"
 #include "Vyre-c/Runtime.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
@@ -27,8 +28,10 @@ namespace {
 /// Builds the calls of one module, which share its globals.
 class RuntimeCalls {
 public:
-  RuntimeCalls(ModuleOp module, StringRef artifact)
-      : module(module), artifact(artifact), symbols(module),
+  RuntimeCalls(ModuleOp module, const rt::Artifact &compiled)
+      : module(module),
+        artifact(compiled.programs.empty() ? "" : compiled.serialize()),
+        programs(compiled.programs), symbols(module),
         b(module.getLoc(), module.getContext()),
         pointer(b.getType<LLVM::LLVMPointerType>()) {}
 
@@ -121,16 +124,21 @@ private:
                               ArrayRef<LLVM::GEPArg>{index, int32_t(field)}));
   }
 
-  /// The address of a memref's first element, and its length.
+  /// The address of a memref's lowest element, and the length of its buffer.
   std::pair<Value, Value> describe(Value array) {
-    auto layout = memref::ExtractStridedMetadataOp::create(b, array);
+    vyre::detail::Extent extent(b, array);
+    Storage storage = *getStorage(array.getType());
+    auto inLanes = [&](Value count) -> Value {
+      return storage.lanes == 1
+                 ? toI64(count)
+                 : LLVM::MulOp::create(b, toI64(count), i64(storage.lanes));
+    };
     Value base = LLVM::IntToPtrOp::create(
         b, pointer,
         toI64(memref::ExtractAlignedPointerAsIndexOp::create(b, array)));
-    Type element = cast<MemRefType>(array.getType()).getElementType();
-    return {LLVM::GEPOp::create(b, pointer, element, base,
-                                ValueRange{toI64(layout.getOffset())}),
-            toI64(layout.getSizes()[0])};
+    return {LLVM::GEPOp::create(b, pointer, storage.type, base,
+                                ValueRange{inLanes(extent.low)}),
+            inLanes(extent.length)};
   }
 
   /// The fields of a `VyreArgument`.
@@ -141,7 +149,7 @@ private:
     Value size = i64(0);
     if (auto array = dyn_cast<MemRefType>(type)) {
       kind = VyreArgumentArray;
-      element = typeCodeOf(array.getElementType());
+      element = typeCodeOf(getStorage(array)->type);
       std::tie(value, size) = describe(value);
     } else if (isa<FloatType>(type)) {
       kind = VyreArgumentFloat;
@@ -169,21 +177,62 @@ private:
     return shape;
   }
 
-  SmallVector<Value> lower(LaunchOp::Adaptor op, LaunchOp) {
+  /// What both kinds of launch pass first.
+  SmallVector<Value> describeLaunch(auto op) {
     static_assert(sizeof(VyreArgument) == 32);
     Type i32Type = b.getI32Type(), i64Type = b.getI64Type();
     Type type = LLVM::LLVMStructType::getLiteral(
         b.getContext(), {pointer, i32Type, i32Type, i64Type, i64Type});
     size_t count = op.getValues().size();
     Value arguments = allocate(type, count);
-    for (auto [index, name, value] : llvm::enumerate(
-             op.getNames().getAsValueRange<StringAttr>(), op.getValues()))
+    for (auto [index, name, value] :
+         llvm::enumerate(op.getNames().template getAsValueRange<StringAttr>(),
+                         op.getValues()))
       store(arguments, type, int32_t(index), describeArgument(name, value));
-    return {call("vyreLaunchEmbedded", i32Type,
-                 {addressOfCache(),
-                  addressOfBytes("vyre_artifact", b.getStringAttr(artifact)),
-                  i64(int64_t(artifact.size())), addressOfName(op.getProgram()),
-                  arguments, i64(int64_t(count)), describeShape(op)})};
+    return {addressOfCache(),
+            addressOfBytes("vyre_artifact", b.getStringAttr(artifact)),
+            i64(int64_t(artifact.size())),
+            addressOfName(op.getProgram()),
+            arguments,
+            i64(int64_t(count))};
+  }
+
+  SmallVector<Value> lower(LaunchOp::Adaptor op, LaunchOp) {
+    SmallVector<Value> arguments = describeLaunch(op);
+    arguments.push_back(describeShape(op));
+    return {call("vyreLaunchEmbedded", b.getI32Type(), arguments)};
+  }
+
+  SmallVector<Value> lower(OffloadOp::Adaptor op, OffloadOp) {
+    const rt::Signature &program =
+        *llvm::find_if(programs, [&](const rt::Signature &each) {
+          return each.name == op.getProgram();
+        });
+    std::string isWritten;
+    for (StringRef name : op.getNames().getAsValueRange<StringAttr>())
+      isWritten +=
+          char(llvm::any_of(program.parameters, [&](const rt::Parameter &each) {
+            return each.name == name &&
+                   each.access.value_or(rt::Access::Read) != rt::Access::Read;
+          }));
+    SmallVector<Value> arguments = describeLaunch(op);
+    arguments.push_back(addressOfName(isWritten));
+    Value status = call("vyreOffload", b.getI32Type(), arguments);
+    return {
+        LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::ne, status, i32(VyreOk))};
+  }
+
+  SmallVector<Value> lower(SyncOp::Adaptor op, SyncOp) {
+    Value first = LLVM::ZeroOp::create(b, pointer), bytes = i64(-1);
+    if (Value array = op.getArray()) {
+      std::tie(first, bytes) = describe(array);
+      bytes = LLVM::MulOp::create(
+          b, bytes,
+          i64(getStorage(array.getType())->type.getIntOrFloatBitWidth() / 8));
+    }
+    call("vyreOffloadSync", b.getType<LLVM::LLVMVoidType>(),
+         {first, bytes, i32(int32_t(op.getUse()))});
+    return {};
   }
 
   SmallVector<Value> lower(DeviceAllocOp::Adaptor adaptor, DeviceAllocOp op) {
@@ -213,7 +262,8 @@ private:
   }
 
   ModuleOp module;
-  StringRef artifact;
+  std::string artifact;
+  ArrayRef<rt::Signature> programs;
   SymbolTable symbols;
   ImplicitLocOpBuilder b;
   Type pointer;
@@ -240,7 +290,7 @@ struct CallRuntime : OpConversionPattern<Op> {
 } // namespace
 
 LogicalResult vyre::detail::lowerToRuntimeCalls(ModuleOp module,
-                                                StringRef artifact) {
+                                                const rt::Artifact &artifact) {
   SmallVector<Operation *> ops;
   WalkResult nested = module.walk([&](Operation *op) -> WalkResult {
     if (!op->hasTrait<OnHost>())
@@ -263,9 +313,11 @@ LogicalResult vyre::detail::lowerToRuntimeCalls(ModuleOp module,
   types.addConversion(toPointer);
   RuntimeCalls calls(module, artifact);
   RewritePatternSet patterns(context);
-  patterns.add<CallRuntime<LaunchOp>, CallRuntime<DeviceAllocOp>,
-               CallRuntime<UploadOp>, CallRuntime<DownloadOp>,
-               CallRuntime<DeviceFreeOp>>(types, context, calls);
+  patterns
+      .add<CallRuntime<LaunchOp>, CallRuntime<OffloadOp>, CallRuntime<SyncOp>,
+           CallRuntime<DeviceAllocOp>, CallRuntime<UploadOp>,
+           CallRuntime<DownloadOp>, CallRuntime<DeviceFreeOp>>(types, context,
+                                                               calls);
   ConversionTarget target(*context);
   target.markUnknownOpDynamicallyLegal(
       [](Operation *op) { return !op->hasTrait<OnHost>(); });

@@ -5,13 +5,14 @@
 #define VYRE_LIB_CONVERSION_HOSTTOLLVM_RUNTIMECALLS_H
 
 #include "Vyre/Dialect/Vyre.h"
+#include "Vyre/Runtime/Artifact.h"
 
 namespace vyre::detail {
 
 /// Replaces the host ops of `module`, and its handles. `artifact` holds the
 /// programs that they launch.
 mlir::LogicalResult lowerToRuntimeCalls(mlir::ModuleOp module,
-                                        llvm::StringRef artifact);
+                                        const rt::Artifact &artifact);
 
 } // namespace vyre::detail
 

@@ -92,6 +92,17 @@ Value vyre::detail::updateBySwapping(ProgramBuilder &b, AtomicRmwOp op,
   return elementOf(b.doWhileValues(Value(first), round)[0]);
 }
 
+Value vyre::detail::compareAndSwap(ProgramBuilder &b, AtomicCasOp op,
+                                   AtomicCasOp::Adaptor adaptor,
+                                   StringRef scope) {
+  Type bits = b.getIntegerType(8 * bytesOf(op));
+  Value pair = b.make<LLVM::AtomicCmpXchgOp>(
+      addressOf(b, op, adaptor), toBits(b, adaptor.getExpected(), bits),
+      toBits(b, adaptor.getValue(), bits), toLLVM(op.getOrdering()),
+      toLLVM(withoutRelease(op.getOrdering())), scope, bytesOf(op));
+  return fromBits(b, b.make<LLVM::ExtractValueOp>(pair, 0), op.getType());
+}
+
 void vyre::detail::populateMemoryPatterns(KernelPatterns &patterns) {
   auto scopeOf = [&types = patterns.types](ScopedOpInterface op) {
     return types.getSyncScope(op.getScope());
@@ -136,11 +147,7 @@ void vyre::detail::populateMemoryPatterns(KernelPatterns &patterns) {
   });
   patterns.add<AtomicCasOp>(
       [=](ProgramBuilder &b, AtomicCasOp op, auto adaptor) {
-        Value pair = b.make<LLVM::AtomicCmpXchgOp>(
-            addressOf(b, op, adaptor), adaptor.getExpected(),
-            adaptor.getValue(), toLLVM(op.getOrdering()),
-            toLLVM(withoutRelease(op.getOrdering())), scopeOf(op), bytesOf(op));
-        return b.make<LLVM::ExtractValueOp>(pair, 0);
+        return compareAndSwap(b, op, adaptor, scopeOf(op));
       });
   patterns.add<FenceOp>([=](ProgramBuilder &b, FenceOp op, auto) {
     b.make<LLVM::FenceOp>(toLLVM(op.getOrdering()), scopeOf(op));

@@ -82,6 +82,9 @@ mlir::Value updateBySwapping(ProgramBuilder &b, AtomicRmwOp op,
                              llvm::StringRef scope, bool hasFences,
                              Swap swap = nullptr);
 
+mlir::Value compareAndSwap(ProgramBuilder &b, AtomicCasOp op,
+                           AtomicCasOp::Adaptor adaptor, llvm::StringRef scope);
+
 /// Buffers, loads, stores, atomics and fences.
 void populateMemoryPatterns(KernelPatterns &patterns);
 /// The ops of arith, math, cf and ub, with Vyre's meaning.

@@ -24,7 +24,7 @@ static Value assemble(ProgramBuilder &b, Type result, ValueRange operands,
 }
 
 /// The text of an atomic instruction, with the ordering and scope of `op`.
-static std::string spellAtomic(AtomicRmwOp op, StringRef instruction,
+static std::string spellAtomic(auto op, StringRef instruction,
                                const Twine &rest) {
   // In the orders of `Ordering` and `Scope`.
   constexpr StringLiteral orderings[] = {"relaxed", "acquire", "release",
@@ -39,6 +39,14 @@ static std::string spellAtomic(AtomicRmwOp op, StringRef instruction,
   return op.getOrdering() == Ordering::SeqCst
              ? ("fence.sc." + scope + "; " + text).str()
              : text;
+}
+
+/// LLVM would swap the whole word, and so race with the neighbour.
+static Value swapShort(ProgramBuilder &b, auto op, Value place, Value seen,
+                       Value wanted) {
+  return assemble(b, b.getI16Type(), {place, seen, wanted},
+                  spellAtomic(op, "atom", "cas.b16 $0, [$1], $2, $3"),
+                  "=h,l,h,h,~{memory}");
 }
 
 /// LLVM drops the ordering and the scope of an `atomicrmw` without a word.
@@ -93,21 +101,30 @@ static void lowerFault(ProgramBuilder &b, FaultOp op,
 void vyre::detail::populateAssemblyPatterns(KernelPatterns &patterns,
                                             bool hasFences) {
   patterns.add<FaultOp>(lowerFault);
+  patterns.add<AtomicCasOp>([&types = patterns.types](ProgramBuilder &b,
+                                                      AtomicCasOp op,
+                                                      auto adaptor) {
+    if (op.getBuffer().getType().getElementBytes() != 2)
+      return compareAndSwap(b, op, adaptor, types.getSyncScope(op.getScope()));
+    auto bitsOf = [&](Value half) { return toBits(b, half, b.getI16Type()); };
+    return fromBits(b,
+                    swapShort(b, op, addressOf(b, op, adaptor),
+                              bitsOf(adaptor.getExpected()),
+                              bitsOf(adaptor.getValue())),
+                    op.getType());
+  });
   patterns.add<AtomicRmwOp>(
       [hasFences, &types = patterns.types](ProgramBuilder &b, AtomicRmwOp op,
                                            auto adaptor) {
         Value address = addressOf(b, op, adaptor), value = adaptor.getValue();
-        // LLVM would swap the whole word, and so race with the neighbour.
-        auto swapShort = [&](Value place, Value seen, Value wanted) {
-          return assemble(b, b.getI16Type(), {place, seen, wanted},
-                          spellAtomic(op, "atom", "cas.b16 $0, [$1], $2, $3"),
-                          "=h,l,h,h,~{memory}");
+        auto byHalves = [&](Value place, Value seen, Value wanted) {
+          return swapShort(b, op, place, seen, wanted);
         };
         unsigned width = op.getType().getIntOrFloatBitWidth();
         auto swap = [&] {
           return updateBySwapping(b, op, address, value,
                                   types.getSyncScope(op.getScope()), hasFences,
-                                  width == 16 ? Swap(swapShort) : nullptr);
+                                  width == 16 ? Swap(byHalves) : nullptr);
         };
         bool addsF16 = op.getType().isF16() && op.getKind() == Combiner::Add;
         if (op.getKind() > Combiner::Exchange || (width < 32 && !addsF16))

@@ -1,6 +1,7 @@
 //===- InlineCalls.cpp - Programs take in their helpers -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Transforms/Check/InlineCalls.h"
 #include "Analysis/Nesting.h"
 #include "Analysis/SymbolUsers.h"
 #include "Transforms/Utils/Rewrite.h"
@@ -25,7 +26,8 @@ namespace {
 
 class Inliner {
 public:
-  explicit Inliner(ModuleOp module) : module(module), symbols(module) {}
+  Inliner(Operation *module, const SymbolTable &symbols)
+      : module(cast<ModuleOp>(module)), symbols(symbols) {}
 
   LogicalResult run(ProgramOp program) {
     size = 0;
@@ -110,14 +112,15 @@ private:
   }
 
   ModuleOp module;
-  SymbolTable symbols;
+  const SymbolTable &symbols;
   llvm::SetVector<func::FuncOp> active, inlined;
   size_t size = 0;
 };
 
 struct InlineCalls : vyre::impl::InlineCallsPassBase<InlineCalls> {
   void runOnOperation() override {
-    Inliner inliner(getOperation());
+    SymbolTable symbols(getOperation());
+    Inliner inliner(getOperation(), symbols);
     for (ProgramOp program : getOperation().getOps<ProgramOp>())
       if (failed(inliner.run(program)))
         return signalPassFailure();
@@ -126,3 +129,8 @@ struct InlineCalls : vyre::impl::InlineCallsPassBase<InlineCalls> {
 };
 
 } // namespace
+
+LogicalResult vyre::detail::inlineCalls(ProgramOp program,
+                                        const SymbolTable &helpers) {
+  return Inliner(program->getParentOp(), helpers).run(program);
+}

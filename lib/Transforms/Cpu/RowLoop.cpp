@@ -13,11 +13,13 @@ using namespace vyre::detail;
 
 /// The elements between two branches, and the most ops of one.
 constexpr uint32_t groupLength = 4, maxUnrolledOps = 48;
-/// How many elements ahead a row is fetched, and what it points to.
-constexpr uint32_t streamAhead = 512, targetAhead = 48;
-/// A shorter buffer stays in the last cache. Prefetching from there takes more
-/// room in the processor than it saves time.
-constexpr uint32_t cachedBytes = 16 << 20;
+/// How many elements ahead a row is fetched, what it points to, and a dense row
+/// that it points to.
+constexpr uint32_t streamAhead = 512, targetAhead = 48, denseAhead = 8;
+/// A shorter buffer stays in the last cache, or in the core's own. The
+/// processor hides the way to the former, unless a round has much else to do.
+constexpr uint32_t cachedBytes = 16 << 20, nearBytes = 1 << 20;
+constexpr uint32_t lineBytes = 64, denseLines = 8;
 
 /// Whether a round may run again, with other carried values, to no effect.
 static bool canRepeatRound(scf::ForOp loop) {
@@ -58,34 +60,96 @@ public:
           loop, "unroll-rows",
           "a round is long, writes, or goes where a carried value says");
 
-    SmallVector<AccessOpInterface> hoisted;
-    Bool fits = b.boolean(true);
-    if (options.hoist)
-      std::tie(hoisted, fits) =
-          hoistChecks(b, loop, loop.getInductionVar(), range);
+    HoistedChecks hoisted(b, loop, loop.getInductionVar(), range,
+                          options.hoist);
     auto slow = [&] {
       return mayStop ? visitUpTo(max(range.begin, range.end), 1)
                      : Values(b.clone(*loop)->getResults());
     };
     auto fast = [&] {
-      for (AccessOpInterface access : hoisted)
-        access.setInBounds(true);
+      hoisted.dropChecks();
       return b.chooseValues(
           range.begin < range.end,
           [&] { return unrolls ? visitInGroups() : visitEach(); },
           [&] { return Values(loop.getInitArgs()); });
     };
     if (unrolls || mayStop || !hoisted.empty() || !streams.empty())
-      replace(loop, b.chooseValues(!fits, slow, fast));
+      replace(loop, b.chooseValues(!hoisted.fits, slow, fast));
   }
 
 private:
-  /// A buffer that is read at each element, and those that it points into.
-  struct Stream {
+  /// An access whose index follows from an element of a stream, and perhaps
+  /// from the counter of a `dense` loop.
+  struct Target {
     AnyBuffer buffer;
-    U32 offset;
-    SmallVector<AnyBuffer> targets;
+    Value index;
+    scf::ForOp dense;
   };
+
+  /// A buffer that is read at each element, and where that leads.
+  struct Stream {
+    LoadOp load;
+    U32 offset;
+    SmallVector<Target> targets;
+  };
+
+  /// Whether `value` can be computed ahead of time from `loaded`.
+  bool canForesee(Value value, Value loaded, Target &target,
+                  unsigned depth = 0) {
+    if (value == loaded ||
+        isDefinedOutside(value,
+                         isContiguous
+                             ? loop->getParentOfType<ForallOp>().getOperation()
+                             : loop))
+      return true;
+    if (isDefinedOutside(value, loop) || depth > 8)
+      return false;
+    if (scf::ForOp dense = scf::getForInductionVarOwner(value)) {
+      target.dense = dense;
+      return value.getType().isInteger(32) &&
+             isDefinedOutside(dense.getLowerBound(), loop) &&
+             isDefinedOutside(dense.getUpperBound(), loop) && dense != loop;
+    }
+    Operation *op = value.getDefiningOp();
+    return op && op->getNumRegions() == 0 && isPure(op) &&
+           !mayDivideByZero(op) &&
+           llvm::all_of(op->getOperands(), [&](Value operand) {
+             return canForesee(operand, loaded, target, depth + 1);
+           });
+  }
+
+  Value foresee(Value value, IRMapping &known) {
+    if (!known.contains(value) && !isDefinedOutside(value, loop)) {
+      // The counter of a second dense loop stays at its start.
+      if (scf::ForOp dense = scf::getForInductionVarOwner(value))
+        known.map(value, dense.getLowerBound());
+      else {
+        for (Value operand : value.getDefiningOp()->getOperands())
+          foresee(operand, known);
+        b.clone(*value.getDefiningOp(), known);
+      }
+    }
+    return known.lookupOrDefault(value);
+  }
+
+  SmallVector<Target> findTargets(LoadOp load) {
+    SmallVector<Target> targets;
+    DenseSet<Value> dependents = findDependents(load.getResult()), seen;
+    for (AccessOpInterface access : collect<AccessOpInterface>(loop)) {
+      Target target{{b, access.getBuffer()}, access.getIndex(), nullptr};
+      // Bitsets are small enough for the cache.
+      if (isa<BitsetTestOp, BitsetInsertOp, BitsetSetOp>(access) ||
+          target.buffer.type().getSpace() != Space::Global ||
+          !isDefinedOutside(target.buffer, loop) ||
+          !dependents.contains(target.index) ||
+          !canForesee(target.index, load, target) ||
+          !seen.insert(target.buffer).second)
+        continue;
+      remarkDone(access, "prefetch", "the element is fetched ahead of time");
+      targets.push_back(target);
+    }
+    return targets;
+  }
 
   void findStreams() {
     auto forall = loop->getParentOfType<ForallOp>();
@@ -96,32 +160,54 @@ private:
           load.getBuffer().getType().getSpace() != Space::Global ||
           epochs.inside(forall).findWrite(load.getBuffer()))
         continue;
-      if (std::optional<U32> offset =
-              findOffset(b, load.getIndex(), loop.getInductionVar(), loop))
-        streams.push_back({{b, load.getBuffer(), /*inBounds=*/true},
-                           *offset,
-                           findBuffersAt(b, load, loop.getRegion(), loop)});
+      std::optional<Line> line =
+          findProgression(b, load.getIndex(), loop.getInductionVar(), loop);
+      if (line && matchPattern(line->scale, m_One()))
+        streams.push_back({load, line->offset, findTargets(load)});
     }
   }
 
+  void prefetch(Target target, Value load, Value element) {
+    auto at = [&](Value counter) {
+      IRMapping known;
+      known.map(load, element);
+      if (counter)
+        known.map(target.dense.getInductionVar(), counter);
+      target.buffer.prefetch(U32(b, foresee(target.index, known)));
+    };
+    if (!target.dense)
+      return at({});
+    uint32_t step = lineBytes / target.buffer.type().getElementBytes();
+    Span dense{{b, target.dense.getLowerBound()},
+               {b, target.dense.getUpperBound()}};
+    dense.end = dense.begin + min(dense.size(), denseLines * step);
+    b.loop(dense, step, at);
+    at(dense.end - 1);
+  }
+
   /// Rows that follow one another are fetched across their ends.
-  void prefetch(U32 first, uint32_t count) {
-    for (const Stream &stream : streams) {
+  void prefetch(U32 first, uint32_t count, bool endsRow = false) {
+    for (Stream &stream : streams) {
+      AnyBuffer source(b, stream.load.getBuffer(), /*inBounds=*/true);
       U32 index = first + stream.offset;
       if (isContiguous)
-        stream.buffer.prefetch(index + streamAhead);
-      for (const AnyBuffer &target : stream.targets)
-        b.when(
-            target.size() > cachedBytes / target.type().getElementBytes(), [&] {
-              U32 left = saturatingSub(stream.buffer.size(), index);
-              b.when((isContiguous ? left : min(left, range.end - first)) >=
-                         targetAhead + count,
-                     [&] {
-                       for (uint32_t i = 0; i < count; ++i)
-                         target.prefetch(U32(b, stream.buffer.loadValue(after(
-                                                    index, targetAhead + i))));
-                     });
-            });
+        source.prefetch(index + streamAhead);
+      for (const Target &target : stream.targets) {
+        uint32_t ahead = target.dense ? denseAhead : targetAhead,
+                 bytes = target.dense || endsRow ? nearBytes : cachedBytes;
+        b.when(target.buffer.size() >
+                   bytes / target.buffer.type().getElementBytes(),
+               [&] {
+                 U32 left = saturatingSub(source.size(), index);
+                 b.when((isContiguous ? left : min(left, range.end - first)) >=
+                            ahead + count,
+                        [&] {
+                          for (uint32_t i = 0; i < count; ++i)
+                            prefetch(target, stream.load,
+                                     source.loadValue(after(index, ahead + i)));
+                        });
+               });
+      }
     }
   }
 
@@ -186,7 +272,7 @@ private:
         isDone(state), [&] { return state; },
         [&] {
           Table states(b, loop.getResultTypes(), pool, "partial", groupLength);
-          prefetch(tail, groupLength);
+          prefetch(tail, groupLength, /*endsRow=*/true);
           Values now = state;
           for (uint32_t i = 0; i < groupLength; ++i) {
             now = visit(i + 1 == groupLength ? last : tail + min(more, i), now);

@@ -13,71 +13,20 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-/// A longer body is not copied to save it a few checks.
-constexpr size_t maxCopiedOps = 256;
-
-std::optional<U32> vyre::detail::findOffset(ProgramBuilder &b, Value index,
-                                            Value counter, Operation *op) {
-  if (index == counter)
-    return b.u32(0);
-  Operation *sum = index.getDefiningOp();
-  if (!isa_and_present<arith::AddIOp, arith::SubIOp>(sum))
-    return std::nullopt;
-  Value lhs = sum->getOperand(0), rhs = sum->getOperand(1);
-  if (rhs == counter && isa<arith::AddIOp>(sum))
-    std::swap(lhs, rhs);
-  if (lhs != counter || !isDefinedOutside(rhs, op))
-    return std::nullopt;
-  return isa<arith::AddIOp>(sum) ? U32(b, rhs) : 0 - U32(b, rhs);
-}
-
-std::pair<SmallVector<AccessOpInterface>, Bool>
-vyre::detail::hoistChecks(ProgramBuilder &b, Operation *op, Value counter,
-                          Span range) {
-  SmallVector<AccessOpInterface> hoisted;
-  Bool fits = b.boolean(true);
-  if (holds<AllocOp>(op) || collect<Operation *>(op).size() > maxCopiedOps)
-    return {hoisted, fits};
-  for (AccessOpInterface access : collect<AccessOpInterface>(op)) {
-    if (access.getInBounds() ||
-        isa<BitsetTestOp, BitsetInsertOp, BitsetSetOp>(access) ||
-        !isDefinedOutside(access.getBuffer(), op))
-      continue;
-    std::optional<U32> offset = findOffset(b, access.getIndex(), counter, op);
-    // A branch may be there to keep a neighbour's index in bounds.
-    if (!offset ||
-        (access->getParentOp() != op && access.getIndex() != counter))
-      continue;
-    U32 length = AnyBuffer(b, access.getBuffer()).size();
-    fits = fits & (access.getIndex() == counter
-                       ? range.end <= length
-                       : (range.begin + *offset).to<uint64_t>() +
-                                 range.size().to<uint64_t>() <=
-                             length.to<uint64_t>());
-    remarkDone(access, "hoist-checks",
-               isa<ForallOp>(op) ? "it is checked once for all items"
-                                 : "it is checked once for its row");
-    hoisted.push_back(access);
-  }
-  return {hoisted, fits};
-}
-
 /// Leaves a copy of `forall` with its checks, for when some would fail.
 static void hoistFromItems(ForallOp forall, Pool &pool) {
   ProgramBuilder b(forall);
-  auto [hoisted, fits] =
-      hoistChecks(b, forall, forall.getItem(),
-                  {{b, forall.getBegin()}, {b, forall.getEnd()}});
+  HoistedChecks hoisted(b, forall, forall.getItem(),
+                        {{b, forall.getBegin()}, {b, forall.getEnd()}});
   if (hoisted.empty())
     return;
-  auto branch = b.make<scf::IfOp>(fits, /*withElseRegion=*/true);
+  auto branch = b.make<scf::IfOp>(hoisted.fits, /*withElseRegion=*/true);
   for (scf::ForOp loop :
        collect<scf::ForOp>(branch.getElseBodyBuilder().clone(*forall)))
     if (loop->hasAttr(mayStopName))
       scheduleRow(loop, {false, false, false}, pool);
   forall->moveBefore(branch.thenYield());
-  for (AccessOpInterface access : hoisted)
-    access.setInBounds(true);
+  hoisted.dropChecks();
 }
 
 static Items itemsOf(ProgramBuilder &b, ParallelOpInterface op) {
@@ -143,15 +92,21 @@ static ForallOp makeLoopOf(FoldOp fold) {
 
 static void speedUp(ForallOp forall, const ScheduleRowsPassOptions &options,
                     Pool &pool) {
+  if (options.unroll)
+    forall = splitItems(forall);
   if (options.hoist)
     hoistFromItems(forall, pool);
   if (options.prefetch)
     prefetchMisses(forall);
   SmallVector<scf::ForOp> rows = findRows(forall);
-  for (scf::ForOp loop : collect<scf::ForOp>(forall))
-    if ((loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop)) &&
-        loop.getUnsignedCmp() && loop.getStep().getType().isInteger(32))
+  for (scf::ForOp loop : collect<scf::ForOp>(forall)) {
+    if (!loop.getUnsignedCmp() || !loop.getStep().getType().isInteger(32))
+      continue;
+    if (loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop))
       scheduleRow(loop, options, pool);
+    else if (matchPattern(loop.getStep(), m_One()))
+      scheduleRow(loop, {false, options.hoist, false}, pool);
+  }
 }
 
 void vyre::detail::scheduleRows(ProgramOp program,

@@ -12,16 +12,38 @@ namespace vyre::detail {
 /// Does what `--vyre-schedule-rows` does.
 void scheduleRows(ProgramOp program, const ScheduleRowsPassOptions &options);
 
-/// If `index` is `counter` plus something that does not change in `op`, builds
-/// that.
-std::optional<U32> findOffset(ProgramBuilder &b, mlir::Value index,
-                              mlir::Value counter, mlir::Operation *op);
+/// `scale * counter + offset`.
+struct Line {
+  U32 scale, offset;
+};
 
-/// The checked accesses in `op` at an offset from `counter`, and whether they
-/// all fit their buffers while that is in `range`.
-std::pair<llvm::SmallVector<AccessOpInterface>, Bool>
-hoistChecks(ProgramBuilder &b, mlir::Operation *op, mlir::Value counter,
-            Span range);
+/// If `index` is a line in `counter` whose factors do not change in `op`,
+/// builds those.
+std::optional<Line> findProgression(ProgramBuilder &b, mlir::Value index,
+                                    mlir::Value counter, mlir::Operation *op,
+                                    unsigned depth = 0);
+
+/// The checked accesses in `op` whose indexes are lines in `counter`.
+class HoistedChecks {
+public:
+  HoistedChecks(ProgramBuilder &b, mlir::Operation *op, mlir::Value counter,
+                Span range, bool hoists = true);
+
+  bool empty() const { return accesses.empty(); }
+  /// For once `op` runs only where `fits` holds.
+  void dropChecks() const;
+
+  /// Whether all stay in their buffers while the counter is in its range.
+  Bool fits;
+
+private:
+  mlir::Value counter, begin;
+  llvm::SmallVector<std::pair<AccessOpInterface, Line>> accesses;
+};
+
+/// If the items of `forall` are divided into rows and columns, replaces it by
+/// one over tiles, with loops in place of the divisions.
+ForallOp splitItems(ForallOp forall);
 
 /// Whether the rows of `loop` follow one another in memory, as far as can be
 /// told: their bounds are loaded where the item alone says.

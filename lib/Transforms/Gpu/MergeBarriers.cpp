@@ -9,7 +9,8 @@
 //
 // The second barrier only keeps the fast from changing what the slow have yet
 // to read. The last workgroup to arrive at the first one makes the copy, when
-// all have finished with the copy before.
+// all have finished with the copy before. If the counter is reset next, that
+// workgroup does so too, which spares the barrier after the reset.
 //
 //===----------------------------------------------------------------------===//
 
@@ -83,8 +84,17 @@ public:
           barrier->getParentOfType<LoopLikeOpInterface>())
         tryToSpare(barrier);
     for (auto &[barrier, cells] : copies)
-      expandGridBarrier(
-          barrier, [&](ProgramBuilder &b) { copy(b, cells.getArrayRef()); });
+      expandGridBarrier(barrier, [&](ProgramBuilder &b) {
+        copy(b, cells.getArrayRef());
+        for (StoreOp reset : resets.lookup(barrier)) {
+          IRMapping mapping;
+          for (Value constant :
+               {Value(reset.getValue()), Value(reset.getIndex())})
+            b.clone(*constant.getDefiningOp(), mapping);
+          b.clone(*reset, mapping);
+          reset.erase();
+        }
+      });
   }
 
 private:
@@ -106,6 +116,7 @@ private:
       end += countWords(*cell);
       for (Operation *start : epochs.walk(load, /*backward=*/true)) {
         if (!start || start == barrier ||
+            resets.contains(cast<BarrierOp>(start)) ||
             !dominance.properlyDominates(cell->first, start) ||
             !isWrittenAt(start, cast<LoadOp>(load), after))
           return remarkDeclined(barrier, "merge-barriers",
@@ -126,6 +137,57 @@ private:
       readCopy(load);
     // Workgroup memory may rely on it.
     barrier.setGroup(Group::Workgroup);
+    if (llvm::all_equal(llvm::make_first_range(needed)))
+      moveResets(needed.front().first, barrier);
+  }
+
+  /// Leaves to `start` the stores to its counters that follow `spared`, if that
+  /// is all that the next barrier is there for.
+  void moveResets(BarrierOp start, BarrierOp spared) {
+    Operation *branch = spared->getNextNode();
+    while (branch && isa<IsLeaderOp>(branch))
+      branch = branch->getNextNode();
+    auto next = isa_and_present<scf::IfOp>(branch)
+                    ? dyn_cast<BarrierOp>(branch->getNextNode())
+                    : nullptr;
+    if (!next || next.getGroup() != Group::Grid || copies.contains(next) ||
+        start->getBlock() != spared->getBlock() ||
+        !start->isBeforeInBlock(spared) || branch->getNumResults() != 0 ||
+        cast<scf::IfOp>(branch).elseBlock())
+      return;
+    auto leader =
+        cast<scf::IfOp>(branch).getCondition().getDefiningOp<IsLeaderOp>();
+    auto stores = cast<scf::IfOp>(branch).thenBlock()->without_terminator();
+    Epochs epochs(Group::Grid);
+    AccessSet between;
+    for (Operation *op = start->getNextNode(); op != spared;
+         op = op->getNextNode()) {
+      if (isa<BarrierOp>(op) ? cast<BarrierOp>(op).getGroup() == Group::Grid
+                             : holds<BarrierOp>(op))
+        return;
+      between.insert(epochs.inside(op));
+    }
+    auto isReset = [&](Operation &op) {
+      auto store = dyn_cast<StoreOp>(op);
+      APInt index;
+      return store && store.getInBounds() &&
+             matchPattern(store.getValue(), m_Constant()) &&
+             matchPattern(store.getIndex(), m_ConstantInt(&index)) &&
+             copies[start].contains({store.getBuffer(), index.getZExtValue()});
+    };
+    if (!leader || leader.getGroup() != Group::Grid ||
+        !llvm::all_of(stores, isReset) ||
+        llvm::any_of(between.accesses(), [](const EpochAccess &access) {
+          return !access.root || !access.root.getDefiningOp<StatusOp>() ||
+                 access.writes;
+        }))
+      return;
+    remarkDone(next, "merge-barriers",
+               "the barrier that copies the counters resets them");
+    for (Operation &op : stores)
+      resets[start].push_back(cast<StoreOp>(op.clone()));
+    branch->erase();
+    next.setGroup(Group::Workgroup);
   }
 
   /// The reads that `barrier` orders before writes, if it orders nothing else
@@ -187,6 +249,8 @@ private:
   ProgramOp program;
   DominanceInfo dominance;
   llvm::MapVector<BarrierOp, llvm::SetVector<Cell>> copies;
+  /// Stores that are in no block until their barrier is expanded.
+  DenseMap<BarrierOp, SmallVector<StoreOp>> resets;
   /// Where in the status block each cell's copy is.
   DenseMap<Cell, uint32_t> words;
   uint32_t nextWord = firstCopyWord;

@@ -265,6 +265,34 @@ static bool walksRow(scf::WhileOp loop, ForallOp forall) {
          });
 }
 
+/// Whether `loop` folds consecutive elements, which a GPU's lanes had better
+/// read together. A sum in order would keep them waiting, so that pays only for
+/// a lone item.
+static bool isDenseRow(scf::ForOp loop, ForallOp forall) {
+  Combination found;
+  if (loop.getNumResults() == 0 ||
+      getRange(loop.getUpperBound()).umax().ule(getTarget(loop).getLanes()))
+    return false;
+  if (!findCombination(loop, found).empty() ||
+      (found.isOrdered && !matchPattern(forall.getEnd(), m_One())))
+    return false;
+  DenseSet<Value> moving = findDependents(loop.getInductionVar());
+  auto accesses = llvm::filter_to_vector(
+      collect<AccessOpInterface>(loop), [&](AccessOpInterface access) {
+        return moving.contains(access.getIndex());
+      });
+  return !accesses.empty() &&
+         llvm::all_of(accesses, [&](AccessOpInterface access) {
+           Value index = access.getIndex();
+           while (auto sum = index.getDefiningOp<arith::AddIOp>()) {
+             if (moving.contains(sum.getLhs()) && moving.contains(sum.getRhs()))
+               return false;
+             index = sum->getOperand(moving.contains(sum.getRhs()));
+           }
+           return index == loop.getInductionVar();
+         });
+}
+
 void vyre::detail::raiseLoop(ForallOp forall) {
   for (scf::WhileOp loop : collect<scf::WhileOp>(forall))
     if (walksRow(loop, forall))
@@ -273,7 +301,12 @@ void vyre::detail::raiseLoop(ForallOp forall) {
                      "'scf.for', 'vyre.find', or 'vyre.fold' with 'until'");
   scf::ForOp chosen;
   Combination combination;
-  for (scf::ForOp loop : findRows(forall)) {
+  SmallVector<scf::ForOp> rows = findRows(forall);
+  if (rows.empty() && !getTarget(forall).isCpu())
+    rows = llvm::filter_to_vector(findOuterLoops(forall), [&](scf::ForOp loop) {
+      return isDenseRow(loop, forall);
+    });
+  for (scf::ForOp loop : rows) {
     Combination found;
     spellAsCombiners(loop);
     StringRef obstacle = !countInWords(loop) ? "its bounds may not fit 32 bits"

@@ -24,6 +24,16 @@ llvm::StringRef findCombination(mlir::scf::ForOp loop, Combination &found);
 /// empty.
 llvm::StringRef findOrderOfRounds(mlir::scf::ForOp loop);
 
+/// How `op` combines its operands. Subtracting is adding the negation.
+std::optional<Combiner> getCombiner(mlir::Operation *op);
+
+/// If the loops around `store` update one element in each round, has them carry
+/// it.
+void carryAccumulator(StoreOp store);
+
+/// Replaces `forall` if its row holds a dense loop whose rounds can be items.
+bool spreadColumns(ForallOp forall);
+
 /// Raises at most one row of `forall`.
 void raiseLoop(ForallOp forall);
 

@@ -12,8 +12,7 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-/// Subtracting is adding the negation.
-static std::optional<Combiner> getCombiner(Operation *op) {
+std::optional<Combiner> vyre::detail::getCombiner(Operation *op) {
   using namespace arith;
   using enum Combiner;
   return TypeSwitch<Operation *, std::optional<Combiner>>(op)

@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Utils/Rows.h"
-#include "Vyre/Analysis/Aliasing.h"
 #include "Dialect/Walks.h"
 #include "Transforms/Utils/Scalars.h"
+#include "Vyre/Analysis/Aliasing.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -29,15 +29,23 @@ bool vyre::detail::comesFromMemory(Value value, Operation *op) {
   return false;
 }
 
-SmallVector<scf::ForOp> vyre::detail::findRows(ForallOp forall) {
-  SmallVector<scf::ForOp> rows;
+SmallVector<scf::ForOp> vyre::detail::findOuterLoops(ForallOp forall) {
+  SmallVector<scf::ForOp> loops;
   forall.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (auto loop = dyn_cast<scf::ForOp>(op); loop && matchPattern(loop.getStep(), m_One()) &&
-        (comesFromMemory(loop.getLowerBound(), forall) || comesFromMemory(loop.getUpperBound(), forall)))
-      rows.push_back(loop);
-    return isa<ForallOp, scf::IfOp>(op) ? WalkResult::advance() : WalkResult::skip();
+    if (auto loop = dyn_cast<scf::ForOp>(op);
+        loop && matchPattern(loop.getStep(), m_One()))
+      loops.push_back(loop);
+    return isa<ForallOp, scf::IfOp>(op) ? WalkResult::advance()
+                                        : WalkResult::skip();
   });
-  return rows;
+  return loops;
+}
+
+SmallVector<scf::ForOp> vyre::detail::findRows(ForallOp forall) {
+  return llvm::filter_to_vector(findOuterLoops(forall), [&](scf::ForOp loop) {
+    return comesFromMemory(loop.getLowerBound(), forall) ||
+           comesFromMemory(loop.getUpperBound(), forall);
+  });
 }
 
 DenseSet<Value> vyre::detail::findDependents(ValueRange roots) {
@@ -62,18 +70,23 @@ DenseSet<Value> vyre::detail::findDependents(ValueRange roots) {
 }
 
 bool vyre::detail::hasIndirectAccess(Operation *op) {
-  return llvm::any_of(collect<AccessOpInterface>(op), [&](AccessOpInterface access) {
-    return comesFromMemory(access.getIndex(), op);
-  });
+  return llvm::any_of(collect<AccessOpInterface>(op),
+                      [&](AccessOpInterface access) {
+                        return comesFromMemory(access.getIndex(), op);
+                      });
 }
 
-Values vyre::detail::foldElement(ProgramBuilder &b, FoldOp fold, U32 element, ValueRange results, ValueRange others) {
-  Values values = visitResults(b, fold.getValueRegion(), Value(element), others);
+Values vyre::detail::foldElement(ProgramBuilder &b, FoldOp fold, U32 element,
+                                 ValueRange results, ValueRange others) {
+  Values values =
+      visitResults(b, fold.getValueRegion(), Value(element), others);
   for (auto [i, value] : llvm::enumerate(values))
     value = combine(b, fold.getKind(i), results[i], value);
   return values;
 }
 
-Values vyre::detail::visitResults(ProgramBuilder &b, Region &region, ValueRange results, ValueRange others) {
-  return instantiate(b, region, llvm::to_vector(llvm::concat<Value>(results, others)));
+Values vyre::detail::visitResults(ProgramBuilder &b, Region &region,
+                                  ValueRange results, ValueRange others) {
+  return instantiate(b, region,
+                     llvm::to_vector(llvm::concat<Value>(results, others)));
 }

@@ -1,8 +1,8 @@
 //===- PageRank.cpp - PageRank --------------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// In each round, a node adds up the shares of the nodes that lead to it, and works
-// out its own for the next round.
+// In each round, a node adds up the shares of the nodes that lead to it, and
+// works out its own for the next round.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,17 +12,22 @@
 using namespace vyre;
 
 template <typename Share>
-RankResult vyre::rankPages(ProgramBuilder &b, const TwoWayGraph &both, const RankSettings &settings, Buffer<double> scores) {
+RankResult vyre::rankPages(ProgramBuilder &b, const TwoWayGraph &both,
+                           const RankSettings &settings,
+                           Buffer<double> scores) {
   return b.region("graph.pagerank", [&] {
     const Graph &graph = both.forward, &reversed = both.reversed;
     graph.requireSizes();
     reversed.requireSizes();
     scores = graph.perNode(scores, "the scores");
     using Shares = Buffer<Share>;
-    Shares first = b.uninitializedScratch<Share>("shares", graph.nodes).unchecked(graph.validated),
-           second = b.uninitializedScratch<Share>("next_shares", graph.nodes).unchecked(graph.validated);
+    Shares first = b.uninitializedScratch<Share>("shares", graph.nodes)
+                       .unchecked(graph.validated),
+           second = b.uninitializedScratch<Share>("next_shares", graph.nodes)
+                        .unchecked(graph.validated);
     // The scores of the nodes without edges, and what a round has changed.
-    Buffer<double> dangling = b.scratch<double>("dangling", 1), change = b.scratch<double>("change", 1);
+    Buffer<double> dangling = b.scratch<double>("dangling", 1),
+                   change = b.scratch<double>("change", 1);
     F64 zero = F64::constant(b, 0), extra = settings.extraNodes.to<double>();
     F64 all = graph.nodes.to<double>() + extra, even = 1 / all;
 
@@ -32,31 +37,58 @@ RankResult vyre::rankPages(ProgramBuilder &b, const TwoWayGraph &both, const Ran
       shares.store(node, score.to<Share>() / max(degree, 1).to<Share>());
       dangling.reduce(Combiner::Add, 0, score * (degree == 0).to<double>());
     };
-    auto round = [&](U32 done, F64, F64 extraScore, Shares shares, Shares next) {
-      F64 base = (1 - settings.damping + settings.damping * (dangling[0] + extra * extraScore)) / all;
+    // Gives both sums, and clears them for the next round.
+    auto takeSums = [&] {
+      std::pair sums(dangling[0], change[0]);
       dangling.store(0, 0);
-      change.store(0, extra * abs(base - extraScore));
-      b.foldRows(graph.nodes, {Combiner::Add},
+      change.store(0, 0);
+      return sums;
+    };
+    auto round = [&](U32 done, F64, F64 extraScore, F64 unshared, Shares shares,
+                     Shares next) {
+      F64 base = (1 - settings.damping +
+                  settings.damping * (unshared + extra * extraScore)) /
+                 all;
+      b.foldRows(
+          graph.nodes, {Combiner::Add},
           [&](U32 node) { return reversed.edgesOf(node).carrying(zero, node); },
           [&](U32 edge, U32) {
-            return reversed.atTarget(edge, [&](U32 source) { return shares[source].template to<double>(); });
+            return reversed.atTarget(edge, [&](U32 source) {
+              return shares[source].template to<double>();
+            });
           },
           [&](F64 sum, U32 node) {
             F64 score = base + settings.damping * sum;
             change.reduce(Combiner::Add, 0, abs(score - scores[node]));
             setScore(node, score, next);
           });
-      return Repeat((done + 1 < settings.maxIterations) & (change[0] >= settings.tolerance), done + 1, change[0], base, next, shares);
+      auto [nextUnshared, ownChange] = takeSums();
+      F64 changed = ownChange + extra * abs(base - extraScore);
+      return Repeat((done + 1 < settings.maxIterations) &
+                        (changed >= settings.tolerance),
+                    done + 1, changed, base, nextUnshared, next, shares);
     };
 
     b.forall(graph.nodes, [&](U32 node) { setScore(node, even, first); });
     RankResult start{b.u32(0), F64::constant(b, INFINITY), even};
-    return b.choose(settings.maxIterations == 0, [&] { return start; }, [&] {
-      auto last = b.fixpoint(std::tuple_cat(start.fields(), std::tuple(first, second)), round);
-      return RankResult{std::get<0>(last), std::get<1>(last), std::get<2>(last)};
-    });
+    return b.choose(
+        settings.maxIterations == 0, [&] { return start; },
+        [&] {
+          auto last = b.fixpoint(
+              std::tuple_cat(start.fields(),
+                             std::tuple(takeSums().first, first, second)),
+              round);
+          return RankResult{std::get<0>(last), std::get<1>(last),
+                            std::get<2>(last)};
+        });
   });
 }
 
-template RankResult vyre::rankPages<float>(ProgramBuilder &, const TwoWayGraph &, const RankSettings &, Buffer<double>);
-template RankResult vyre::rankPages<double>(ProgramBuilder &, const TwoWayGraph &, const RankSettings &, Buffer<double>);
+template RankResult vyre::rankPages<float>(ProgramBuilder &,
+                                           const TwoWayGraph &,
+                                           const RankSettings &,
+                                           Buffer<double>);
+template RankResult vyre::rankPages<double>(ProgramBuilder &,
+                                            const TwoWayGraph &,
+                                            const RankSettings &,
+                                            Buffer<double>);

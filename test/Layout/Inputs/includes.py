@@ -15,6 +15,7 @@ RULES = [
     # This plugs the simulator into the runtime, as one more device.
     (r"simulator/device/", [r"runtime/", r"simulator/(device|include)/"]),
     (r"simulator/", [r"simulator/(?!device/)", ERRORS, ABI, r"runtime/include/.*/(Cuda|Sim)/"]),
+    (r"offload/", [r"offload/", r"runtime/include/Vyre-c/"]),
     (r"io/", [r"io/", ERRORS]),
     (r"lib/Primitives/Host/", [r"lib/Primitives/Host/", r"runtime/include/"]),
     (r"(include/Vyre|lib)/Host/Jit\.", [COMPILER, MLIR, r"runtime/include/"]),
@@ -29,7 +30,7 @@ RULES = [
 ]
 
 root = Path(sys.argv[1])
-parts = ["runtime", "simulator", "io", "include", "lib", "libraries", "tools"]
+parts = ["runtime", "offload", "simulator", "io", "include", "lib", "libraries", "tools"]
 files = [path.relative_to(root).as_posix() for part in parts
          for path in sorted((root / part).rglob("*")) if path.suffix in (".h", ".cpp")]
 # Each way to spell a header.
