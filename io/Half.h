@@ -29,8 +29,12 @@ public:
     return bits >> 15 ? -magnitude : magnitude;
   }
 
-  /// The number of the fewest digits that rounds to this one.
+  /// The number of the fewest digits that rounds to this one. A small whole
+  /// number would get no shorter in print.
   double shortest() const {
+    if (double exact = *this;
+        std::abs(exact) < 1e5 && exact == std::trunc(exact))
+      return exact;
     for (int decimals = 0; std::isfinite(double(*this)); ++decimals) {
       char text[32];
       char *end = std::to_chars(text, std::end(text), double(*this),

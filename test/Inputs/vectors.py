@@ -55,7 +55,7 @@ CASES = [
      ": <2xi32> into <2x4xi32>"),
     ("<1xi32>", 1, "vector.bitcast %bytes : <4xi8> to <1xi32>"),
     ("<8xi16>", 1, "vector.bitcast %real : <4xf32> to <8xi16>"),
-    ("<2xi48>", 1, "vector.bitcast %r17 : <3xi32> to <2xi48>"),
+    ("<1xi4>", 1, "vector.bitcast %mask : <4xi1> to <1xi4>"),
     *[("i32", 1, f"vector.reduction <{kind}>, %b : <4xi32> into i32")
       for kind in "add mul minui minsi maxui maxsi and or xor".split()],
     *[("f32", 1, f"vector.reduction <{kind}>, %real, %x : <4xf32> into f32")

@@ -22,7 +22,7 @@ vyre_add_artifact(${prefix}Numbers-old.vyre SOURCE Programs/Numbers.mlir
   OPTIONS --chip=sm_75 ${oldestCpu})
 list(APPEND artifacts ${prefix}Numbers-old.vyre)
 # Without the CUDA Toolkit there is no libdevice.
-if(NOT VYRE_NVCC)
+if(NOT VYRE_TEST_LIBDEVICE)
   set(mathChips --chip=none)
 endif()
 foreach(type f16 bf16 f32 f64)

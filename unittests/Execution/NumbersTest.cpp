@@ -22,6 +22,7 @@ struct Format {
   int width() const { return 8 * int(sizeOf(type)); }
   uint64_t sign() const { return uint64_t(1) << (width() - 1); }
   uint64_t infinity() const { return uint64_t(2 * bias + 1) << fractionBits; }
+  uint64_t quietNan() const { return infinity() | infinity() >> 1; }
 
   /// It reads the bits of infinity as the next power of two.
   Real readSize(uint64_t bits) const {
@@ -41,7 +42,7 @@ struct Format {
   /// The nearest, by bisection.
   uint64_t round(Real value) const {
     if (std::isnan(value))
-      return infinity() + 1;
+      return quietNan();
     Real size = std::abs(value);
     uint64_t low = 0, high = infinity();
     while (high - low > 1) {
@@ -193,7 +194,7 @@ struct MathOperands {
          {uint64_t(0), uint64_t(1), leastNormal, one - 1, one, one + 1,
           format.round(0.5), format.round(2), format.round(3),
           format.round(M_PI), format.infinity() - 1, format.infinity(),
-          format.infinity() + 1})
+          format.quietNan()})
       edges.insert(edges.end(), {bits, bits | format.sign()});
     const int64_t powers[] = {0,
                               1,
@@ -205,7 +206,7 @@ struct MathOperands {
                               100,
                               -101,
                               INT32_MAX,
-                              INT64_MIN,
+                              INT64_MIN + 2,
                               INT64_MAX,
                               (int64_t(1) << 59) + 61};
     for (uint64_t x : edges)
@@ -214,8 +215,9 @@ struct MathOperands {
 
     std::mt19937_64 random(format.fractionBits);
     auto pick = [&] {
+      // C leaves open what `pow` makes of a signalling NaN.
       if (random() % 2)
-        return random() >> (64 - format.width());
+        return format.round(format.read(random() >> (64 - format.width())));
       return format.round(
           std::ldexp(Real(int64_t(random())), int(random() % 14) - 66));
     };

@@ -98,7 +98,7 @@ TEST(Literals, FollowTheType) {
   EXPECT_EQ(textOf(parseArray("0.1,-2,1e10,0x1.8p1,-inf,nan", F32)),
             "f32 0.1 -2 1e+10 3 -inf nan");
   EXPECT_EQ(textOf(parseArray("0.1,2049,2051,65519,6e-8,-0,-inf,nan", F16)),
-            "f16 0.1 2048 2052 65500 6e-08 -0 -inf nan");
+            "f16 0.1 2048 2052 65504 6e-08 -0 -inf nan");
   EXPECT_EQ(textOf(parseArray("0.1,257,259,3.39e38,1e-40", BF16)),
             "bf16 0.1 256 260 3.39e+38 9e-41");
   for (const char *text : {"65520", "2e-8"})

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,6 +63,25 @@ LogicalResult vyre::detail::verifyLibdevice(Operation *root) {
   return success();
 }
 
+/// Libdevice counts on a long shift to shift out all bits, as PTX's does, where
+/// LLVM has poison. Otherwise `pow` would take some huge exponents for odd.
+static void defineLongShifts(llvm::Function &function) {
+  for (llvm::Instruction &shift :
+       llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (!shift.isShift() || llvm::isa<llvm::Constant>(shift.getOperand(1)))
+      continue;
+    llvm::IRBuilder<> b(&shift);
+    llvm::Type *type = shift.getType();
+    llvm::Value *last =
+        llvm::ConstantInt::get(type, type->getScalarSizeInBits() - 1);
+    llvm::Value *fits = b.CreateICmpULE(shift.getOperand(1), last);
+    shift.setOperand(1, b.CreateSelect(fits, shift.getOperand(1), last));
+    if (shift.isLogicalShift())
+      shift.setOperand(0, b.CreateSelect(fits, shift.getOperand(0),
+                                         llvm::Constant::getNullValue(type)));
+  }
+}
+
 LogicalResult vyre::detail::linkLibdevice(llvm::Module &module, Location loc) {
   auto isMissing = [](const llvm::Function &function) {
     return function.isDeclaration() && function.getName().starts_with("__nv_");
@@ -92,13 +113,17 @@ LogicalResult vyre::detail::linkLibdevice(llvm::Module &module, Location loc) {
   // handler end the process on an error.
   module.getContext().setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *, void *) {});
-  auto hide = [](llvm::Module &linked, const llvm::StringSet<> &added) {
-    for (llvm::GlobalValue &value : linked.global_values())
-      if (!value.isDeclaration() && added.contains(value.getName()))
-        value.setLinkage(llvm::GlobalValue::InternalLinkage);
+  auto adopt = [](llvm::Module &linked, const llvm::StringSet<> &added) {
+    for (llvm::GlobalValue &value : linked.global_values()) {
+      if (value.isDeclaration() || !added.contains(value.getName()))
+        continue;
+      value.setLinkage(llvm::GlobalValue::InternalLinkage);
+      if (auto *function = llvm::dyn_cast<llvm::Function>(&value))
+        defineLongShifts(*function);
+    }
   };
   bool hasFailed = llvm::Linker::linkModules(
-      module, std::move(*library), llvm::Linker::LinkOnlyNeeded, hide);
+      module, std::move(*library), llvm::Linker::LinkOnlyNeeded, adopt);
   module.getContext().setDiagnosticHandlerCallBack(nullptr);
   return hasFailed ? refuse("it is damaged") : success();
 }

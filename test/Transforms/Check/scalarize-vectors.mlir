@@ -58,6 +58,31 @@ vyre.program @outside(%x: i32, %out: !vyre.buffer<i32, write>) {
 
 // -----
 
+// An element may lie across two others.
+// CHECK-LABEL: @across
+vyre.program @across() {
+  %0 = arith.constant dense<[0x21, 0x43, 0x65]> : vector<3xi8>
+  %1 = vector.bitcast %0 : vector<3xi8> to vector<2xi12>
+  %2:2 = vector.to_elements %1 : vector<2xi12>
+  // CHECK: arith.subi %c[[#%d,0x321]]_i12{{.*}}, %c[[#%d,0x654]]_i12
+  %3 = arith.subi %2#0, %2#1 : i12
+}
+
+// -----
+
+// Only an exclusive scan starts from its initial value.
+// CHECK-LABEL: @scans
+vyre.program @scans(%x: i32, %y: i32, %start: i32) {
+  %0 = vector.from_elements %x, %y : vector<2xi32>
+  %first = vector.broadcast %start : i32 to vector<i32>
+  // CHECK: %[[BEFORE:.*]] = arith.addi %start, %x
+  // CHECK: arith.muli %start, %[[BEFORE]]
+  %1:2 = vector.scan <add>, %0, %first {inclusive = false, reduction_dim = 0} : vector<2xi32>, vector<i32>
+  %2:2 = vector.scan <mul>, %1#0, %first {inclusive = true, reduction_dim = 0} : vector<2xi32>, vector<i32>
+}
+
+// -----
+
 vyre.program @large() {
   // expected-error @below {{expected a fixed vector of at most 256 elements, found 'vector<16x17xf32>'}}
   %0 = arith.constant dense<0.0> : vector<16x17xf32>
