@@ -31,9 +31,9 @@ function(vyre_export part)
 endfunction()
 
 vyre_export(Runtime
-  VyreArtifact VyreEGraph VyreEGraphHost VyreGraph VyreGraphFile VyreIfds VyreIfdsFile VyreIo
-  VyreLauncher VyreOutput VyrePrimitivesHost VyreRuntime VyreRuntimeC VyreRuntimeHeaders VyreSim
-  vyre-run)
+  VyreArtifact VyreEGraph VyreEGraphHost VyreGpuRuntime VyreGraph VyreGraphFile VyreIfds
+  VyreIfdsFile VyreIo VyreLauncher VyreOutput VyrePrimitivesHost VyreRuntime VyreRuntimeC
+  VyreRuntimeHeaders VyreSim vyre-run)
 if(VYRE_BUILD_COMPILER)
   vyre_export(Compiler
     VyreAnalysis VyreBuilder VyreCAPI VyreCompilerHeaders VyreConversion VyreDialect
@@ -48,6 +48,7 @@ endif()
 list(TRANSFORM headers APPEND /)
 install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Runtime REGEX /include/Vyre/Primitives EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT Runtime)
+install(FILES gpu-runtime/vyre-gpu.lit.py TYPE LIB COMPONENT Runtime)
 # The manual links to these.
 foreach(folder bench libraries/egraph libraries/ifds simulator)
   install(FILES ${folder}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} COMPONENT Runtime)
@@ -64,7 +65,8 @@ if(VYRE_BUILD_COMPILER)
 endif()
 
 configure_package_config_file(cmake/VyreConfig.cmake.in VyreConfig.cmake
-  INSTALL_DESTINATION ${package} PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
+  INSTALL_DESTINATION ${package}
+  PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
 write_basic_package_version_file(VyreConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/VyreConfig.cmake ${PROJECT_BINARY_DIR}/VyreConfigVersion.cmake
   DESTINATION ${package} COMPONENT Runtime)

@@ -181,7 +181,8 @@ Result<Array> parseNpy(std::istream &input) {
   if (input.peek() != std::istream::traits_type::eof())
     return fail(ErrorKind::BadInput, "the file goes on past its ", length,
                 " elements");
-  return Array{type, std::move(bytes)};
+  bool isSigned = header.descr->find('i') != std::string_view::npos;
+  return Array{type, std::move(bytes), isSigned};
 }
 
 Result<Array> readNpy(const std::filesystem::path &path) {

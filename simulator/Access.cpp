@@ -48,7 +48,7 @@ Extent findExtent(Warp &warp, const Instruction &in, unsigned lane,
   uint64_t size = 0;
   if (space == Space::Global) {
     if (const Allocation *allocation = launch.memory.near(address)) {
-      extent = {allocation->base, 0, allocation->data.get(), 0, true};
+      extent = {allocation->base, 0, allocation->data, 0, true};
       size = allocation->size;
     }
   } else if (const Frame::Variable *variable = launch.variableNear(address)) {
@@ -95,6 +95,17 @@ unsigned countDistinct(const Row<uint64_t> &addresses, Mask lanes,
 }
 
 } // namespace
+
+std::span<std::byte> bytesFrom(Warp &warp, const Instruction &in, unsigned lane,
+                               uint64_t address) {
+  Instruction load = in;
+  load.reads = true;
+  load.accessBytes = 1;
+  Extent extent = findExtent(warp, load, lane, address);
+  uint64_t offset = address - extent.base;
+  return {extent.host + lane * extent.laneStride + offset,
+          extent.limit - offset};
+}
 
 Targets::Targets(Warp &warp, const Instruction &in, Mask lanes) {
   resolve(warp, in, lanes);

@@ -31,6 +31,11 @@ private:
   bool uniform = false;
 };
 
+/// For a system call: the bytes from a generic address to the end of what holds
+/// it. The access is neither counted nor checked for races.
+std::span<std::byte> bytesFrom(Warp &warp, const Instruction &in, unsigned lane,
+                               uint64_t address);
+
 } // namespace vyre::rt::sim
 
 #endif // VYRE_SIMULATOR_ACCESS_H

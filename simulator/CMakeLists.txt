@@ -1,11 +1,12 @@
 vyre_add_library(VyreSim
-  SOURCES Access.cpp Barriers.cpp Device.cpp Driver.cpp Launch.cpp Memory.cpp Spin.cpp Warp.cpp
+  SOURCES Access.cpp Barriers.cpp Device.cpp Driver.cpp Launch.cpp Memory.cpp Spin.cpp Streams.cpp
+          Warp.cpp
           check/Causality.cpp check/Checker.cpp check/Clock.cpp check/Findings.cpp
           instructions/BitOps.cpp instructions/Collectives.cpp instructions/CompareOps.cpp
           instructions/ControlOps.cpp instructions/FloatOps.cpp instructions/Floats.cpp
           instructions/IntegerOps.cpp instructions/MemoryOps.cpp instructions/MoveOps.cpp
-          instructions/SpecialRegisters.cpp
-          parse/BodyParser.cpp parse/Decoder.cpp parse/Layout.cpp parse/Lexer.cpp
+          instructions/SpecialRegisters.cpp instructions/SystemCalls.cpp
+          parse/BodyParser.cpp parse/Decoder.cpp parse/Entries.cpp parse/Layout.cpp parse/Lexer.cpp
           parse/ModuleParser.cpp parse/Registers.cpp
   INCLUDE include PUBLIC VyreRuntimeHeaders PRIVATE Threads::Threads)
 # GCC 12 warns wrongly of a literal added to a temporary string.

@@ -5,7 +5,6 @@
 #include "Vyre/Runtime/Abi.h"
 
 #include <atomic>
-#include <cfenv>
 
 namespace vyre::rt::sim {
 
@@ -31,6 +30,8 @@ cuda::Code Device::unload(cuda::Module module) {
   auto position = modules.find(module);
   if (position == modules.end())
     return cuda::InvalidHandle;
+  if (cuda::Code code = wait())
+    return code;
   std::erase_if(functions, [&](const auto &function) {
     return function.second->program == position->second.get();
   });
@@ -53,33 +54,121 @@ cuda::Code Device::findFunction(cuda::Function &function, cuda::Module module,
   return cuda::Success;
 }
 
+cuda::Code Device::findGlobal(Program::Global &global, cuda::Module module,
+                              std::string_view name) const {
+  auto program = modules.find(module);
+  if (program == modules.end())
+    return cuda::InvalidHandle;
+  auto found = program->second->globals.find(name);
+  if (found == program->second->globals.end())
+    return cuda::NotFound;
+  global = found->second;
+  return cuda::Success;
+}
+
 cuda::Stream Device::createStream() {
-  return *streams.insert(newHandle<cuda::Stream>()).first;
+  return *streamHandles.insert(newHandle<cuda::Stream>()).first;
+}
+
+bool Device::destroyStream(cuda::Stream stream) {
+  streams.forget(stream);
+  return streamHandles.erase(stream);
 }
 
 bool Device::hasStream(cuda::Stream stream) const {
   return reinterpret_cast<uintptr_t>(stream) < reservedHandles ||
-         streams.contains(stream);
+         streamHandles.contains(stream);
 }
 
-void *Device::allocatePinned(size_t bytes) {
-  Bytes memory = allocateZeros(bytes);
-  void *pointer = memory.get();
-  pinned[reinterpret_cast<uintptr_t>(pointer)] = {std::move(memory), bytes};
-  return pointer;
+cuda::Event Device::createEvent() {
+  return events.try_emplace(newHandle<cuda::Event>()).first->first;
 }
 
-bool Device::freePinned(void *pointer) {
-  return pinned.erase(reinterpret_cast<uintptr_t>(pointer));
+static cuda::Code codeOf(const Finding &finding) {
+  return finding.kind == Finding::Kind::OutOfBounds  ? cuda::IllegalAddress
+         : finding.kind == Finding::Kind::Misaligned ? cuda::MisalignedAddress
+         : finding.kind == Finding::Kind::Assertion  ? cuda::assertionFailed
+                                                     : cuda::LaunchFailed;
 }
 
-bool Device::isPinned(const void *pointer, size_t bytes) const {
-  auto address = reinterpret_cast<uintptr_t>(pointer);
-  auto after = pinned.upper_bound(address);
-  if (after == pinned.begin())
-    return false;
-  const auto &[first, block] = *std::prev(after);
-  return address + bytes <= first + block.size;
+template <typename Body>
+cuda::Code Device::catchFinding(Body body) {
+  try {
+    body();
+    return cuda::Success;
+  } catch (Finding &finding) {
+    streams.clear();
+    return codeOf(findings[std::this_thread::get_id()] = std::move(finding));
+  } catch (const std::bad_alloc &) {
+    streams.clear();
+    throw;
+  }
+}
+
+cuda::Code Device::wait(const std::optional<Position> &position) {
+  return catchFinding([&] { streams.wait(position); });
+}
+
+cuda::Code Device::submit(cuda::Stream stream, Operation operation) {
+  return catchFinding([&] {
+    streams.submit(stream, std::move(operation),
+                   overlapsStreams && options.check);
+    if (!overlapsStreams)
+      streams.wait();
+  });
+}
+
+cuda::Code Device::copy(cuda::Address to, cuda::Address from, size_t bytes,
+                        cuda::Stream stream) {
+  const std::byte *source = memory.forReading(from, bytes);
+  std::byte *target = memory.forWriting(to, bytes);
+  bool isPageable = !source || !target;
+  counters.hostWaits += isPageable;
+  if (!source && isHostAddress(from))
+    source = reinterpret_cast<const std::byte *>(from);
+  if (!target && isHostAddress(to))
+    target = reinterpret_cast<std::byte *>(to);
+  if (!bytes || !source || !target)
+    return bytes ? cuda::InvalidValue : cuda::Success;
+  cuda::Code code = submit(
+      stream,
+      {.action = [=] { std::memmove(target, source, bytes); },
+       .name = "copy",
+       .touches = {{from, from + bytes, false}, {to, to + bytes, true}}});
+  return code || !isPageable ? code : wait(streams.positionOf(stream));
+}
+
+cuda::Code Device::fill(cuda::Address to, uint32_t value, size_t width,
+                        size_t count, cuda::Stream stream) {
+  if (!count)
+    return cuda::Success;
+  size_t bytes = count * width;
+  std::byte *target = count <= SIZE_MAX / width && to % width == 0
+                          ? memory.forWriting(to, bytes)
+                          : nullptr;
+  if (!target)
+    return cuda::InvalidValue;
+  auto repeat = [=] {
+    std::memcpy(target, &value, width);
+    for (size_t done = width; done < bytes; done *= 2)
+      std::memcpy(target + done, target, std::min(done, bytes - done));
+  };
+  return submit(stream, {.action = repeat,
+                         .name = "memset",
+                         .touches = {{to, to + bytes, true}}});
+}
+
+cuda::Code Device::allowDynamicBytes(cuda::Function function, int bytes) {
+  auto position = functions.find(function);
+  if (position == functions.end())
+    return cuda::InvalidHandle;
+  Entry &entry = *position->second;
+  uint64_t total = uint64_t(entry.shared.bytes) + unsigned(bytes);
+  if (total > std::min<uint64_t>(options.sharedBytesPerMultiprocessor,
+                                 variableAddress(0)))
+    return cuda::InvalidValue;
+  entry.allowedDynamicBytes = bytes;
+  return cuda::Success;
 }
 
 cuda::Code Device::findLocalBytes(int &bytes, cuda::Function function) const {
@@ -101,7 +190,7 @@ cuda::Code Device::findOccupancy(int &blocks, cuda::Function function,
   const Entry &entry = *position->second;
   blocks = 0;
   if (threads > entry.maxThreads ||
-      dynamicSharedBytes > maxSharedBytes - entry.shared.bytes)
+      dynamicSharedBytes > entry.maxDynamicBytes())
     return cuda::Success;
   uint64_t warps = (threads + warpSize - 1) / warpSize;
   uint64_t shared = entry.shared.bytes + dynamicSharedBytes;
@@ -115,12 +204,6 @@ cuda::Code Device::findOccupancy(int &blocks, cuda::Function function,
 static bool fits(Dim3 shape, Dim3 limit) {
   return shape.x && shape.y && shape.z && shape.x <= limit.x &&
          shape.y <= limit.y && shape.z <= limit.z;
-}
-
-static cuda::Code codeOf(const Finding &finding) {
-  return finding.kind == Finding::Kind::OutOfBounds  ? cuda::IllegalAddress
-         : finding.kind == Finding::Kind::Misaligned ? cuda::MisalignedAddress
-                                                     : cuda::LaunchFailed;
 }
 
 /// The word that blocks add to as they arrive at a grid barrier. A kernel of
@@ -144,36 +227,9 @@ static uint64_t findBarrierWord(const Frame &frame,
   return workspace + sizeof(uint32_t);
 }
 
-namespace {
-/// What a launch borrows, and gives back however it ends.
-class LaunchResources {
-public:
-  LaunchResources(Memory &memory, bool isCooperative) : memory(memory) {
-    if (isCooperative) {
-      workspace = memory.allocateInternal(workspaceBytes);
-      std::memset(memory.forWriting(workspace, workspaceBytes), 0,
-                  workspaceBytes);
-    }
-    // The host may round differently, flush subnormal numbers or trap.
-    std::fegetenv(&hostEnvironment);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  LaunchResources(const LaunchResources &) = delete;
-  ~LaunchResources() {
-    std::fesetenv(&hostEnvironment);
-    memory.free(workspace);
-  }
-
-  uint64_t workspace = 0;
-
-private:
-  Memory &memory;
-  std::fenv_t hostEnvironment;
-};
-} // namespace
-
 cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
-                          void **arguments, bool isCooperative) {
+                          void **arguments, bool isCooperative,
+                          cuda::Stream stream) {
   findings.erase(std::this_thread::get_id());
   int occupancy = 0;
   if (!fits(shape.grid, {INT32_MAX, 65535, 65535}) ||
@@ -186,7 +242,7 @@ cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
   const Entry &entry = *functions.at(function);
   if (threads > entry.maxThreads ||
       entry.requiredBlock.value_or(shape.block) != shape.block ||
-      shape.dynamicSharedBytes > maxSharedBytes - entry.shared.bytes)
+      shape.dynamicSharedBytes > entry.maxDynamicBytes())
     return cuda::InvalidValue;
   shape.residentBlocks = uint64_t(occupancy) * options.multiprocessors;
   if (shape.residentBlocks == 0)
@@ -202,16 +258,16 @@ cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
                 parameters.begin() + parameter.offset);
   }
 
-  LaunchResources resources(memory, isCooperative);
-  shape.workspace = resources.workspace;
+  if (isCooperative) {
+    shape.workspace = memory.allocateInternal(workspaceBytes);
+    std::memset(memory.forWriting(shape.workspace, workspaceBytes), 0,
+                workspaceBytes);
+  }
   shape.barrierWord =
       findBarrierWord(entry.parameters, parameters, shape.workspace);
-  std::optional<Finding> finding =
-      Launch(entry, shape, std::move(parameters), options, memory, counters)
-          .run();
-  if (!finding)
-    return cuda::Success;
-  return codeOf(findings[std::this_thread::get_id()] = std::move(*finding));
+  return submit(stream,
+                {std::make_unique<Launch>(entry, shape, std::move(parameters),
+                                          options, memory, counters)});
 }
 
 } // namespace vyre::rt::sim

@@ -101,6 +101,9 @@ Code getErrorString(Code code, const char **text) {
       {cuda::IllegalAddress, "illegal memory access"},
       {cuda::LaunchOutOfResources, "the launch needs too many resources"},
       {cuda::LaunchTimeout, "the launch timed out and was terminated"},
+      {cuda::assertionFailed, "an assertion failed on the device"},
+      {cuda::alreadyRegistered, "the host memory is already registered"},
+      {cuda::notRegistered, "the host memory is not registered"},
       {cuda::MisalignedAddress, "misaligned address"},
       {cuda::LaunchFailed, "the launch failed"},
       {cuda::CooperativeLaunchTooLarge,
@@ -233,6 +236,19 @@ Code moduleGetFunction(cuda::Function *function, cuda::Module module,
   });
 }
 
+Code moduleGetGlobal(cuda::Address *address, size_t *bytes, cuda::Module module,
+                     const char *name) {
+  return inContext([&](Device &device) {
+    Program::Global global;
+    if (Code code =
+            name ? device.findGlobal(global, module, name) : cuda::InvalidValue)
+      return code;
+    give(address, global.address);
+    give(bytes, global.bytes);
+    return cuda::Success;
+  });
+}
+
 Code memoryAllocate(cuda::Address *address, size_t bytes) {
   return inContext([&](Device &device) {
     if (!address || !bytes)
@@ -245,27 +261,68 @@ Code memoryAllocate(cuda::Address *address, size_t bytes) {
 
 Code memoryFree(cuda::Address address) {
   return inContext([&](Device &device) {
-    device.counters.hostWaits += address != 0;
-    return !address || device.memory.free(address) ? cuda::Success
-                                                   : cuda::InvalidValue;
+    if (!address)
+      return cuda::Success;
+    ++device.counters.hostWaits;
+    if (Code code = device.wait())
+      return code;
+    return device.memory.free(address) ||
+                   device.memory.freeOnHost(address, Allocation::Managed)
+               ? cuda::Success
+               : cuda::InvalidValue;
   });
 }
 
-Code hostAllocate(void **pointer, size_t bytes) {
+cuda::Address addressOf(const void *pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
+
+template <typename T>
+Code allocateOnHost(T *result, size_t bytes, Allocation::Kind kind) {
   return inContext([&](Device &device) {
-    if (!pointer || !bytes)
+    if (!result || !bytes)
       return cuda::InvalidValue;
-    *pointer = device.allocatePinned(bytes);
+    *result = reinterpret_cast<T>(device.memory.allocateOnHost(bytes, kind));
     ++device.counters.allocations;
     return cuda::Success;
   });
 }
 
-Code hostFree(void *pointer) {
+Code freeOnHost(void *pointer, Allocation::Kind kind, Code ifAbsent) {
   return inContext([&](Device &device) {
     ++device.counters.hostWaits;
-    return device.freePinned(pointer) ? cuda::Success : cuda::InvalidValue;
+    if (Code code = device.wait())
+      return code;
+    return device.memory.freeOnHost(addressOf(pointer), kind) ? cuda::Success
+                                                              : ifAbsent;
   });
+}
+
+Code managedAllocate(cuda::Address *address, size_t bytes, unsigned) {
+  return allocateOnHost(address, bytes, Allocation::Managed);
+}
+
+Code hostAllocate(void **pointer, size_t bytes) {
+  return allocateOnHost(pointer, bytes, Allocation::Pinned);
+}
+
+Code hostFree(void *pointer) {
+  return freeOnHost(pointer, Allocation::Pinned, cuda::InvalidValue);
+}
+
+Code hostRegister(void *pointer, size_t bytes, unsigned) {
+  return inContext([&](Device &device) {
+    cuda::Address first = addressOf(pointer), last = first + bytes - 1;
+    if (last < first || !isHostAddress(first) || !isHostAddress(last))
+      return cuda::InvalidValue;
+    return device.memory.registerHost(static_cast<std::byte *>(pointer), bytes)
+               ? cuda::Success
+               : cuda::alreadyRegistered;
+  });
+}
+
+Code hostUnregister(void *pointer) {
+  return freeOnHost(pointer, Allocation::Registered, cuda::notRegistered);
 }
 
 Code memoryGetInfo(size_t *free, size_t *total) {
@@ -291,39 +348,51 @@ Code functionGetAttribute(int *value, cuda::FunctionAttribute attribute,
   });
 }
 
-Code copy(void *to, const void *from, size_t bytes) {
-  if (bytes && (!to || !from))
-    return cuda::InvalidValue;
-  if (bytes)
-    std::memcpy(to, from, bytes);
-  return cuda::Success;
+Code functionSetAttribute(cuda::Function function,
+                          cuda::FunctionAttribute attribute, int value) {
+  return inContext([&](Device &device) {
+    return attribute == cuda::maxDynamicSharedBytes
+               ? device.allowDynamicBytes(function, value)
+               : cuda::InvalidValue;
+  });
+}
+
+Code copy(cuda::Address to, cuda::Address from, size_t bytes,
+          cuda::Stream stream) {
+  return inStream(stream, [&](Device &device) {
+    return device.copy(to, from, bytes, stream);
+  });
+}
+
+/// A copy in which `onDevice`, one of its sides, must not be pageable memory.
+Code copyAcross(cuda::Address to, cuda::Address from, size_t bytes,
+                cuda::Stream stream, cuda::Address onDevice) {
+  return inStream(stream, [&](Device &device) {
+    return !bytes || device.memory.forReading(onDevice, bytes)
+               ? device.copy(to, from, bytes, stream)
+               : cuda::InvalidValue;
+  });
 }
 
 Code copyToDevice(cuda::Address to, const void *from, size_t bytes,
                   cuda::Stream stream) {
-  return inStream(stream, [&](Device &device) {
-    device.counters.hostWaits += !device.isPinned(from, bytes);
-    return copy(device.memory.forWriting(to, bytes), from, bytes);
-  });
+  return copyAcross(to, addressOf(from), bytes, stream, to);
 }
 
 Code copyToHost(void *to, cuda::Address from, size_t bytes,
                 cuda::Stream stream) {
-  return inStream(stream, [&](Device &device) {
-    device.counters.hostWaits += !device.isPinned(to, bytes);
-    return copy(to, device.memory.forReading(from, bytes), bytes);
-  });
+  return copyAcross(addressOf(to), from, bytes, stream, from);
 }
 
-Code memorySet(cuda::Address to, unsigned char value, size_t bytes,
-               cuda::Stream stream) {
+template <typename T>
+Code fill(cuda::Address to, T value, size_t count, cuda::Stream stream) {
   return inStream(stream, [&](Device &device) {
-    std::byte *data = device.memory.forWriting(to, bytes);
-    if (data)
-      std::memset(data, value, bytes);
-    return data || !bytes ? cuda::Success : cuda::InvalidValue;
+    return device.fill(to, value, sizeof value, count, stream);
   });
 }
+constexpr auto memorySet = fill<unsigned char>;
+constexpr auto memorySet16 = fill<unsigned short>;
+constexpr auto memorySet32 = fill<unsigned>;
 
 Code streamCreate(cuda::Stream *stream, unsigned) {
   return inContext([&](Device &device) {
@@ -338,8 +407,50 @@ Code streamDestroy(cuda::Stream stream) {
 }
 
 Code streamSynchronize(cuda::Stream stream) {
-  return inStream(stream, [](Device &device) {
+  return inStream(stream, [&](Device &device) {
     ++device.counters.hostWaits;
+    return device.wait(device.streams.positionOf(stream));
+  });
+}
+
+Code eventCreate(cuda::Event *event, unsigned) {
+  return inContext([&](Device &device) {
+    return event ? give(event, device.createEvent()) : cuda::InvalidValue;
+  });
+}
+
+Code eventDestroy(cuda::Event event) {
+  return inContext([&](Device &device) {
+    return device.events.erase(event) ? cuda::Success : cuda::InvalidHandle;
+  });
+}
+
+template <typename Action>
+Code withEvent(cuda::Event event, cuda::Stream stream, Action action) {
+  return inStream(stream, [&](Device &device) {
+    auto found = device.events.find(event);
+    return found == device.events.end() ? cuda::InvalidHandle
+                                        : action(device, found->second);
+  });
+}
+
+Code eventRecord(cuda::Event event, cuda::Stream stream) {
+  return withEvent(event, stream, [&](Device &device, Position &position) {
+    position = device.streams.positionOf(stream);
+    return cuda::Success;
+  });
+}
+
+Code eventSynchronize(cuda::Event event) {
+  return withEvent(event, nullptr, [](Device &device, Position &position) {
+    ++device.counters.hostWaits;
+    return device.wait(position);
+  });
+}
+
+Code streamWaitEvent(cuda::Stream stream, cuda::Event event, unsigned) {
+  return withEvent(event, stream, [&](Device &device, Position &position) {
+    device.streams.orderAfter(stream, position);
     return cuda::Success;
   });
 }
@@ -361,7 +472,7 @@ Code launch(cuda::Function function, unsigned gridX, unsigned gridY,
       {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
   return inStream(stream, [&](Device &device) {
     return extra ? cuda::InvalidValue
-                 : device.launch(function, shape, parameters, false);
+                 : device.launch(function, shape, parameters, false, stream);
   });
 }
 
@@ -372,7 +483,7 @@ Code launchCooperative(cuda::Function function, unsigned gridX, unsigned gridY,
   LaunchShape shape{
       {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
   return inStream(stream, [&](Device &device) {
-    return device.launch(function, shape, parameters, true);
+    return device.launch(function, shape, parameters, true, stream);
   });
 }
 
@@ -429,9 +540,22 @@ void Simulator::peek(cuda::Address address, std::span<std::byte> to) const {
     std::copy_n(from, to.size(), to.data());
 }
 
-const cuda::Driver &Simulator::driver() {
+void Simulator::setName(cuda::Address address, std::string name) {
+  std::lock_guard lock(impl->device->mutex);
+  impl->device->memory.setName(address, std::move(name));
+}
+
+void Simulator::overlapStreams() {
+  std::lock_guard lock(impl->device->mutex);
+  impl->device->overlapsStreams = true;
+}
+
+const cuda::Driver &Simulator::driver() { return fullDriver(); }
+
+const cuda::FullDriver &Simulator::fullDriver() {
 #define VYRE_ENTRY(member, symbol, parameters) member,
-  static constexpr cuda::Driver table{VYRE_CUDA_FUNCTIONS(VYRE_ENTRY)};
+  static constexpr cuda::FullDriver table{{VYRE_CUDA_FUNCTIONS(VYRE_ENTRY)},
+                                          VYRE_MORE_CUDA_FUNCTIONS(VYRE_ENTRY)};
 #undef VYRE_ENTRY
   return table;
 }

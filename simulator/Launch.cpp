@@ -4,6 +4,8 @@
 #include "simulator/Launch.h"
 #include "simulator/check/Checker.h"
 
+#include <cfenv>
+
 namespace vyre::rt::sim {
 
 /// A warp's turn is from 1 to this many instructions, short ones as likely as
@@ -21,7 +23,17 @@ Launch::Launch(const Entry &entry, const LaunchShape &shape,
     checker = std::make_unique<Checker>(*this);
 }
 
-Launch::~Launch() = default;
+Launch::~Launch() {
+  memory.free(shape.workspace);
+  ++counters.launches;
+  for (const Block &block : blocks) {
+    for (const Warp &warp : block.warps) {
+      counters.warpInstructions += warp.work.instructions;
+      counters.memorySectors += warp.work.sectors;
+      counters.atomics += warp.work.atomics;
+    }
+  }
+}
 
 /// SplitMix64. The standard's distributions differ between libraries, and a
 /// seed must replay everywhere.
@@ -81,8 +93,26 @@ void Launch::start(Block &block, uint64_t index) {
   }
 }
 
-void Launch::runGrid() {
-  uint64_t total = volumeOf(shape.grid), started = 0;
+namespace {
+/// The host may round differently, flush subnormal numbers or trap.
+class DefaultFloats {
+public:
+  DefaultFloats() {
+    std::fegetenv(&before);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloats(const DefaultFloats &) = delete;
+  ~DefaultFloats() { std::fesetenv(&before); }
+
+private:
+  std::fenv_t before;
+};
+} // namespace
+
+bool Launch::run() {
+  DefaultFloats floats;
+  bool hasMoved = false;
+  uint64_t total = volumeOf(shape.grid);
   while (blocks.size() < std::min<uint64_t>(total, shape.residentBlocks))
     createBlock();
 
@@ -91,19 +121,17 @@ void Launch::runGrid() {
   uint64_t patience = 2 * entry.code.size() + 1024;
   std::vector<Warp *> runnable;
   for (uint64_t quietRounds = 0; quietRounds < patience;) {
-    bool isOver = true;
+    hasEnded = true;
     runnable.clear();
     for (Block &block : blocks) {
-      if (!block.liveWarps && started < total)
-        start(block, started++);
-      isOver &= block.liveWarps == 0;
+      if (!block.liveWarps && startedBlocks < total)
+        start(block, startedBlocks++);
+      hasEnded &= block.liveWarps == 0;
       for (Warp &warp : block.warps)
         if (warp.sleepers.empty() ? warp.active || !warp.ready.empty()
                                   : warp.wake())
           runnable.push_back(&warp);
     }
-    if (isOver)
-      return;
     if (runnable.empty())
       break;
 
@@ -114,27 +142,10 @@ void Launch::runGrid() {
       warp->run(entry.code.data(),
                 1 + (bits % longestTurn >> (bits >> 16 & 7)));
     }
+    hasMoved |= hasProgressed;
     quietRounds = std::exchange(hasProgressed, false) ? 0 : quietRounds + 1;
   }
-  failStuck();
-}
-
-std::optional<Finding> Launch::run() {
-  std::optional<Finding> result;
-  try {
-    runGrid();
-  } catch (Finding &finding) {
-    result = std::move(finding);
-  }
-  ++counters.launches;
-  for (const Block &block : blocks) {
-    for (const Warp &warp : block.warps) {
-      counters.warpInstructions += warp.work.instructions;
-      counters.memorySectors += warp.work.sectors;
-      counters.atomics += warp.work.atomics;
-    }
-  }
-  return result;
+  return hasMoved;
 }
 
 } // namespace vyre::rt::sim

@@ -61,12 +61,17 @@ public:
   Launch(const Entry &entry, const LaunchShape &shape,
          std::vector<std::byte> parameters, const Options &options,
          Memory &memory, Counters &counters);
+  /// Counts the work, and frees the workspace.
   ~Launch();
 
-  /// Runs the grid to its end, or to the first finding.
-  std::optional<Finding> run();
+  /// Runs the grid until no thread can go on, and says whether any did. Throws
+  /// the first `Finding`.
+  bool run();
+  /// If not, only a change of memory can let `run` get further.
+  bool isOver() const { return hasEnded; }
+  [[noreturn]] void failStuck() const;
 
-  /// Ends the launch, by an exception that `run` catches.
+  /// Ends the launch, by throwing a `Finding`.
   [[noreturn]] void fail(Finding::Kind kind, std::string message,
                          const std::vector<Actor> &actors,
                          uint64_t address = 0) const;
@@ -97,12 +102,12 @@ public:
   uint64_t ticks = 0;
 
 private:
-  void runGrid();
   void createBlock();
   void start(Block &block, uint64_t index);
   uint64_t random();
-  [[noreturn]] void failStuck() const;
 
+  uint64_t startedBlocks = 0;
+  bool hasEnded = false;
   uint32_t dynamicSharedOffset;
   uint64_t randomState;
   std::deque<Block> blocks;
@@ -110,6 +115,11 @@ private:
 
 /// Such as "store" or "block-scope atomic".
 std::string describeAccess(const Instruction &in);
+/// Such as "3,0,0".
+std::string describeIndex(uint64_t index, Dim3 shape);
+std::string describeGlobal(const Memory &memory, uint64_t address);
+Finding::Party describeActor(const Actor &actor, const Entry &entry,
+                             const LaunchShape &shape);
 std::string hex(uint64_t value);
 
 } // namespace vyre::rt::sim

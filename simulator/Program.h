@@ -8,6 +8,7 @@
 #include "Vyre/Runtime/Signature.h"
 #include "simulator/Memory.h"
 
+#include <algorithm>
 #include <bit>
 #include <map>
 #include <string_view>
@@ -96,6 +97,13 @@ enum class Flow : uint8_t { Next, Branch, Table, Exit, LoopBack };
 enum class Scope : uint8_t { None, Block, Device };
 enum class Rounding : uint8_t { Nearest, Zero, Down, Up };
 
+/// What a `.loc` says.
+struct Location {
+  uint32_t file = 0, line = 0, column = 0;
+  /// Unless 0, the position in `Entry::callers` of the call that led here.
+  uint32_t caller = 0;
+};
+
 struct Instruction {
   Handler run = nullptr;
   /// The default is the first constant, which is true in every lane.
@@ -133,7 +141,7 @@ struct Instruction {
   uint32_t unusedBytes = 0;
 
   uint32_t ptxLine = 0;
-  uint32_t file = 0, line = 0, column = 0;
+  Location location;
 
   const Operand &input(unsigned index) const {
     return operands[outputCount + index];
@@ -204,6 +212,15 @@ struct Entry {
   Frame parameters, shared, local;
   uint64_t maxThreads = maxBlockThreads;
   std::optional<Dim3> requiredBlock;
+  /// Raises the usual limit.
+  uint32_t allowedDynamicBytes = 0;
+  std::vector<Location> callers{1};
+
+  uint32_t maxDynamicBytes() const {
+    return std::max(allowedDynamicBytes, maxSharedBytes - shared.bytes);
+  }
+  /// The place, then those of its callers, without any that is unknown.
+  std::vector<SourcePlace> placesOf(Location location) const;
 };
 
 /// A loaded module, which owns the memory of its variables.
@@ -211,12 +228,17 @@ struct Program {
   explicit Program(Memory &memory) : memory(memory) {}
   Program(const Program &) = delete;
   ~Program() {
-    for (uint64_t address : globals)
-      memory.free(address);
+    for (const auto &[name, global] : globals)
+      memory.free(global.address);
   }
 
+  struct Global {
+    Space space;
+    uint64_t address, bytes;
+  };
   Memory &memory;
-  std::vector<uint64_t> globals;
+  std::string text;
+  std::map<std::string, Global, std::less<>> globals;
   std::map<std::string, Entry, std::less<>> entries;
   std::map<uint32_t, std::string> files;
 };

@@ -42,6 +42,27 @@ void Checker::fence(const Warp &warp, Mask lanes, const Instruction &in) {
     notify(&Causality::fence, warp, lane, in);
 }
 
+std::vector<Touch> Checker::globalAccesses() const {
+  std::vector<Touch> touches;
+  for (const auto &[number, page] : pages) {
+    for (uint64_t word = 0; word < pageWords; ++word) {
+      const std::vector<Record> &records = page[word].records;
+      uint64_t address = 4 * (number * pageWords + word);
+      for (const Record &record : records) {
+        // The first of each kind stands for the rest.
+        if (&*std::ranges::find(records, record.kind, &Record::kind) != &record)
+          continue;
+        unsigned bytes = record.kind.bytes;
+        touches.push_back({address + std::countr_zero(bytes),
+                           address + std::bit_width(bytes), record.kind.writes,
+                           record.kind.scope == Scope::Device, record.thread,
+                           record.pc, record.block});
+      }
+    }
+  }
+  return touches;
+}
+
 Checker::Cell &Checker::globalCell(uint64_t address) {
   uint64_t word = address / 4, page = word / pageWords;
   if (lastPage.first != page)
@@ -211,6 +232,9 @@ void Checker::evict(std::vector<Record> &records, const Access &access) const {
 
 void Checker::checkWritten(const Access &access, unsigned bytes) const {
   uint64_t word = access.address & ~uint64_t(3);
+  // What the host writes to its own memory is not seen.
+  if (isHostAddress(word))
+    return;
   const Allocation *allocation = launch.memory.near(word);
   for (unsigned byte : Lanes{bytes})
     if (allocation &&

@@ -11,7 +11,18 @@
 
 namespace vyre::rt::sim {
 
-/// It lives for one launch, since launches and the host's copies are in order.
+/// Global memory that a launch or a copy accessed.
+struct Touch {
+  uint64_t begin, end;
+  bool writes;
+  /// These are of a launch. Strong is atomic or volatile, for the whole device.
+  bool isStrong = false;
+  uint16_t thread = 0;
+  uint32_t pc = 0;
+  uint64_t block = 0;
+};
+
+/// It lives for one launch. `Streams` compares launches with each other.
 class Checker {
 public:
   explicit Checker(Launch &launch);
@@ -21,6 +32,8 @@ public:
   void access(const Warp &warp, unsigned lane, const Instruction &in,
               uint64_t generic, const std::byte *host);
   void fence(const Warp &warp, Mask lanes, const Instruction &in);
+  /// Enough of them to show each conflict with another launch.
+  std::vector<Touch> globalAccesses() const;
 
   /// Tells each order of some synchronisation.
   template <typename... Parameters, typename... Arguments>

@@ -54,7 +54,15 @@ public:
     openScope();
     for (const Declaration &parameter : kernel.parameters)
       define(parameter.name, place(parameter, Space::Param));
-    parseBlock();
+    try {
+      parseBlock();
+    } catch (LoadError &error) {
+      // The outermost is the user's own line, and not that of a header.
+      if (auto places = entry.placesOf(location); !places.empty())
+        error.message += ", from " + places.back().file + ":" +
+                         std::to_string(places.back().line);
+      throw;
+    }
     closeFunction();
     Instruction end = inserted(runExit, Flow::Exit);
     end.ptxLine = cursor.peek().line;
@@ -156,7 +164,8 @@ private:
     for (size_t depth = scopes.size(); depth-- > outermostVisible;)
       if (const Argument *value = findIn(scopes[depth], name))
         return *value;
-    if (auto global = module.globals.find(name); global != module.globals.end())
+    const auto &globals = entry.program->globals;
+    if (auto global = globals.find(name); global != globals.end())
       return addressIn(global->second.space, global->second.address);
     if (name == "_")
       return {Argument::Sink};
@@ -172,6 +181,9 @@ private:
       return used->second;
     if (auto shared = module.shared.find(name); shared != module.shared.end())
       return used->second = place(shared->second, Space::Shared);
+    if (module.functions.contains(name))
+      cursor.fail("calls cannot be indirect, but the address of " +
+                  quote(name) + " is taken");
     std::optional<SpecialRegister> special = specialRegisterNamed(name, axis);
     if (!special)
       cursor.fail("unknown name " + quote(std::string(name).append(axis)));
@@ -208,6 +220,8 @@ private:
     if (cursor.take("[")) {
       Argument address{.kind = Argument::Address, .parts = {parseSimple()}};
       address.literal.bits = parseDisplacement();
+      if (cursor.at(","))
+        cursor.fail("textures, surfaces and tensor maps are unknown");
       cursor.expect("]");
       return address;
     }
@@ -263,19 +277,26 @@ private:
     skipPragma(cursor);
   }
 
+  uint32_t addCaller(Location call) {
+    entry.callers.push_back(call);
+    return entry.callers.size() - 1;
+  }
+
   void parseLocation() {
-    location.file = cursor.count();
-    location.line = cursor.count();
-    location.column = cursor.count();
-    if (!cursor.take(","))
-      return;
-    cursor.expect("function_name");
-    cursor.next();
-    parseDisplacement();
-    cursor.expect(",");
-    cursor.expect("inlined_at");
-    for (int field = 0; field < 3; ++field)
-      cursor.count();
+    location = {cursor.count(), cursor.count(), cursor.count(), caller};
+    if (cursor.take(",")) {
+      cursor.expect("function_name");
+      cursor.next();
+      parseDisplacement();
+      cursor.expect(",");
+      cursor.expect("inlined_at");
+      Location call{cursor.count(), cursor.count(), cursor.count(), caller};
+      auto known = callerAt.find({call.file, call.line, call.column});
+      if (known != callerAt.end())
+        call.caller = known->second;
+      location.caller = addCaller(call);
+    }
+    callerAt[{location.file, location.line, location.column}] = location.caller;
   }
 
   void useLabel(uint32_t index, std::optional<uint32_t> table = {}) {
@@ -332,6 +353,20 @@ private:
       define(parameters[i].name, arguments[i]);
   }
 
+  void callSystem(Instruction call, const SystemCall &callee,
+                  std::vector<Argument> variables,
+                  const std::vector<Argument> &results) {
+    if (variables.size() != callee.arguments ||
+        results.size() != callee.results)
+      cursor.fail("a call does not match the function's parameters");
+    variables.insert(variables.end(), results.begin(), results.end());
+    for (const Argument &variable : variables)
+      call.operands[call.operandCount++] = constants.get(
+          windowOf(Space::Local) + variable.literal.bits, u64Type);
+    call.run = callee.run;
+    entry.code.push_back(call);
+  }
+
   void parseCall(const Instruction &call) {
     cursor.take(".uni");
     std::vector<Argument> results;
@@ -340,7 +375,8 @@ private:
       cursor.expect(",");
     }
     auto callee = module.functions.find(cursor.peek().text);
-    if (callee == module.functions.end())
+    const SystemCall *system = systemCallNamed(cursor.peek().text);
+    if (callee == module.functions.end() && !system)
       cursor.failExpecting("a function that the module defines");
     cursor.next();
     std::vector<Argument> arguments;
@@ -348,6 +384,8 @@ private:
       arguments = parseCallList();
     cursor.expect(";");
 
+    if (callee == module.functions.end())
+      return callSystem(call, *system, std::move(arguments), results);
     spend(module.bodyBytesLeft, callee->second.bytes);
     std::vector<uint32_t> exits;
     if (call.isGuarded()) {
@@ -363,7 +401,8 @@ private:
     bind(callee->second.parameters, arguments);
     Cursor callerCursor = std::exchange(cursor, callee->second.body);
     std::vector<uint32_t> *callerReturns = std::exchange(returns, &exits);
-    Instruction callerLocation = location;
+    Location callerLocation = location;
+    uint32_t callerCaller = std::exchange(caller, addCaller(location));
     parseBlock();
     closeFunction();
     for (uint32_t exit : exits)
@@ -372,10 +411,11 @@ private:
     cursor = callerCursor;
     returns = callerReturns;
     location = callerLocation;
+    caller = callerCaller;
   }
 
   void parseInstruction() {
-    Instruction in = location;
+    Instruction in{.location = location};
     const Token &first = cursor.peek();
     in.ptxLine = first.line;
     if (cursor.take("@")) {
@@ -458,8 +498,12 @@ private:
   std::map<const Token *, Argument> placed;
   /// In a function, the branches that leave it.
   std::vector<uint32_t> *returns = nullptr;
-  /// An empty instruction at the last `.loc`.
-  Instruction location;
+  /// Of the last `.loc`.
+  Location location;
+  /// The call of the function that is being parsed, as in a `Location`.
+  uint32_t caller = 0;
+  /// The caller that each file, line and column last had.
+  std::map<std::array<uint32_t, 3>, uint32_t> callerAt;
   /// For the next instruction.
   uint32_t usedBytes = UINT32_MAX;
 };

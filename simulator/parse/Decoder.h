@@ -132,6 +132,15 @@ bool decodeControl(Decoder &decoder);
 /// `cvt` to or from a floating-point type, once its types have been taken.
 void decodeFloatConversion(Decoder &decoder);
 
+/// A function that the driver provides. The inputs of `run` are the addresses
+/// of its arguments, and then of its result.
+struct SystemCall {
+  std::string_view name;
+  size_t arguments, results;
+  Handler run;
+};
+const SystemCall *systemCallNamed(std::string_view name);
+
 /// The register that a name such as `%tid.x` stands for, without an operand.
 std::optional<SpecialRegister> specialRegisterNamed(std::string_view name,
                                                     std::string_view axis);

@@ -18,9 +18,12 @@ Declaration parseDeclaration(Cursor &cursor) {
   result.line = cursor.peek().line;
   uint64_t elements = 1;
   while (cursor.peek().kind == Token::Directive) {
+    result.isPointer |= cursor.at(".ptr");
     // Every variable is aligned beyond what any access needs.
     if (cursor.take(".align"))
       cursor.count();
+    else if (cursor.take(".attribute"))
+      cursor.skipGroup("(", ")");
     else if (cursor.take(".v2"))
       elements = 2;
     else if (cursor.take(".v4"))
@@ -38,6 +41,7 @@ Declaration parseDeclaration(Cursor &cursor) {
   result.name = cursor.name();
   result.bytes = elements * result.type.bytes;
   while (cursor.take("[")) {
+    result.isArray = true;
     result.bytes *= cursor.at("]") ? 0 : cursor.count();
     if (result.bytes > maxVariableBytes)
       cursor.fail(quote(result.name) + " is larger than 2 GiB");
@@ -153,7 +157,7 @@ private:
     uint32_t number = cursor.count();
     std::string path = cursor.string();
     if (cursor.peek().kind == Token::String)
-      path += "/" + cursor.string();
+      path += (path.empty() ? "" : "/") + cursor.string();
     program.files[number] = path;
     // A time stamp and a size.
     while (cursor.take(","))
@@ -229,8 +233,8 @@ private:
       return *bits;
     }
     bool isWrapped = cursor.take("generic") && cursor.take("(");
-    auto global = scope.globals.find(cursor.peek().text);
-    if (global == scope.globals.end())
+    auto global = program.globals.find(cursor.peek().text);
+    if (global == program.globals.end())
       cursor.failExpecting("a number or an earlier variable");
     cursor.next();
     if (isWrapped)
@@ -256,19 +260,22 @@ private:
       cursor.fail(quote(variable.name) + " has too many initial values");
     cursor.expect(";");
 
+    if (program.globals.contains(variable.name))
+      throw LoadError{variable.line,
+                      quote(variable.name) + " is defined twice"};
     bytes = std::max<uint64_t>(bytes, 1);
     uint64_t address = program.memory.allocate(bytes);
     if (!address)
       throw LoadError{variable.line, "no memory for " + quote(variable.name),
                       cuda::OutOfMemory};
-    program.globals.push_back(address);
+    program.globals[std::string(variable.name)] = {space, address, bytes};
+    program.memory.setName(address, "variable " + quote(variable.name));
     std::byte *data = program.memory.forWriting(address, bytes);
     std::memset(data, 0, bytes);
     for (uint64_t value : values) {
       std::memcpy(data, &value, variable.type.bytes);
       data += variable.type.bytes;
     }
-    scope.globals[variable.name] = {space, address};
   }
 
   Cursor cursor;
@@ -285,6 +292,7 @@ std::unique_ptr<Program> loadProgram(std::string_view ptx, unsigned chip,
     throw LoadError{1, "the PTX is longer than 32 MiB"};
   std::vector<Token> tokens = tokenize(ptx);
   auto program = std::make_unique<Program>(memory);
+  program->text = ptx;
   ModuleParser(tokens.data(), *program).parse(chip);
   return program;
 }

@@ -17,6 +17,7 @@ struct Declaration {
   /// 0 for an array of unstated length.
   uint64_t bytes = 0;
   uint32_t line = 0;
+  bool isArray = false, isPointer = false;
 };
 
 Declaration parseDeclaration(Cursor &cursor);
@@ -36,11 +37,6 @@ struct Function {
 
 /// What a module declares outside its kernels.
 struct ModuleScope {
-  struct Global {
-    Space space;
-    uint64_t address;
-  };
-  std::unordered_map<std::string_view, Global> globals;
   std::unordered_map<std::string_view, Declaration> shared;
   std::unordered_map<std::string_view, Function> functions;
   /// The number in `.target`.

@@ -3,9 +3,10 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # A job is one file here, declared in Job.h and added in Main.cpp.
 add_executable(vyre-run Flags.cpp Job.cpp Main.cpp ProgramJob.cpp Progress.cpp Session.cpp
-  Terminal.cpp graph/Arguments.cpp graph/Files.cpp)
+  Terminal.cpp graph/Arguments.cpp graph/Files.cpp kernel/KernelJob.cpp kernel/Parameters.cpp
+  kernel/Source.cpp kernel/Values.cpp)
 target_compile_definitions(vyre-run PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vyre-run PRIVATE VyreGraphFile VyreIo VyreRuntime CLI11::CLI11
+target_link_libraries(vyre-run PRIVATE VyreGraphFile VyreIo VyrePtxDevice VyreRuntime CLI11::CLI11
   nlohmann_json::nlohmann_json)
 
 # These jobs need the stock primitives, and so a compiler.

@@ -3,6 +3,7 @@
 
 #include "Flags.h"
 #include "Vyre/Runtime/Support.h"
+#include "io/Array.h"
 
 #include <cmath>
 
@@ -42,6 +43,42 @@ Result<double> parseReal(std::string_view text, double least, double most,
     return real;
   return fail(ErrorKind::InvalidArgument, "expected ", expected, ", found '",
               text, "'");
+}
+
+CLI::Option *addAssignments(CLI::App &job, const std::string &flag,
+                            std::vector<Assignment> &assignments,
+                            const std::string &description) {
+  auto parse = [flag, &assignments](const std::vector<std::string> &texts) {
+    for (const std::string &text : texts) {
+      size_t equals = text.find('=');
+      if (equals == std::string::npos)
+        throw CLI::ValidationError(flag,
+                                   "expected NAME=VALUE, found '" + text + "'");
+      assignments.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    }
+  };
+  return job
+      .add_option_function<std::vector<std::string>>(flag, parse, description)
+      ->allow_extra_args(false);
+}
+
+CLI::Option *addSize(CLI::App &job, const std::string &flag,
+                     std::optional<Dim3> &size,
+                     const std::string &description) {
+  auto parse = [flag, &size](const std::string &text) {
+    Array axes = parseArray(text, ScalarType::I32).value_or(Array());
+    auto axis = [&](size_t i) {
+      return i < axes.size() ? axes.at<uint32_t>(i) : 1;
+    };
+    if (axes.size() < 1 || axes.size() > 3 || text.find('-') != text.npos ||
+        !axis(0) || !axis(1) || !axis(2))
+      throw CLI::ValidationError(
+          flag, "expected one to three sizes from 1 to 4294967295, found '" +
+                    text + "'");
+    size = Dim3{axis(0), axis(1), axis(2)};
+  };
+  return job.add_option_function<std::string>(flag, parse, description)
+      ->type_name("X[,Y,Z]");
 }
 
 } // namespace vyre::run

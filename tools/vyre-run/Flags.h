@@ -5,6 +5,7 @@
 #define VYRE_TOOLS_RUN_FLAGS_H
 
 #include "Vyre/Runtime/Error.h"
+#include "Vyre/Runtime/Signature.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -53,6 +54,19 @@ CLI::Option *addReal(CLI::App &job, const std::string &flag, Value &value,
   };
   return addParsed(job, flag, value, parse, description)->type_name("X");
 }
+
+struct Assignment {
+  std::string name;
+  std::string value;
+};
+
+/// A flag that takes NAME=VALUE, and may be repeated.
+CLI::Option *addAssignments(CLI::App &job, const std::string &flag,
+                            std::vector<Assignment> &assignments,
+                            const std::string &description);
+CLI::Option *addSize(CLI::App &job, const std::string &flag,
+                     std::optional<rt::Dim3> &size,
+                     const std::string &description);
 
 } // namespace vyre::run
 

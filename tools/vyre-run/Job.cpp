@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Job.h"
+#include "gpu-runtime/PtxDevice.h"
 
 namespace vyre::run {
 using namespace rt;
@@ -24,13 +25,16 @@ struct CommonFlags {
 };
 } // namespace
 
-static Status runJob(const CommonFlags &flags,
+static Status runJob(const CommonFlags &flags, Code code,
                      const std::function<Status(Session &)> &body) {
-  VYRE_LET(device, Device::open(flags.device));
+  DeviceOptions options = flags.device;
+  VYRE_LET(kind, code == Code::Ptx ? chooseGpu(options) : options.kind);
+  options.kind = kind;
+  VYRE_LET(device, Device::open(options));
   if (flags.device.kind == DeviceKind::Auto)
     tell("using the " + std::string(nameOf(device.info().kind)) + " device (" +
          describe(device.info()) + ")");
-  Session session(device, flags.repeats, flags.json);
+  Session session(device, options, flags.repeats, flags.json);
   VYRE_TRY(body(session));
   session.report();
   return {};
@@ -66,7 +70,7 @@ openOutput(Session &session, const std::optional<std::string> &path,
 
 CLI::App &addJob(CLI::App &parent, const std::string &name,
                  const std::string &description,
-                 std::function<Status(Session &)> body) {
+                 std::function<Status(Session &)> body, Code code) {
   auto flags = std::make_shared<CommonFlags>();
   CLI::App &job = *parent.add_subcommand(name, description);
   job.option_defaults()->group("Options of every job");
@@ -78,7 +82,9 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
              if (given == nameOf(kind))
                flags->device.kind = kind;
          },
-         "Where to run; auto is a usable GPU if there is one, else the CPU")
+         std::string(
+             "Where to run; auto is a usable GPU if there is one, else ") +
+             (code == Code::Ptx ? "sim" : "the CPU"))
       ->check(CLI::IsMember({"auto", "cuda", "cpu", "sim"}));
   addNumber(job, "--threads", flags->device.threads, 1, 1024,
             "Threads of the cpu device; by default one for each core");
@@ -93,11 +99,14 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
 
   job.option_defaults()->group("Options");
 
-  job.callback([flags, seed, check, body = std::move(body)] {
+  job.callback([flags, seed, check, code, body = std::move(body)] {
+    if (code == Code::Ptx && flags->device.kind == DeviceKind::Auto &&
+        (*seed || *check))
+      flags->device.kind = DeviceKind::Sim;
     for (const CLI::Option *option : {seed, check})
       if (*option && flags->device.kind != DeviceKind::Sim)
         throw CLI::RequiresError(option->get_name(), "--device sim");
-    if (Status status = runJob(*flags, body); !status) {
+    if (Status status = runJob(*flags, code, body); !status) {
       tell("error: " + status.error().message);
       throw CLI::RuntimeError(1);
     }

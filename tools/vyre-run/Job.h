@@ -14,11 +14,15 @@ namespace vyre::run {
 
 using rt::detail::about;
 
+/// What a job runs. PTX has the simulator in place of the CPU.
+enum class Code { Vyre, Ptx };
+
 /// Adds a subcommand with the common flags, and returns it for the job's own.
 /// `body` runs once all are parsed, and its error gives status 1.
 CLI::App &addJob(CLI::App &parent, const std::string &name,
                  const std::string &description,
-                 std::function<rt::Status(Session &)> body);
+                 std::function<rt::Status(Session &)> body,
+                 Code code = Code::Vyre);
 
 using FileNames = std::vector<std::filesystem::path>;
 
@@ -37,6 +41,7 @@ openOutput(Session &session, const std::optional<std::string> &path,
 std::string describe(const rt::DeviceInfo &device);
 
 void addProgramJob(CLI::App &app);
+void addKernelJob(CLI::App &app);
 void addGraphJobs(CLI::App &app);
 void addIfdsJobs(CLI::App &app);
 void addEGraphJobs(CLI::App &app);

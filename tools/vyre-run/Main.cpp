@@ -41,6 +41,7 @@ static int runCommand(int argc, char **argv) {
       ->callback([&] { listDevices(wantsJson); })
       ->add_flag("--json", wantsJson, "Print one JSON object");
   addProgramJob(app);
+  addKernelJob(app);
 #ifdef VYRE_HAVE_PRIMITIVES
   addGraphJobs(app);
   addIfdsJobs(app);

@@ -13,11 +13,6 @@ namespace {
 
 constexpr ErrorKind invalid = ErrorKind::InvalidArgument;
 
-struct Assignment {
-  std::string name;
-  std::string value;
-};
-
 struct ProgramFlags {
   std::string file;
   std::optional<std::string> entry;
@@ -118,27 +113,6 @@ Result<Array> download(std::span<const Argument> arguments,
   VYRE_TRY(
       buffer.downloadBytes(std::as_writable_bytes(std::span(array.bytes))));
   return array;
-}
-
-void print(Session &session, const std::string &name, const Array &array) {
-  if (!session.wantsJson) {
-    session.summary << name << " =";
-    for (size_t i = 0; i < array.size(); ++i)
-      session.summary << (i ? ", " : " ") << formatElement(array, i);
-    session.summary << '\n';
-    return;
-  }
-  Json &list = session.json["buffers"][name] = Json::array();
-  withTypeOf(array, [&]<typename T>(T) {
-    for (size_t i = 0; i < array.size(); ++i)
-      // Widening an f32 directly would print digits that it does not have.
-      if constexpr (std::same_as<T, float>)
-        list.push_back(toJson(std::stod(formatElement(array, i))));
-      else if constexpr (std::same_as<T, double>)
-        list.push_back(toJson(array.at<T>(i)));
-      else
-        list.push_back(array.at<T>(i));
-  });
 }
 
 /// What `--graph` gives a program.
@@ -265,48 +239,13 @@ Status runProgram(Session &session, const ProgramFlags &flags) {
     session.summary << "ran '" << program->name << "'\n";
   for (const std::string &name : flags.prints) {
     VYRE_LET(array, download(arguments, name, flags.isSigned));
-    print(session, name, array);
+    session.print(name, array);
   }
   for (size_t i = 0; i < files.size(); ++i) {
     VYRE_LET(array, download(arguments, flags.saves[i].name, flags.isSigned));
     VYRE_TRY(saveBuffer(files[i], flags.saves[i], array, graph));
   }
   return commitAll(files);
-}
-
-CLI::Option *addAssignments(CLI::App &job, const std::string &flag,
-                            std::vector<Assignment> &assignments,
-                            const std::string &description) {
-  auto parse = [flag, &assignments](const std::vector<std::string> &texts) {
-    for (const std::string &text : texts) {
-      size_t equals = text.find('=');
-      if (equals == std::string::npos)
-        throw CLI::ValidationError(flag,
-                                   "expected NAME=VALUE, found '" + text + "'");
-      assignments.push_back({text.substr(0, equals), text.substr(equals + 1)});
-    }
-  };
-  return job
-      .add_option_function<std::vector<std::string>>(flag, parse, description)
-      ->allow_extra_args(false);
-}
-
-void addSize(CLI::App &job, const std::string &flag, std::optional<Dim3> &size,
-             const std::string &description) {
-  auto parse = [flag, &size](const std::string &text) {
-    Array axes = parseArray(text, ScalarType::I32).value_or(Array());
-    auto axis = [&](size_t i) {
-      return i < axes.size() ? axes.at<uint32_t>(i) : 1;
-    };
-    if (axes.size() < 1 || axes.size() > 3 || text.find('-') != text.npos ||
-        !axis(0) || !axis(1) || !axis(2))
-      throw CLI::ValidationError(
-          flag, "expected one to three sizes from 1 to 4294967295, found '" +
-                    text + "'");
-    size = Dim3{axis(0), axis(1), axis(2)};
-  };
-  job.add_option_function<std::string>(flag, parse, description)
-      ->type_name("X[,Y,Z]");
 }
 
 } // namespace

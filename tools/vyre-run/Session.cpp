@@ -18,8 +18,10 @@ Json toJson(double number) {
   return std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
 }
 
-Session::Session(Device device, unsigned repeats, bool wantsJson)
-    : device(std::move(device)), wantsJson(wantsJson), repeats(repeats) {
+Session::Session(Device device, const DeviceOptions &options, unsigned repeats,
+                 bool wantsJson)
+    : device(std::move(device)), options(options), wantsJson(wantsJson),
+      repeats(repeats) {
   if (const std::string &why = this->device.info().whyNoGpu; !why.empty())
     tell("warning: not using a GPU: " + why);
 }
@@ -35,9 +37,31 @@ Status Session::run(const std::function<Status()> &step,
   return {};
 }
 
+void Session::print(const std::string &name, const Array &array) {
+  if (!wantsJson) {
+    summary << name << " =";
+    for (size_t i = 0; i < array.size(); ++i)
+      summary << (i ? ", " : " ") << formatElement(array, i);
+    summary << '\n';
+    return;
+  }
+  Json &list = json["buffers"][name] = Json::array();
+  withTypeOf(array, [&]<typename T>(T) {
+    for (size_t i = 0; i < array.size(); ++i)
+      // Widening an f32 directly would print digits that it does not have.
+      if constexpr (std::same_as<T, float>)
+        list.push_back(toJson(std::stod(formatElement(array, i))));
+      else if constexpr (std::same_as<T, double>)
+        list.push_back(toJson(array.at<T>(i)));
+      else
+        list.push_back(array.at<T>(i));
+  });
+}
+
 void Session::report() const {
   std::ostream &out = isStdoutTaken ? std::cerr : std::cout;
-  std::optional<sim::Counters> counters = device.counters();
+  std::optional<sim::Counters> counters =
+      ownCounters ? ownCounters : device.counters();
   if (wantsJson) {
     Json object = {{"device", nameOf(device.info().kind)},
                    {"seconds",

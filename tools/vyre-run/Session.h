@@ -5,6 +5,7 @@
 #define VYRE_TOOLS_RUN_SESSION_H
 
 #include "Vyre/Runtime/Device.h"
+#include "io/Array.h"
 
 #include <chrono>
 #include <functional>
@@ -21,7 +22,8 @@ Json toJson(double number);
 /// One run of a job. Its results are printed only if the job succeeds.
 class Session {
 public:
-  Session(rt::Device device, unsigned repeats, bool wantsJson);
+  Session(rt::Device device, const rt::DeviceOptions &options, unsigned repeats,
+          bool wantsJson);
 
   /// These return what `step` does, and add its time to that phase's.
   template <typename Step>
@@ -41,10 +43,15 @@ public:
     return timed(untimedSeconds, step);
   }
 
+  /// Adds a buffer to the results.
+  void print(const std::string &name, const Array &array);
   /// Prints `json` with the keys that all jobs have, or `summary`.
   void report() const;
 
   const rt::Device device;
+  const rt::DeviceOptions options;
+  /// Of a job that runs a simulator of its own.
+  std::optional<rt::sim::Counters> ownCounters;
   const bool wantsJson;
   /// The job's own keys.
   Json json = Json::object();

@@ -1,7 +1,7 @@
 //===- DriverTableTest.cpp - Driver.h against NVIDIA's cuda.h -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Vyre/Runtime/Cuda/Driver.h"
+#include "Vyre/Runtime/Cuda/FullDriver.h"
 
 #include <gtest/gtest.h>
 
@@ -41,6 +41,7 @@ VYRE_SPELL(CUcontext, Context);
 VYRE_SPELL(CUmodule, Module);
 VYRE_SPELL(CUfunction, Function);
 VYRE_SPELL(CUstream, Stream);
+VYRE_SPELL(CUevent, Event);
 
 #define VYRE_QUOTE(name) #name
 
@@ -48,10 +49,11 @@ TEST(DriverTable, DeclaresTheCurrentVersionOfEachFunction) {
   // cuda.h defines an old version's name as a macro for the current one.
 #define VYRE_COMPARE(member, symbol, parameters)                               \
   EXPECT_TRUE((std::is_same_v<Ours<decltype(&(symbol))>::Type,                 \
-                              decltype(Driver::member)>))                      \
+                              decltype(FullDriver::member)>))                  \
       << #symbol;                                                              \
   EXPECT_STREQ(#symbol, VYRE_QUOTE(symbol));
   VYRE_CUDA_FUNCTIONS(VYRE_COMPARE)
+  VYRE_MORE_CUDA_FUNCTIONS(VYRE_COMPARE)
 }
 
 TEST(DriverTable, HasTheSameConstants) {
@@ -84,6 +86,14 @@ TEST(DriverTable, HasTheSameConstants) {
       {StackBytes, CU_LIMIT_STACK_SIZE},
       {ErrorLogBuffer, CU_JIT_ERROR_LOG_BUFFER},
       {ErrorLogBufferSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES},
+      {deinitialized, CUDA_ERROR_DEINITIALIZED},
+      {assertionFailed, CUDA_ERROR_ASSERT},
+      {alreadyRegistered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED},
+      {notRegistered, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED},
+      {maxDynamicSharedBytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES},
+      {forAllStreams, CU_MEM_ATTACH_GLOBAL},
+      {forAllContexts, CU_MEMHOSTREGISTER_PORTABLE},
+      {untimedEvent, CU_EVENT_DISABLE_TIMING},
       {nonBlockingStream, CU_STREAM_NON_BLOCKING}};
   for (auto [ours, theirs] : pairs)
     EXPECT_EQ(ours, theirs);

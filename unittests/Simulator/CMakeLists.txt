@@ -9,12 +9,21 @@ vyre_add_unittest(VyreSimTests
     LoadTest.cpp
     MathTest.cpp
     RandomFlowTest.cpp
+    StreamsTest.cpp
+    SystemCallsTest.cpp
   LIBRARIES VyreSim)
 target_compile_definitions(VyreSimTests PRIVATE
   VYRE_PTX_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
   VYRE_PTX_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 # GCC 12 warns wrongly of a literal added to a temporary string.
 target_compile_options(VyreSimTests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+# For the lit tests.
+add_library(VyreTestLibcuda SHARED Libcuda.cpp)
+target_link_libraries(VyreTestLibcuda PRIVATE VyreSim)
+target_link_options(VyreTestLibcuda PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(VyreTestLibcuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unittests/libcuda)
 
 # Compiles Kernels/SOURCE.cu to SOURCE.TAG.ptx with the command that follows.
 function(vyre_add_test_ptx source tag)

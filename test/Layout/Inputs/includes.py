@@ -15,6 +15,7 @@ RULES = [
     # This plugs the simulator into the runtime, as one more device.
     (r"simulator/device/", [r"runtime/", r"simulator/(device|include)/"]),
     (r"simulator/", [r"simulator/(?!device/)", ERRORS, ABI, r"runtime/include/.*/(Cuda|Sim)/"]),
+    (r"gpu-runtime/", [r"gpu-runtime/", r"(runtime|simulator)/include/"]),
     (r"io/", [r"io/", ERRORS]),
     (r"lib/Primitives/Host/", [r"lib/Primitives/Host/", r"runtime/include/"]),
     (r"(include/Vyre|lib)/Host/Jit\.", [COMPILER, MLIR, r"runtime/include/"]),
@@ -25,11 +26,11 @@ RULES = [
     (r"(libraries/\w+)/",
      [r"\1/(host|files|include/Vyre/Runtime)/", r"runtime/include/", r"io/",
       r"lib/Primitives/Host/"]),
-    (r"tools/", [r"tools/", r"(.*/)?include/", r"io/", MLIR]),
+    (r"tools/", [r"tools/", r"(.*/)?include/", r"io/", r"gpu-runtime/", MLIR]),
 ]
 
 root = Path(sys.argv[1])
-parts = ["runtime", "simulator", "io", "include", "lib", "libraries", "tools"]
+parts = ["runtime", "simulator", "gpu-runtime", "io", "include", "lib", "libraries", "tools"]
 files = [path.relative_to(root).as_posix() for part in parts
          for path in sorted((root / part).rglob("*")) if path.suffix in (".h", ".cpp")]
 # Each way to spell a header.

@@ -4,7 +4,7 @@
 #ifndef VYRE_RUNTIME_SIM_SIMULATOR_H
 #define VYRE_RUNTIME_SIM_SIMULATOR_H
 
-#include "Vyre/Runtime/Cuda/Driver.h"
+#include "Vyre/Runtime/Cuda/FullDriver.h"
 #include "Vyre/Runtime/Signature.h"
 #include "Vyre/Runtime/Sim/Options.h"
 
@@ -25,6 +25,7 @@ struct Finding {
     Race,
     NarrowScope,
     UninitializedRead,
+    Assertion,
   };
   /// An instruction that took part.
   struct Party {
@@ -32,7 +33,13 @@ struct Finding {
     std::string action;
     /// From the PTX's `.loc`; the simulator knows no regions.
     SourcePlace place;
+    /// 0 for a copy, which also has none of what follows.
     uint32_t ptxLine = 0;
+    /// That line, in quotes.
+    std::string ptx;
+    std::string kernel;
+    /// The calls that led to `place`, innermost first.
+    std::vector<SourcePlace> callers;
   };
   Kind kind;
   std::string message;
@@ -48,6 +55,7 @@ public:
   ~Simulator();
 
   static const cuda::Driver &driver();
+  static const cuda::FullDriver &fullDriver();
   /// Its number for `Driver::deviceGet`.
   int ordinal() const;
 
@@ -56,6 +64,13 @@ public:
   /// Why the calling thread's last launch failed. Unlike hardware, the launch
   /// call itself returns the error, and the device stays usable.
   std::vector<Finding> findings() const;
+  /// What findings call the allocation at `address`.
+  void setName(cuda::Address address, std::string name);
+
+  /// From now on, only streams, events and the host's waits order the work. So
+  /// a launch may wait for one in another stream, a deadlock is reported by the
+  /// call that waits for it, and the checker finds races between streams.
+  void overlapStreams();
 
   /// Fresh memory, to use in place of a piece of an allocation that is being
   /// reused, so that accesses are checked against the piece's own bounds and
