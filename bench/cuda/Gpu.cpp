@@ -63,7 +63,16 @@ rt::Result<std::shared_ptr<Gpu>> Gpu::open(const rt::DeviceOptions &options,
                                            uint32_t blockSize) {
   std::shared_ptr<Gpu> gpu(new Gpu(blockSize));
   VYRE_TRY(gpu->openDevice(options));
-  VYRE_TRY(gpu->loadKernels(folder));
+  int major = 0;
+  VYRE_TRY(gpu->call(gpu->driver.deviceGetAttribute(&major, ComputeCapabilityMajor, gpu->device)));
+  VYRE_TRY(gpu->loadKernels(findPtx(folder, blockSize, major * 10)));
+  return gpu;
+}
+
+rt::Result<std::shared_ptr<Gpu>> Gpu::openFile(const rt::DeviceOptions &options, const std::filesystem::path &ptx, uint32_t blockSize) {
+  std::shared_ptr<Gpu> gpu(new Gpu(blockSize));
+  VYRE_TRY(gpu->openDevice(options));
+  VYRE_TRY(gpu->loadKernels(ptx));
   return gpu;
 }
 
@@ -92,12 +101,9 @@ rt::Status Gpu::openDevice(const rt::DeviceOptions &options) {
   return call(driver.primaryContextRetain(&context, device));
 }
 
-rt::Status Gpu::loadKernels(const std::filesystem::path &folder) {
+rt::Status Gpu::loadKernels(const std::filesystem::path &file) {
   Current current(driver, context);
-  int major = 0;
-  VYRE_TRY(
-      call(driver.deviceGetAttribute(&major, ComputeCapabilityMajor, device)));
-  VYRE_LET(ptx, readFile(findPtx(folder, blockSize, major * 10)));
+  VYRE_LET(ptx, readFile(file));
   // nvcc claims its own version of PTX, which a driver older than the toolkit
   // refuses. The kernels need no more than that of CUDA 11.8.
   if (size_t line = ptx.find("\n.version "); line != ptx.npos)
@@ -154,8 +160,12 @@ rt::Status Gpu::zero(void *first, size_t bytes) const {
 
 rt::Status Gpu::launch(Kernel kernel, uint32_t grid, void *first,
                        void *second) const {
-  Current current(driver, context);
   void *parameters[] = {first, second};
+  return launchWith(kernel, grid, parameters);
+}
+
+rt::Status Gpu::launchWith(Kernel kernel, uint32_t grid, void **parameters) const {
+  Current current(driver, context);
   return call(driver.launch(kernel.function,
                             grid ? grid : kernel.residentBlocks, 1, 1,
                             blockSize, 1, 1, 0, stream, parameters, nullptr));

@@ -29,6 +29,8 @@ public:
   static rt::Result<std::shared_ptr<Gpu>>
   open(const rt::DeviceOptions &options, const std::filesystem::path &folder,
        uint32_t blockSize);
+  /// With the kernels of another file.
+  static rt::Result<std::shared_ptr<Gpu>> openFile(const rt::DeviceOptions &options, const std::filesystem::path &ptx, uint32_t blockSize);
   Gpu(const Gpu &) = delete;
   ~Gpu();
 
@@ -62,6 +64,7 @@ public:
   /// Does not wait. A `grid` of 0 is as many blocks as are resident.
   rt::Status launch(Kernel kernel, uint32_t grid, void *first,
                     void *second = nullptr) const;
+  rt::Status launchWith(Kernel kernel, uint32_t grid, void **parameters) const;
   /// Launches cooperatively, and waits.
   rt::Status cooperate(Kernel kernel, uint32_t grid, void *first,
                        void *second = nullptr) const;
@@ -76,7 +79,7 @@ private:
   explicit Gpu(uint32_t blockSize) : blockSize(blockSize) {}
   rt::Status call(rt::cuda::Code code) const;
   rt::Status openDevice(const rt::DeviceOptions &options);
-  rt::Status loadKernels(const std::filesystem::path &folder);
+  rt::Status loadKernels(const std::filesystem::path &file);
   rt::Result<rt::cuda::Address> allocateBytes(size_t bytes,
                                               const void *content);
 
