@@ -24,7 +24,7 @@ compile() {
 # The sparsifier's own GPU code gives each row to a thread.
 for name in spmv spmm sddmm; do
   "$bin/vyre-opt" loops.mlir --symbol-privatize=exclude=$name --symbol-dce --sparse-gpu-codegen \
-    --gpu-lower-to-nvvm-pipeline='cubin-format=isa cubin-chip=sm_75 opt-level=3' |
+    --gpu-lower-to-nvvm-pipeline='cubin-format=isa cubin-chip=sm_75 cubin-features=+ptx78 opt-level=3' |
     sed -n 's/.*assembly = "\([^"]*\)".*/\1/p' | sed 's/\\0A/\n/g; s/\\09/\t/g; s/\\22/"/g' \
     >"$folder/$name.ptx"
 done
