@@ -65,7 +65,8 @@ void addOptions(CLI::App &app, Command &command) {
       ->check(CLI::Range(1, int(batchSize)));
   addChoices(app, "--generate", settings.families,
              "Graphs to generate for cpu, suite, passes and cuda");
-  addChoices(app, "--kernels", settings.jobs, "Jobs of suite, sim and cuda");
+  addChoices(app, "--kernels", settings.jobs,
+             "Jobs of suite, sim, cuda and sparse");
   addChoices(app, "--peers", settings.peers, "Libraries to time in cpu");
 
   app.option_defaults()->always_capture_default(false);
@@ -99,7 +100,8 @@ void addOptions(CLI::App &app, Command &command) {
   app.add_option_function<std::string>(
          "--device",
          [&, devices](const auto &name) { settings.device = devices.at(name); },
-         "Where ifds and egraph run; by default cpu. With cuda, sparse-gpu times a GPU")
+         "Where ifds and egraph run; by default cpu. With cuda, sparse-gpu "
+         "times a GPU")
       ->check(CLI::IsMember(devices));
   app.add_option("--compiler", settings.compiler,
                  "The vyre-compile for passes; by default the one beside this")

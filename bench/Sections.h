@@ -21,10 +21,11 @@ struct Settings {
   std::vector<std::string> peers;
   /// The folder of GAP's programs.
   std::filesystem::path gap;
-  /// What suite, sim and cuda measure, each as far as it has the job.
-  std::vector<std::string> jobs{"bfs",         "prepare",    "sssp",
-                                "pagerank",    "components", "triangles",
-                                "betweenness", "sort"};
+  /// What the sections measure, each as far as it has the job.
+  std::vector<std::string> jobs{
+      "bfs",       "prepare",     "sssp",  "pagerank",    "components",
+      "triangles", "betweenness", "sort",  "spmv",        "spmv_wide",
+      "spmm",      "sddmm",       "solve", "elementwise", "row_sums"};
   /// Users' PageRanks.
   std::vector<std::filesystem::path> programs;
   /// The width of a bucket of distances, for all contenders.

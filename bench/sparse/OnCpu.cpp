@@ -5,6 +5,7 @@
 #include "Sections.h"
 #include "sparse/Operands.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 
 namespace vyre::bench {
@@ -72,14 +73,16 @@ rt::Status compareOnCpu(const Settings &settings, const std::string &input,
     now.arrays = start.arrays;
     size_t rows = pattern.nodeCount(), stored = pattern.targets.size();
     std::array<uint64_t, 32> results;
-    Stopwatch watch;
-    function(results.data(),
-             job.isWide ? Descriptor(positions) : Descriptor(pattern.offsets),
-             job.isWide ? Descriptor(coordinates) : Descriptor(pattern.targets),
-             now.arrays[0], rows, rows, rows + 1, stored, stored,
-             {now.arrays[1], job.columns}, {now.arrays[2], job.columns},
-             now.arrays[3], now.arrays[4]);
-    return watch.seconds();
+    return *timeLast(2, [&] {
+      function(results.data(),
+               job.isWide ? Descriptor(positions) : Descriptor(pattern.offsets),
+               job.isWide ? Descriptor(coordinates)
+                          : Descriptor(pattern.targets),
+               now.arrays[0], rows, rows, rows + 1, stored, stored,
+               {now.arrays[1], job.columns}, {now.arrays[2], job.columns},
+               now.arrays[3], now.arrays[4]);
+      return rt::Status();
+    });
   };
   VYRE_LET(serial, findFunction(settings, "serial", job));
   double serialSeconds = call(serial);
@@ -95,7 +98,6 @@ rt::Status compareOnCpu(const Settings &settings, const std::string &input,
                         "the result differs from the serial one");
       return seconds;
     };
-    VYRE_TRY(about(run(0), side));
     contenders.push_back({side, run});
   }
   VYRE_TRY(interleave(contenders, settings.rounds));
@@ -125,12 +127,14 @@ rt::Status runSparse(const Settings &settings, Report &report) {
                               "serial ms", "times faster", "target", "met"}});
   std::string size = " 2^" + std::to_string(settings.scale);
   for (bool isSkewed : {true, false}) {
+    if (isSkewed && !std::ranges::count(settings.families, "kronecker"))
+      continue;
     std::string input = (isSkewed ? "Kronecker" : "banded") + size;
     tell("measuring " + input);
     rt::Csr pattern = isSkewed ? makeKronecker(settings.scale, settings.seed)
                                : makeBanded(1u << settings.scale);
     for (const SparseJob &job : cpuJobs)
-      if (job.usesMatrix || !isSkewed)
+      if (settings.wants(job.function) && (job.usesMatrix || !isSkewed))
         VYRE_TRY(about(compareOnCpu(settings, job.usesMatrix ? input : "none",
                                     pattern, job, isSkewed ? 1.1 : 1, table),
                        job.name));

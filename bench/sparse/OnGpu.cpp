@@ -199,6 +199,8 @@ rt::Status runSparseGpu(const Settings &settings, Report &report) {
     rt::Csr pattern = isSkewed ? makeKronecker(scale, settings.seed)
                                : makeBanded(1u << scale);
     for (const GpuJob &job : gpuJobs) {
+      if (!settings.wants(job.function))
+        continue;
       table.rows.push_back(
           {(isSkewed ? "Kronecker 2^" : "banded 2^") + std::to_string(scale),
            job.name});

@@ -20,7 +20,9 @@ vyre_add_compiler_library(VyreTransforms
     Gpu/PartitionGpu.cpp Gpu/ScheduleGpu.cpp
     Cpu/DeferBranches.cpp Cpu/DemoteAtomics.cpp Cpu/IntersectCpu.cpp Cpu/Lookahead.cpp
     Cpu/Misses.cpp Cpu/PartitionCpu.cpp Cpu/PrivatizeBitsets.cpp Cpu/RowLoop.cpp Cpu/ScheduleCpu.cpp
-    Cpu/HoistChecks.cpp Cpu/ScheduleRows.cpp Cpu/SplitItems.cpp Cpu/Stages.cpp
+    Cpu/BlockColumns.cpp Cpu/HoistChecks.cpp
+    Cpu/ScheduleRows.cpp Cpu/SplitItems.cpp Cpu/Stages.cpp
+    Utils/Columns.cpp
     Utils/Collectives.cpp Utils/Hazards.cpp Utils/Memory.cpp Utils/Recompute.cpp Utils/Remarks.cpp
     Utils/Rewrite.cpp Utils/Rows.cpp Utils/Scalars.cpp Utils/Vectors.cpp
   LIBRARIES VyreAnalysis VyreBuilder)

@@ -76,6 +76,14 @@ HoistedChecks::HoistedChecks(ProgramBuilder &b, Operation *op, Value counter,
   }
 }
 
+bool HoistedChecks::isExact() const {
+  // With longer steps, an index may wrap back into its buffer.
+  return llvm::all_of(accesses, [&](const auto &each) {
+    return matchPattern(each.second.scale, m_One()) &&
+           each.first->getBlock() == cast<BlockArgument>(counter).getOwner();
+  });
+}
+
 void HoistedChecks::dropChecks() const {
   for (auto [access, line] : accesses) {
     access.setInBounds(true);

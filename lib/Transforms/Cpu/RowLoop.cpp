@@ -5,6 +5,7 @@
 #include "Transforms/Cpu/Lookahead.h"
 #include "Transforms/Cpu/ScheduleRows.h"
 #include "Transforms/Utils/Remarks.h"
+#include "Transforms/Utils/Scalars.h"
 #include "Vyre/Analysis/Epochs.h"
 
 using namespace mlir;
@@ -16,10 +17,9 @@ constexpr uint32_t groupLength = 4, maxUnrolledOps = 48;
 /// How many elements ahead a row is fetched, what it points to, and a dense row
 /// that it points to.
 constexpr uint32_t streamAhead = 512, targetAhead = 48, denseAhead = 8;
-/// A shorter buffer stays in the last cache, or in the core's own. The
-/// processor hides the way to the former, unless a round has much else to do.
-constexpr uint32_t cachedBytes = 16 << 20, nearBytes = 1 << 20;
-constexpr uint32_t lineBytes = 64, denseLines = 8;
+/// A shorter buffer stays in the core's own cache.
+constexpr uint32_t cachedBytes = 1 << 20;
+constexpr uint32_t lineBytes = 64, denseLines = 8, nearElements = 1024;
 
 /// Whether a round may run again, with other carried values, to no effect.
 static bool canRepeatRound(scf::ForOp loop) {
@@ -68,13 +68,50 @@ public:
     };
     auto fast = [&] {
       hoisted.dropChecks();
+      auto visitAll = [&](bool fetches) {
+        fetchesTargets = fetches;
+        return unrolls ? visitInGroups() : visitEach();
+      };
       return b.chooseValues(
           range.begin < range.end,
-          [&] { return unrolls ? visitInGroups() : visitEach(); },
+          [&] {
+            return b.chooseValues(
+                isWorthFetching(), [&] { return visitAll(true); },
+                [&] { return visitAll(false); });
+          },
           [&] { return Values(loop.getInitArgs()); });
     };
     if (unrolls || mayStop || !hoisted.empty() || !streams.empty())
       replace(loop, b.chooseValues(!hoisted.fits, slow, fast));
+  }
+
+  /// LLVM makes vector code of the loop, unless it adds floats in order.
+  void runDense(const ScheduleRowsPassOptions &options) {
+    hoistInvariants(loop.getRegion());
+    HoistedChecks hoisted(b, loop, loop.getInductionVar(), range,
+                          options.hoist);
+    if (hoisted.empty())
+      return;
+    bool unrolls =
+        options.unroll && canRepeatRound(loop) &&
+        llvm::any_of(loop.getYieldedValues(), [](Value next) {
+          auto add = next.getDefiningOp<arith::AddFOp>();
+          return add && !bitEnumContainsAll(add.getFastmath(),
+                                            arith::FastMathFlags::reassoc);
+        });
+    auto fast = [&] {
+      hoisted.dropChecks();
+      U32 rest = unrolls ? range.begin + (range.size() & ~(groupLength - 1))
+                         : range.begin;
+      return b.foldValues(
+          {rest, range.end}, 1,
+          unrolls ? visitUpTo(rest, groupLength) : Values(loop.getInitArgs()),
+          [&](U32 element, ValueRange state) { return visit(element, state); });
+    };
+    replace(loop,
+            b.chooseValues(
+                !hoisted.fits,
+                [&] { return Values(b.clone(*loop)->getResults()); }, fast));
   }
 
 private:
@@ -96,14 +133,11 @@ private:
   /// Whether `value` can be computed ahead of time from `loaded`.
   bool canForesee(Value value, Value loaded, Target &target,
                   unsigned depth = 0) {
-    if (value == loaded ||
-        isDefinedOutside(value,
-                         isContiguous
-                             ? loop->getParentOfType<ForallOp>().getOperation()
-                             : loop))
-      return true;
-    if (isDefinedOutside(value, loop) || depth > 8)
-      return false;
+    // Past the end of a row, the item is another one.
+    if (isDefinedOutside(value, loop))
+      return !isContiguous || !ofItem.contains(value);
+    if (value == loaded || depth > 8)
+      return value == loaded;
     if (scf::ForOp dense = scf::getForInductionVarOwner(value)) {
       target.dense = dense;
       return value.getType().isInteger(32) &&
@@ -154,6 +188,7 @@ private:
   void findStreams() {
     auto forall = loop->getParentOfType<ForallOp>();
     isContiguous = followsLastRow(loop, forall);
+    ofItem = findDependents(forall.getItem());
     Epochs epochs(Group::Grid);
     for (LoadOp load : loop.getOps<LoadOp>()) {
       if (!isDefinedOutside(load.getBuffer(), loop) ||
@@ -185,30 +220,62 @@ private:
     at(dense.end - 1);
   }
 
+  /// Whether what the row points to is worth fetching, and its streams reach
+  /// far enough for that. The processor follows a row whose elements lie close
+  /// together by itself. A short row tells nothing of those that it fetches
+  /// for.
+  Bool isWorthFetching() {
+    Bool pays = b.boolean(false), hasRoom = b.boolean(true);
+    for (Stream &stream : streams) {
+      AnyBuffer source(b, stream.load.getBuffer(), /*inBounds=*/true);
+      U32 first = range.begin + stream.offset;
+      Bool isLarge = b.boolean(false);
+      for (const Target &target : stream.targets)
+        isLarge =
+            isLarge | (target.buffer.size() >
+                       cachedBytes / target.buffer.type().getElementBytes());
+      if (stream.targets.empty())
+        continue;
+      hasRoom = hasRoom & (first.to<uint64_t>() + range.size().to<uint64_t>() +
+                               (isContiguous ? targetAhead + groupLength : 0) <=
+                           source.size().to<uint64_t>());
+      pays = pays | b.andThen(isLarge & hasRoom, [&] {
+        auto wordAt = [&](U32 index) {
+          return U32(b, toBits(b, source.loadValue(index), b.getI32Type()));
+        };
+        return (range.size() <= groupLength) |
+               (wordAt(range.end - 1 + stream.offset) - wordAt(first) +
+                    nearElements >
+                2 * nearElements);
+      });
+    }
+    return pays & hasRoom;
+  }
+
   /// Rows that follow one another are fetched across their ends.
-  void prefetch(U32 first, uint32_t count, bool endsRow = false) {
+  void prefetch(U32 first, uint32_t count) {
     for (Stream &stream : streams) {
       AnyBuffer source(b, stream.load.getBuffer(), /*inBounds=*/true);
       U32 index = first + stream.offset;
-      if (isContiguous)
+      if (isContiguous && (fetchesTargets || !hasTargets()))
         source.prefetch(index + streamAhead);
-      for (const Target &target : stream.targets) {
-        uint32_t ahead = target.dense ? denseAhead : targetAhead,
-                 bytes = target.dense || endsRow ? nearBytes : cachedBytes;
-        b.when(target.buffer.size() >
-                   bytes / target.buffer.type().getElementBytes(),
+      for (const Target &target :
+           fetchesTargets ? stream.targets : SmallVector<Target>()) {
+        uint32_t ahead = target.dense ? denseAhead : targetAhead;
+        b.when(isContiguous ? b.boolean(true)
+                            : range.end - first >= ahead + count,
                [&] {
-                 U32 left = saturatingSub(source.size(), index);
-                 b.when((isContiguous ? left : min(left, range.end - first)) >=
-                            ahead + count,
-                        [&] {
-                          for (uint32_t i = 0; i < count; ++i)
-                            prefetch(target, stream.load,
-                                     source.loadValue(after(index, ahead + i)));
-                        });
+                 for (uint32_t i = 0; i < count; ++i)
+                   prefetch(target, stream.load,
+                            source.loadValue(after(index, ahead + i)));
                });
       }
     }
+  }
+
+  bool hasTargets() const {
+    return llvm::any_of(
+        streams, [](const Stream &stream) { return !stream.targets.empty(); });
   }
 
   /// The promise lets an address take the sum.
@@ -253,9 +320,7 @@ private:
                         [&](U32 element, ValueRange state) {
                           // Vector code is worth more than fetching a plain
                           // stream.
-                          if (llvm::any_of(streams, [](const Stream &stream) {
-                                return !stream.targets.empty();
-                              }))
+                          if (fetchesTargets)
                             prefetch(element, 1);
                           return visit(element, state);
                         });
@@ -272,7 +337,7 @@ private:
         isDone(state), [&] { return state; },
         [&] {
           Table states(b, loop.getResultTypes(), pool, "partial", groupLength);
-          prefetch(tail, groupLength, /*endsRow=*/true);
+          prefetch(tail, groupLength);
           Values now = state;
           for (uint32_t i = 0; i < groupLength; ++i) {
             now = visit(i + 1 == groupLength ? last : tail + min(more, i), now);
@@ -288,7 +353,8 @@ private:
   bool mayStop;
   Span range;
   SmallVector<Stream> streams;
-  bool isContiguous = false;
+  DenseSet<Value> ofItem;
+  bool isContiguous = false, fetchesTargets = false;
 };
 } // namespace
 
@@ -296,4 +362,10 @@ void vyre::detail::scheduleRow(scf::ForOp loop,
                                const ScheduleRowsPassOptions &options,
                                Pool &pool) {
   RowLoop(loop, pool).run(options);
+}
+
+void vyre::detail::scheduleDense(scf::ForOp loop,
+                                 const ScheduleRowsPassOptions &options,
+                                 Pool &pool) {
+  RowLoop(loop, pool).runDense(options);
 }

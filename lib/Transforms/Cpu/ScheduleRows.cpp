@@ -99,13 +99,15 @@ static void speedUp(ForallOp forall, const ScheduleRowsPassOptions &options,
   if (options.prefetch)
     prefetchMisses(forall);
   SmallVector<scf::ForOp> rows = findRows(forall);
+  if (options.unroll)
+    rows.append(blockColumns(forall, options.hoist, pool));
   for (scf::ForOp loop : collect<scf::ForOp>(forall)) {
     if (!loop.getUnsignedCmp() || !loop.getStep().getType().isInteger(32))
       continue;
     if (loop->hasAttr(mayStopName) || llvm::is_contained(rows, loop))
       scheduleRow(loop, options, pool);
     else if (matchPattern(loop.getStep(), m_One()))
-      scheduleRow(loop, {false, options.hoist, false}, pool);
+      scheduleDense(loop, options, pool);
   }
 }
 

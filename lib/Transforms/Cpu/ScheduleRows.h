@@ -30,6 +30,8 @@ public:
                 Span range, bool hoists = true);
 
   bool empty() const { return accesses.empty(); }
+  /// Whether an access faults unless `fits` holds, if there is a round.
+  bool isExact() const;
   /// For once `op` runs only where `fits` holds.
   void dropChecks() const;
 
@@ -44,6 +46,11 @@ private:
 /// If the items of `forall` are divided into rows and columns, replaces it by
 /// one over tiles, with loops in place of the divisions.
 ForallOp splitItems(ForallOp forall);
+
+/// If `forall` has a `ColumnUpdate`, walks its row once for each block of
+/// columns, and gives those copies of the row.
+llvm::SmallVector<mlir::scf::ForOp> blockColumns(ForallOp forall, bool hoists,
+                                                 Pool &pool);
 
 /// Whether the rows of `loop` follow one another in memory, as far as can be
 /// told: their bounds are loaded where the item alone says.
@@ -60,6 +67,10 @@ constexpr llvm::StringLiteral mayStopName = "vyre.may_stop";
 /// Replaces `loop` by faster code.
 void scheduleRow(mlir::scf::ForOp loop, const ScheduleRowsPassOptions &options,
                  Pool &pool);
+
+/// The same for a loop whose length is no surprise.
+void scheduleDense(mlir::scf::ForOp loop,
+                   const ScheduleRowsPassOptions &options, Pool &pool);
 
 void partitionOnCpu(PartitionOp op, Pool &pool, bool prefetch);
 void intersectOnCpu(IntersectOp op, Pool &pool);

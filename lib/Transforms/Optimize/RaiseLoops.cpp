@@ -314,7 +314,8 @@ void vyre::detail::raiseLoop(ForallOp forall) {
                                   : findObstacleToRaising(loop, forall, found);
     // The CPU's expand gains by fetching ahead what elements point to.
     if (obstacle.empty() && found.kinds.empty() && getTarget(loop).isCpu() &&
-        !hasIndirectAccess(loop) && !holds<ReduceOp>(loop))
+        (!hasIndirectAccess(loop) || collect<scf::ForOp>(loop).size() > 1) &&
+        !holds<ReduceOp>(loop))
       obstacle = "a thread streams through it";
     if (!obstacle.empty()) {
       remarkDeclined(loop, "raise-rows", "the row stays serial: " + obstacle);

@@ -19,6 +19,17 @@ llvm::SmallVector<mlir::scf::ForOp> findOuterLoops(ForallOp forall);
 /// Those of them whose bounds come from memory.
 llvm::SmallVector<mlir::scf::ForOp> findRows(ForallOp forall);
 
+/// A row whose rounds update the elements from `first` on, one for each of
+/// `columns`, as a product of matrices does. The columns are independent.
+struct ColumnUpdate {
+  mlir::scf::ForOp row, columns;
+  StoreOp store;
+  mlir::Value first;
+};
+
+/// If that is all that `forall` writes.
+std::optional<ColumnUpdate> findColumnUpdate(ForallOp forall);
+
 /// `roots`, and what is computed from them or chosen by them.
 llvm::DenseSet<mlir::Value> findDependents(mlir::ValueRange roots);
 
