@@ -9,7 +9,6 @@
 
 using namespace mlir;
 using namespace vyre;
-using vyre::detail::verifyCombiner;
 
 /// Checks that each buffer's type allows what `op` does with it.
 static LogicalResult verifyAccesses(Operation *op) {
@@ -140,8 +139,9 @@ LogicalResult AtomicStoreOp::verify() {
 }
 
 LogicalResult AtomicRmwOp::verify() {
-  return success(succeeded(verifyCombiner(*this, getKind(), getType())) &&
-                 succeeded(verifyAtomic(*this, getBuffer().getType())));
+  return success(
+      succeeded(vyre::detail::verifyCombiner(*this, getKind(), getType())) &&
+      succeeded(verifyAtomic(*this, getBuffer().getType())));
 }
 
 LogicalResult AtomicCasOp::verify() {
@@ -155,11 +155,11 @@ LogicalResult FenceOp::verify() {
 }
 
 LogicalResult SubgroupReduceOp::verify() {
-  return verifyCombiner(*this, getKind(), getType());
+  return vyre::detail::verifyCombiner(*this, getKind(), getType());
 }
 
 LogicalResult SubgroupScanOp::verify() {
-  return verifyCombiner(*this, getKind(), getType());
+  return vyre::detail::verifyCombiner(*this, getKind(), getType());
 }
 
 //===----------------------------------------------------------------------===//
@@ -198,9 +198,9 @@ LogicalResult ReserveOp::verify() {
 }
 
 LogicalResult ReduceOp::verify() {
-  return success(
-      succeeded(verifyCombiner(*this, getKind(), getValue().getType())) &&
-      succeeded(verifyAtomic(*this, getBuffer().getType())));
+  return success(succeeded(vyre::detail::verifyCombiner(
+                     *this, getKind(), getValue().getType())) &&
+                 succeeded(verifyAtomic(*this, getBuffer().getType())));
 }
 
 LogicalResult ReduceOp::canonicalize(ReduceOp op, PatternRewriter &rewriter) {

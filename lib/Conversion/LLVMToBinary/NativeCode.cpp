@@ -149,15 +149,17 @@ static void defineJump(llvm::Module &module, StringRef name) {
 static FailureOr<std::string> compileJumps(const std::set<std::string> &names,
                                            llvm::TargetMachine &machine,
                                            Location loc) {
-#define VYRE_NAMES(F) #F, #F "f",
-  constexpr StringLiteral provided[] = {VYRE_MATH_FUNCTIONS(VYRE_NAMES)};
-#undef VYRE_NAMES
+#define VYRE_NAME(F) #F,
+  constexpr StringRef provided[] = {VYRE_MATH_FUNCTIONS(VYRE_NAME)};
+#undef VYRE_NAME
   llvm::LLVMContext context;
   llvm::Module module("", context);
   module.setDataLayout(machine.createDataLayout());
   module.setTargetTriple(machine.getTargetTriple());
   for (const std::string &name : names) {
-    if (!llvm::is_contained(provided, name))
+    if (llvm::none_of(provided, [&](StringRef each) {
+          return name == each || name == each.str() + "f";
+        }))
       return emitError(loc, "the processor has no instruction for '")
              << name
              << "', and CPU code can call only maths functions; choose a newer "

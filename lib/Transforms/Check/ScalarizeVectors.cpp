@@ -11,6 +11,7 @@
 #include "Transforms/Utils/Vectors.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_SCALARIZEVECTORSPASS

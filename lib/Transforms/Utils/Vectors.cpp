@@ -158,12 +158,12 @@ private:
 
   Values compute(vector::BroadcastOp broadcast) {
     return generate(
-        [&](Point point) { return at(broadcast.getSource(), point); });
+        [&](const Point &point) { return at(broadcast.getSource(), point); });
   }
 
   Values compute(vector::TransposeOp transpose) {
     Point inverse = invertPermutationVector(transpose.getPermutation());
-    return generate([&](Point point) {
+    return generate([&](const Point &point) {
       return at(transpose.getVector(), applyPermutation(point, inverse));
     });
   }
@@ -201,7 +201,7 @@ private:
 
   Values compute(vector::ExtractStridedSliceOp slice) {
     return generate([&](Point point) {
-      return at(slice.getSource(), shift(point, slice.getOffsets()));
+      return at(slice.getSource(), shift(std::move(point), slice.getOffsets()));
     });
   }
 
@@ -328,7 +328,7 @@ private:
   }
 
   Values compute(vector::FMAOp fma) {
-    return generate([&](Point point) {
+    return generate([&](const Point &point) {
       return b.make<math::FmaOp>(at(fma.getLhs(), point),
                                  at(fma.getRhs(), point),
                                  at(fma.getAcc(), point));
