@@ -99,7 +99,7 @@ void addOptions(CLI::App &app, Command &command) {
   app.add_option_function<std::string>(
          "--device",
          [&, devices](const auto &name) { settings.device = devices.at(name); },
-         "Where ifds and egraph run; by default cpu")
+         "Where ifds and egraph run; by default cpu. With cuda, sparse-gpu times a GPU")
       ->check(CLI::IsMember(devices));
   app.add_option("--compiler", settings.compiler,
                  "The vyre-compile for passes; by default the one beside this")

@@ -62,24 +62,23 @@ struct Outliner::Attempt {
         each->erase();
   }
 
-  /// The memrefs from outside the loop of which its `result` is one.
-  FailureOr<Values> findOrigins(Value result) const {
-    Values origins;
+  /// Numbers the memrefs from outside the loop that it may give.
+  LogicalResult findOrigins() {
     llvm::SmallSetVector<Value, 8> seen;
-    seen.insert(result);
+    for (Operation *cast : numberings)
+      seen.insert(cast->getOperand(0));
     for (size_t i = 0; i < seen.size(); ++i) {
       Value value = seen[i];
-      if (value.getDefiningOp() != loop && isDefinedOutside(value, loop))
-        origins.push_back(value);
+      if (isDefinedOutside(value, program))
+        bindings.origins.try_emplace(value, bindings.origins.size());
       else if (auto select = value.getDefiningOp<arith::SelectOp>())
         seen.insert_range(select->getOperands().drop_front());
       else if (Values incoming = getIncomingValues(value); !incoming.empty())
         seen.insert_range(incoming);
       else
-        return emitError(value.getLoc(),
-                         "the loop gives a memref that it makes itself");
+        return emitError(value.getLoc(), "the loop gives a memref that it makes itself");
     }
-    return origins;
+    return success();
   }
 
   /// Copies the loop, and stores its results where the host finds them. For a
@@ -90,15 +89,8 @@ struct Outliner::Attempt {
       Value &cell = cells.emplace_back(), given = copy;
       if (result.use_empty())
         continue;
-      if (isa<MemRefType>(given.getType())) {
-        FailureOr<Values> origins = findOrigins(result);
-        if (failed(origins))
-          return failure();
-        for (Value origin : *origins)
-          bindings.origins.try_emplace(origin, bindings.origins.size());
-        given = b.make<UnrealizedConversionCastOp>(b.getIndexType(), given)
-                    .getResult(0);
-      }
+      if (isa<MemRefType>(given.getType()))
+        given = numberings.emplace_back(b.make<UnrealizedConversionCastOp>(b.getIndexType(), given))->getResult(0);
       if (isa<TensorType>(given.getType()))
         return loop->emitOpError("works on tensors; bufferize it first");
       if (!MemRefType::isValidElementType(given.getType()))
@@ -184,14 +176,17 @@ struct Outliner::Attempt {
   Bindings bindings;
   /// For each result, or null if it is unused.
   Values cells;
+  /// The casts that give the numbers of memrefs.
+  SmallVector<Operation *> numberings;
 };
 
 Outliner::Outliner(ModuleOp module)
     : original(module.clone()), symbols(module), helpers(*original),
       normalize(module.getContext()), clean(module.getContext()),
       check(module.getContext()) {
-  // The program still uses the host's values then.
+  // The program is not valid before the last step.
   normalize.enableVerifier(false);
+  clean.enableVerifier(false);
   normalize.addNestedPass<ProgramOp>(createNormalizePass());
   clean.addNestedPass<ProgramOp>(createCSEPass());
   clean.addNestedPass<ProgramOp>(createSimplifyPass());
@@ -204,9 +199,9 @@ LogicalResult Outliner::convert(Attempt &attempt) {
     return failure();
   copyConstants(program);
   if (failed(lowerToParallel(program)) ||
-      failed(normalize.run(*attempt.module)) || failed(prepareLoops(program)) ||
+      failed(normalize.run(*attempt.module)) || failed(attempt.findOrigins()) || failed(prepareLoops(program)) ||
       failed(bindCaptures(program, attempt.host, attempt.bindings)) ||
-      failed(convertMemRefs(program)) || failed(mapLoops(program)))
+      failed(convertMemRefs(program)) || failed(clean.run(*attempt.module)) || failed(chooseBufferTypes(program)) || failed(mapLoops(program)))
     return failure();
   narrowIndexes(program);
   if (failed(verify(program)) || failed(clean.run(*attempt.module)))

@@ -351,14 +351,11 @@ static LogicalResult convertWith(ProgramOp program) {
 }
 
 LogicalResult vyre::detail::convertMemRefs(ProgramOp program) {
-  return success(
-      succeeded(
-          convertWith<
+  return convertWith<
               UnrealizedConversionCastOp, arith::SelectOp, memref::AllocOp,
               memref::AllocaOp, memref::AssumeAlignmentOp, memref::AtomicRMWOp,
               memref::CastOp, memref::CollapseShapeOp, memref::DeallocOp,
               memref::DimOp, memref::ExpandShapeOp, memref::GenericAtomicRMWOp,
               memref::LoadOp, memref::PrefetchOp, memref::StoreOp,
-              memref::SubViewOp, memref::TransposeOp>(program)) &&
-      succeeded(chooseBufferTypes(program)));
+              memref::SubViewOp, memref::TransposeOp>(program);
 }
