@@ -10,6 +10,7 @@
 #include "gpu-runtime/Registrations.h"
 
 #include <cstdio>
+#include <set>
 
 using namespace vyre::rt;
 using cuda::FullDriver;
@@ -79,6 +80,7 @@ DeviceOptions readEnvironment() {
 struct State {
   std::mutex mutex;
   std::map<int32_t, std::unique_ptr<PtxDevice>> devices;
+  std::set<void *> streams;
   Registrations registrations;
 } &state = *new State;
 
@@ -98,6 +100,15 @@ const PtxDevice &gpu() {
 template <typename... Arguments>
 void call(std::string_view what, Arguments... arguments) {
   require(gpu().call(what, arguments...));
+}
+
+/// Where a token leaves an `async.execute`, MLIR 22 records no event, and
+/// passes the token's stream in the event's place. Returns null for a true
+/// event.
+cuda::Stream asStream(cuda::Event event) {
+  std::lock_guard lock(state.mutex);
+  return state.streams.contains(event) ? reinterpret_cast<cuda::Stream>(event)
+                                       : nullptr;
 }
 
 cuda::Address addressOf(const void *pointer) {
@@ -136,7 +147,6 @@ Dim3 toSize(const char *what, intptr_t x, intptr_t y, intptr_t z) {
 
 } // namespace
 
-#pragma GCC visibility push(default)
 extern "C" {
 
 void mgpuSetDefaultDevice(int32_t ordinal) { defaultOrdinal = ordinal; }
@@ -180,19 +190,21 @@ cuda::Stream mgpuStreamCreate() {
   cuda::Stream stream = nullptr;
   call("creating a stream", &FullDriver::streamCreate, &stream,
        cuda::nonBlockingStream);
+  std::lock_guard lock(state.mutex);
+  state.streams.insert(stream);
   return stream;
 }
 
 void mgpuStreamDestroy(cuda::Stream stream) {
+  {
+    std::lock_guard lock(state.mutex);
+    state.streams.erase(stream);
+  }
   call("destroying a stream", &FullDriver::streamDestroy, stream);
 }
 
 void mgpuStreamSynchronize(cuda::Stream stream) {
   call("waiting for a stream", &FullDriver::streamSynchronize, stream);
-}
-
-void mgpuStreamWaitEvent(cuda::Stream stream, cuda::Event event) {
-  call("making a stream wait", &FullDriver::streamWaitEvent, stream, event, 0U);
 }
 
 cuda::Event mgpuEventCreate() {
@@ -203,15 +215,28 @@ cuda::Event mgpuEventCreate() {
 }
 
 void mgpuEventDestroy(cuda::Event event) {
-  call("destroying an event", &FullDriver::eventDestroy, event);
+  // A stream that stands for an event may have other users.
+  if (!asStream(event))
+    call("destroying an event", &FullDriver::eventDestroy, event);
 }
 
 void mgpuEventSynchronize(cuda::Event event) {
+  if (cuda::Stream stream = asStream(event))
+    return mgpuStreamSynchronize(stream);
   call("waiting for an event", &FullDriver::eventSynchronize, event);
 }
 
 void mgpuEventRecord(cuda::Event event, cuda::Stream stream) {
   call("recording an event", &FullDriver::eventRecord, event, stream);
+}
+
+void mgpuStreamWaitEvent(cuda::Stream stream, cuda::Event event) {
+  cuda::Stream other = asStream(event);
+  if (other)
+    mgpuEventRecord(event = mgpuEventCreate(), other);
+  call("making a stream wait", &FullDriver::streamWaitEvent, stream, event, 0U);
+  if (other)
+    mgpuEventDestroy(event);
 }
 
 void *mgpuMemAlloc(uint64_t bytes, cuda::Stream, uint8_t isHostShared) {
@@ -287,4 +312,3 @@ void mgpuMemHostUnregisterMemRef(int64_t rank, const void *memref,
 }
 
 } // extern "C"
-#pragma GCC visibility pop

@@ -55,6 +55,7 @@ Result<std::unique_ptr<PtxDevice>> PtxDevice::open(DeviceOptions options) {
     options.sim.sharedBytesPerMultiprocessor = simulatedSharedBytes;
     device->simulator = std::make_unique<sim::Simulator>(options.sim);
     device->simulator->overlapStreams();
+    device->simulator->allowEqualStores();
     options.ordinal = device->simulator->ordinal();
   }
   std::string what = "opening GPU number " + std::to_string(options.ordinal);

@@ -123,8 +123,25 @@ Targets::Targets(Warp &warp, const Instruction &in, Mask lanes) {
   if (warp.watchedLoop != Warp::never)
     watch(warp, in, lanes);
   if (Checker *checker = warp.launch->checker.get())
-    for (unsigned lane : Lanes{lanes})
+    for (unsigned lane : Lanes{lanes & ~findEqualStores(warp, in, lanes)})
       checker->access(warp, lane, in, generic[lane], host[lane]);
+}
+
+Mask Targets::findEqualStores(const Warp &warp, const Instruction &in,
+                              Mask lanes) const {
+  if (!warp.launch->allowsEqualStores || in.reads || in.scope != Scope::None)
+    return 0;
+  auto areEqual = [&](unsigned a, unsigned b) {
+    bool isEqual = host[a] == host[b];
+    for (unsigned i = 1; isEqual && i < in.inputCount(); ++i)
+      isEqual = warp.read(in.input(i), a) == warp.read(in.input(i), b);
+    return isEqual;
+  };
+  Mask equal = 0;
+  for (unsigned lane : Lanes{lanes})
+    for (unsigned lower : Lanes{lanes & ~equal & Mask(lowBits(lane))})
+      equal |= Mask(areEqual(lower, lane)) << lane;
+  return equal;
 }
 
 void Targets::resolve(Warp &warp, const Instruction &in, Mask lanes) {

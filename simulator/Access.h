@@ -23,6 +23,9 @@ public:
 
 private:
   void resolve(Warp &warp, const Instruction &in, Mask lanes);
+  /// The lanes whose store only repeats a lower lane's, if that is allowed.
+  Mask findEqualStores(const Warp &warp, const Instruction &in,
+                       Mask lanes) const;
   void watch(Warp &warp, const Instruction &in, Mask lanes) const;
 
   Row<uint64_t> generic;

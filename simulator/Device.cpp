@@ -265,9 +265,10 @@ cuda::Code Device::launch(cuda::Function function, LaunchShape shape,
   }
   shape.barrierWord =
       findBarrierWord(entry.parameters, parameters, shape.workspace);
-  return submit(stream,
-                {std::make_unique<Launch>(entry, shape, std::move(parameters),
-                                          options, memory, counters)});
+  auto launch = std::make_unique<Launch>(entry, shape, std::move(parameters),
+                                         options, memory, counters);
+  launch->allowsEqualStores = allowsEqualStores;
+  return submit(stream, {std::move(launch)});
 }
 
 } // namespace vyre::rt::sim

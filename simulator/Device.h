@@ -60,6 +60,7 @@ public:
   unsigned contextUsers = 0;
   /// Otherwise all work is done by the time its call returns.
   bool overlapsStreams = false;
+  bool allowsEqualStores = false;
   std::map<cuda::Event, Position> events;
   Streams streams{memory};
 

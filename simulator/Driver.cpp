@@ -550,6 +550,11 @@ void Simulator::overlapStreams() {
   impl->device->overlapsStreams = true;
 }
 
+void Simulator::allowEqualStores() {
+  std::lock_guard lock(impl->device->mutex);
+  impl->device->allowsEqualStores = true;
+}
+
 const cuda::Driver &Simulator::driver() { return fullDriver(); }
 
 const cuda::FullDriver &Simulator::fullDriver() {

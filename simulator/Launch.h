@@ -96,6 +96,8 @@ public:
   std::vector<std::byte> parameters;
   /// Null without `Options::check`.
   std::unique_ptr<Checker> checker;
+  /// As in `Simulator::allowEqualStores`.
+  bool allowsEqualStores = false;
   /// Set by anything that a launch stuck for ever would not keep doing.
   bool hasProgressed = false;
   /// What `%clock` reads.

@@ -105,6 +105,18 @@ uint64_t dotProductOfTwo(const Instruction &in, const Inputs &x) {
   return sum;
 }
 
+/// `variant` is `.add`, which sums the four distances in place of packing them.
+uint64_t byteDistances(const Instruction &in, const Inputs &x) {
+  uint64_t result = in.variant ? x.c : 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    uint64_t a = extend(x.a >> shift, 8, in.type.isSigned());
+    uint64_t b = extend(x.b >> shift, 8, in.sourceType.isSigned());
+    result += (absolute(in, {a - b}) & (in.variant ? ~0U : 0xff))
+              << (in.variant ? 0 : shift);
+  }
+  return result;
+}
+
 /// Outputs are the result and the carry; inputs are the carry and two terms, or
 /// two factors and a term.
 template <bool subtracts>
@@ -259,6 +271,12 @@ bool decodeInteger(Decoder &decoder) {
   } else if (decoder.is("sad")) {
     in.type = decoder.takeType(arithmeticTypes);
     decoder.perLane(addDistance, in.type, {in.type, in.type, in.type});
+  } else if (decoder.is("vabsdiff4")) {
+    in.variant = decoder.take(".add");
+    decoder.takeType("u32 s32");
+    in.type = decoder.takeType("u32 s32");
+    in.sourceType = decoder.takeType("u32 s32");
+    decoder.perLane(byteDistances, u32Type, {u32Type, u32Type, u32Type});
   } else if (decoder.is("dp4a") || decoder.is("dp2a")) {
     bool hasFour = decoder.is("dp4a");
     in.variant = hasFour ? 0 : decoder.expectOneOf({".lo", ".hi"});

@@ -160,6 +160,9 @@ void runSystemCall(Warp &warp, const Instruction &in, Mask lanes) {
   warp.launch->hasProgressed = true;
   for (unsigned lane : Lanes{lanes})
     call({warp, in, lane});
+  // What a kernel prints must show even if it never ends.
+  if (call == callPrintf)
+    std::fflush(stdout);
 }
 
 /// The message has the driver's line for each lane, which tests look for.

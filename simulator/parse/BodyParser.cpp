@@ -19,6 +19,7 @@ namespace {
 
 constexpr size_t maxScopeDepth = 128;
 constexpr uint32_t maxParameterBytes = 32764;
+constexpr uint32_t reservedSharedBytes = 1024;
 /// Shared addresses must fit 32 bits.
 constexpr size_t maxSharedVariables = size_t(1) << (32 - variableShift);
 
@@ -112,7 +113,12 @@ private:
   }
 
   /// Gives a variable room in its frame.
-  Argument place(const Declaration &variable, Space space) {
+  Argument place(Declaration variable, Space space) {
+    // MLIR's dynamic memory is an array of no bytes, which LLVM prints as one
+    // aligned byte.
+    if (space == Space::Shared && variable.type == Type{Type::Bits, 1} &&
+        !variable.isArray && variable.alignment > 1)
+      variable.bytes = 0;
     auto [frame, limit, what] =
         space == Space::Shared
             ? std::tuple(&entry.shared, maxSharedBytes, "shared memory")
@@ -181,6 +187,10 @@ private:
       return used->second;
     if (auto shared = module.shared.find(name); shared != module.shared.end())
       return used->second = place(shared->second, Space::Shared);
+    // Cooperative groups keeps the state of tiles of several warps there.
+    if (name == "%reserved_smem_offset_1")
+      return used->second = place({.name = name, .bytes = reservedSharedBytes},
+                                  Space::Shared);
     if (module.functions.contains(name))
       cursor.fail("calls cannot be indirect, but the address of " +
                   quote(name) + " is taken");

@@ -21,7 +21,7 @@ Declaration parseDeclaration(Cursor &cursor) {
     result.isPointer |= cursor.at(".ptr");
     // Every variable is aligned beyond what any access needs.
     if (cursor.take(".align"))
-      cursor.count();
+      result.alignment = cursor.count();
     else if (cursor.take(".attribute"))
       cursor.skipGroup("(", ")");
     else if (cursor.take(".v2"))

@@ -16,7 +16,7 @@ struct Declaration {
   Type type;
   /// 0 for an array of unstated length.
   uint64_t bytes = 0;
-  uint32_t line = 0;
+  uint32_t line = 0, alignment = 1;
   bool isArray = false, isPointer = false;
 };
 

@@ -8,13 +8,13 @@ func.func @main() {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
-  %c40 = arith.constant 40 : index
+  %c30 = arith.constant 30 : index
 
-  // 80 threads on two axes sum their numbers.
-  // CHECK: sum 3160, 50.0%
+  // 60 threads on two axes sum their numbers.
+  // CHECK: sum 1770, 50.0%
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
-             threads(%tx, %ty, %tz) in (%sx = %c40, %sy = %c2, %sz = %c1) {
-    %row = arith.muli %ty, %c40 : index
+             threads(%tx, %ty, %tz) in (%sx = %c30, %sy = %c2, %sz = %c1) {
+    %row = arith.muli %ty, %c30 : index
     %id = arith.addi %row, %tx : index
     %mine = arith.index_cast %id : index to i32
     %sum = gpu.all_reduce add %mine uniform {} : (i32) -> i32
@@ -30,12 +30,12 @@ func.func @main() {
   // CHECK-NEXT: last 16383
   %size = arith.constant 65536 : i32
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
-             threads(%tx, %ty, %tz) in (%sx = %c40, %sy = %c1, %sz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c30, %sy = %c1, %sz = %c1)
              dynamic_shared_memory_size %size {
     %raw = gpu.dynamic_shared_memory : !bytes
     %tile = memref.view %raw[%c0][] : !bytes to !tile
     %count = arith.constant 16384 : index
-    scf.for %i = %tx to %count step %c40 {
+    scf.for %i = %tx to %count step %c30 {
       %value = arith.index_cast %i : index to i32
       memref.store %value, %tile[%i] : !tile
     }

@@ -352,4 +352,21 @@ TEST(SimCheck, OutOfBoundsAndDeadlock) {
               "1", "0");
 }
 
+TEST(SimCheck, EqualStoresOfOneWarpMayBeAllowed) {
+  auto races = [](bool isAllowed, const std::string &body, uint32_t threads) {
+    Gpu gpu({.check = true});
+    if (isAllowed)
+      gpu.simulator.allowEqualStores();
+    return gpu.launchBody(body, {{1}, {threads}}) != cuda::Success;
+  };
+  EXPECT_TRUE(races(false, "st.global.u32 [%b], 7;", 32));
+  EXPECT_FALSE(races(true, "st.global.u32 [%b], 7;", 32));
+  EXPECT_TRUE(races(true, "st.global.u32 [%b], 7;", 33));
+  EXPECT_TRUE(races(true, "st.global.v2.u32 [%b], {7, %t};", 2));
+  EXPECT_TRUE(races(true,
+                    "ld.global.u32 %r1, [%b]; add.u32 %r1, %r1, 1;"
+                    "st.global.u32 [%b], %r1;",
+                    2));
+}
+
 } // namespace

@@ -80,6 +80,8 @@ TEST(SimInstruction, IntegerArithmetic) {
          {"min.relu.s32 %r1, -4, 9", 0},
          {"sad.s32 %r1, -2, 3, 10", 15},
          {"dp4a.s32.u32 %r1, 0x0000ff02, 0x000080ff, 1", 383},
+         {"vabsdiff4.u32.u32.u32 %r1, 0x01ff0005, 0x03000007, 0", 0x02ff0002},
+         {"vabsdiff4.u32.s32.s32.add %r1, 0x01ff0080, 0x0300007f, 10", 268},
          {"dp2a.hi.s32.u32 %r1, 0xffff0002, 0x05ff0000, 1", 506},
          {"add.cc.u32 %r2, -1, 1; addc.u32 %r1, 4, 0", 5},
          {"sub.cc.u64 %d2, 0, 1; subc.cc.u64 %d2, 0, 0; subc.u64 %d1, 4, 0", 3},

@@ -15,13 +15,15 @@ chooseKernel(std::span<const EntryPoint> kernels,
   if (kernels.empty())
     return fail(detail::invalid,
                 "it has no kernel; a template needs an instantiation");
-  std::vector<const EntryPoint *> matches;
+  std::vector<const EntryPoint *> matches, partial;
   std::string names;
   for (const EntryPoint &kernel : kernels) {
     std::string brief = kernelName(kernel.name), whole = demangle(kernel.name);
-    if (!name || name == kernel.name || name == brief || name == whole ||
-        brief.starts_with(*name + "<"))
+    std::string plain = "::" + brief.substr(0, brief.find('<'));
+    if (!name || name == kernel.name || name == brief || name == whole)
       matches.push_back(&kernel);
+    else if (plain.ends_with("::" + *name))
+      partial.push_back(&kernel);
     bool isOverloaded =
         std::ranges::count_if(kernels, [&](const EntryPoint &other) {
           return kernelName(other.name) == brief;
@@ -29,6 +31,8 @@ chooseKernel(std::span<const EntryPoint> kernels,
     names +=
         (names.empty() ? "'" : ", '") + (isOverloaded ? whole : brief) + "'";
   }
+  if (matches.empty())
+    matches = partial;
   if (matches.size() == 1)
     return matches[0];
   return fail(detail::invalid,

@@ -11,7 +11,8 @@
 
 namespace vyre::run {
 
-/// `name` is a symbol, or a C++ name with or without its parameters.
+/// `name` is a symbol, or a C++ name, which may leave out its namespaces and
+/// all that is in brackets.
 rt::Result<const rt::sim::EntryPoint *>
 chooseKernel(std::span<const rt::sim::EntryPoint> kernels,
              const std::optional<std::string> &name);

@@ -71,6 +71,9 @@ public:
   /// a launch may wait for one in another stream, a deadlock is reported by the
   /// call that waits for it, and the checker finds races between streams.
   void overlapStreams();
+  /// From now on, lanes that store one value to one address in one instruction
+  /// count as the lowest of them. Upstream's `gpu.all_reduce` does so.
+  void allowEqualStores();
 
   /// Fresh memory, to use in place of a piece of an allocation that is being
   /// reused, so that accesses are checked against the piece's own bounds and
