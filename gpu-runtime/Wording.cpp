@@ -95,7 +95,10 @@ std::string describeFinding(const sim::Finding &finding,
       text << ptxFile << ':' << party.ptxLine << ": " << party.ptx;
     else
       text << "line " << party.ptxLine << " of the PTX: " << party.ptx;
-    for (const SourcePlace &caller : party.callers)
+    // A library's layers would bury the user's own lines, which come last.
+    size_t skipped = party.callers.size() > 3 ? party.callers.size() - 2 : 0;
+    text << (skipped ? ", ..." : "");
+    for (const SourcePlace &caller : std::span(party.callers).subspan(skipped))
       writePlace(text << ", called from ", caller);
   }
   return forPeople(text.str());

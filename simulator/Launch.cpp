@@ -78,6 +78,9 @@ void Launch::start(Block &block, uint64_t index) {
   block.liveWarps = block.warps.size();
   block.barriers = {};
   std::ranges::fill(block.shared, std::byte(poisonByte));
+  for (const Frame::Variable &variable : entry.shared.variables)
+    if (variable.isReserved)
+      std::memset(&block.shared[variable.offset], 0, variable.bytes);
   if (checker)
     checker->startBlock(block);
   for (Warp &warp : block.warps) {

@@ -187,6 +187,8 @@ struct Frame {
     uint32_t offset, bytes;
     /// An `.extern .shared` array, which the launch sizes.
     bool isDynamic = false;
+    /// The driver's own shared memory, which starts as zeros.
+    bool isReserved = false;
   };
   std::vector<Variable> variables;
   uint32_t bytes = 0;

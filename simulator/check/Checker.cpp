@@ -232,8 +232,9 @@ void Checker::evict(std::vector<Record> &records, const Access &access) const {
 
 void Checker::checkWritten(const Access &access, unsigned bytes) const {
   uint64_t word = access.address & ~uint64_t(3);
-  // What the host writes to its own memory is not seen.
-  if (isHostAddress(word))
+  // What the host and the driver write to their own memory is not seen.
+  if (isHostAddress(word) ||
+      (spaceOf(word) == Space::Shared && launch.variableNear(word)->isReserved))
     return;
   const Allocation *allocation = launch.memory.near(word);
   for (unsigned byte : Lanes{bytes})

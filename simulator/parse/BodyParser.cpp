@@ -188,9 +188,12 @@ private:
     if (auto shared = module.shared.find(name); shared != module.shared.end())
       return used->second = place(shared->second, Space::Shared);
     // Cooperative groups keeps the state of tiles of several warps there.
-    if (name == "%reserved_smem_offset_1")
-      return used->second = place({.name = name, .bytes = reservedSharedBytes},
-                                  Space::Shared);
+    if (name == "%reserved_smem_offset_1") {
+      used->second =
+          place({.name = name, .bytes = reservedSharedBytes}, Space::Shared);
+      entry.shared.variables.back().isReserved = true;
+      return used->second;
+    }
     if (module.functions.contains(name))
       cursor.fail("calls cannot be indirect, but the address of " +
                   quote(name) + " is taken");
