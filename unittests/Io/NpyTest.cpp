@@ -40,8 +40,7 @@ std::string textOf(const Result<Array> &array) {
 }
 
 TEST_F(Npy, ReadsWhatNumPyWrites) {
-  EXPECT_EQ(textOf(parse(npy("'<i2'", "(2,)") + "\1\0\xff\xff"s)),
-            "i16 1 65535");
+  EXPECT_EQ(textOf(parse(npy("'<i2'", "(2,)") + "\1\0\xff\xff"s)), "i16 1 -1");
   EXPECT_EQ(textOf(parse(npy("'|b1'", "(2, 2)") + "\1\0\0\1"s)), "i8 1 0 0 1");
   EXPECT_EQ(textOf(parse(npy("'<f4'", "()") + "\0\0\xc0\x3f"s)), "f32 1.5");
   EXPECT_EQ(textOf(parse(npy("'<u8'", "(9999999999, 0)"))), "i64");

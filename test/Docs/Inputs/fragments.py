@@ -39,7 +39,7 @@ for example in examples:
     example = re.sub(r"(?m)^!.*", r"builtin.unrealized_conversion_cast to \g<0>", example)
     example = re.sub(r"(?m)^#.*", r"module attributes {test.example = \g<0>} {}", example)
     # A launch needs the example that defines its program.
-    symbols = set(re.findall(r"vyre\.launch (@\w+)", example))
+    symbols = set(re.findall(r"vyre\.(?:launch|offload) (@\w+)", example))
     context = "".join(e for e in examples for name in symbols if f"vyre.program {name}(" in e)
     places = [context + place for place in PLACES]
     if all(errors_of(example, place) for place in places):

@@ -87,3 +87,49 @@ vyre.program @no_loop(%count: !rw, %n: i32) level(distributed) {
   vyre.barrier grid
   %old = vyre.atomic.rmw add %total, %count[%zero] relaxed device in_bounds : !rw
 }
+
+// The last to arrive also resets the counter, so one grid barrier is left of three.
+// CHECK-LABEL: @reset(
+// CHECK-NOT: barrier grid
+// CHECK: vyre.load %count[
+// CHECK: vyre.store %{{.*}}, %count[
+// CHECK: vyre.atomic.store {{.*}} release device
+// CHECK-NOT: barrier grid
+// CHECK-NOT: %count[
+// CHECK: scf.condition
+vyre.program @reset(%count: !rw, %n: i32) level(distributed) {
+  %zero = arith.constant 0 : i32
+  %leader = vyre.is_leader grid
+  scf.while : () -> () {
+    %old = vyre.atomic.rmw add %n, %count[%zero] relaxed device in_bounds : !rw
+    vyre.barrier grid
+    %total = vyre.load %count[%zero] in_bounds : !rw
+    vyre.barrier grid
+    scf.if %leader { vyre.store %zero, %count[%zero] in_bounds : !rw }
+    vyre.barrier grid
+    %more = arith.cmpi ult, %total, %n : i32
+    scf.condition(%more)
+  } do { scf.yield }
+}
+
+// The last barrier stays if it orders another buffer too.
+// CHECK-LABEL: @reset_beside_a_load(
+// CHECK: vyre.load %other[
+// CHECK: vyre.store %{{.*}}, %count[
+// CHECK: vyre.barrier grid
+vyre.program @reset_beside_a_load(%count: !rw, %other: !rw, %n: i32) level(distributed) {
+  %zero = arith.constant 0 : i32
+  %leader = vyre.is_leader grid
+  scf.while : () -> () {
+    %old = vyre.atomic.rmw add %n, %count[%zero] relaxed device in_bounds : !rw
+    %older = vyre.atomic.rmw add %n, %other[%n] relaxed device in_bounds : !rw
+    vyre.barrier grid
+    %total = vyre.load %count[%zero] in_bounds : !rw
+    %limit = vyre.load %other[%n] in_bounds : !rw
+    vyre.barrier grid
+    scf.if %leader { vyre.store %zero, %count[%zero] in_bounds : !rw }
+    vyre.barrier grid
+    %more = arith.cmpi ult, %total, %limit : i32
+    scf.condition(%more)
+  } do { scf.yield }
+}
