@@ -16,5 +16,5 @@ vyre_add_compiler_library(VyreConversion
     LoopsToVyre/BufferTypes.cpp LoopsToVyre/Captures.cpp LoopsToVyre/Indexes.cpp
     LoopsToVyre/MapLoops.cpp LoopsToVyre/MemRefPatterns.cpp LoopsToVyre/Prepare.cpp
     LoopsToVyre/SparseLoops.cpp LoopsToVyre/Sums.cpp LoopsToVyre/VectorAccesses.cpp
-  LIBRARIES VyreTransforms)
+  LIBRARIES VyreArtifact VyreTransforms)
 target_compile_definitions(VyreConversion PRIVATE VYRE_LINKER="${VYRE_LINKER}")

@@ -1,3 +1,3 @@
 vyre_add_compiler_library(VyrePipelines
   SOURCES Compile.cpp Describe.cpp Input.cpp Pipelines.cpp Registration.cpp
-  LIBRARIES VyreArtifact VyreConversion VyreTransforms)
+  LIBRARIES VyreConversion)
