@@ -37,7 +37,7 @@ vyre_export(Runtime
 if(VYRE_BUILD_COMPILER)
   vyre_export(Compiler
     VyreAnalysis VyreBuilder VyreCAPI VyreCompilerHeaders VyreConversion VyreDialect
-    VyreEGraphKernels VyreGeneralPrimitives VyreGraphKernels VyreHost VyreIfdsKernels
+    VyreEGraphKernels VyreEGraphPasses VyreGeneralPrimitives VyreGraphKernels VyreHost VyreIfdsKernels
     VyreJit VyrePipelines VyrePlugin VyrePrimitives VyreTransforms
     vyre-compile vyre-lsp-server vyre-opt)
 endif()
@@ -46,7 +46,8 @@ if(NOT VYRE_INSTALL)
 endif()
 
 list(TRANSFORM headers APPEND /)
-install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Runtime REGEX /include/Vyre/Primitives EXCLUDE)
+install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Runtime 
+  REGEX "/include/Vyre/(Passes|Primitives)" EXCLUDE)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC COMPONENT Runtime)
 install(FILES gpu-runtime/vyre-gpu.lit.py TYPE LIB COMPONENT Runtime)
 # The manual links to these.
@@ -61,6 +62,8 @@ if(VYRE_BUILD_COMPILER)
     FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)
   install(DIRECTORY ${headers} TYPE INCLUDE COMPONENT Compiler
     REGEX "/include/(Vyre/Runtime|Vyre-c)" EXCLUDE)
+  install(DIRECTORY libraries/egraph/patterns DESTINATION ${CMAKE_INSTALL_DOCDIR}/libraries/egraph
+    COMPONENT Runtime)
   install(FILES cmake/Artifacts.cmake DESTINATION ${package} COMPONENT Compiler)
 endif()
 

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Host/Passes.h"
+#include "Vyre/Passes/Saturate.h"
 #include "Vyre/Pipelines/Input.h"
 #include "Vyre/Runtime/OutputFile.h"
 
@@ -30,6 +31,7 @@ int main(int argc, char **argv) {
   mlir::registerAllGPUToLLVMIRTranslations(registry);
   mlir::registerAllPasses();
   vyre::registerEverything(registry);
+  vyre::registerSaturatePass();
   cl::SetVersionPrinter([](raw_ostream &stream) {
     stream << "vyre-opt " VYRE_VERSION " (MLIR " LLVM_VERSION_STRING ")\n";
   });

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Host/Passes.h"
+#include "Vyre/Passes/Saturate.h"
 
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
@@ -10,6 +11,7 @@ extern "C" mlir::DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "Vyre", VYRE_VERSION,
           [](mlir::DialectRegistry *registry) {
             vyre::registerEverything(*registry);
+            vyre::registerSaturatePass();
           }};
 }
 
@@ -17,5 +19,6 @@ extern "C" mlir::PassPluginLibraryInfo mlirGetPassPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "Vyre", VYRE_VERSION, [] {
             mlir::DialectRegistry unused;
             vyre::registerEverything(unused);
+            vyre::registerSaturatePass();
           }};
 }

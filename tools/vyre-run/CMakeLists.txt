@@ -12,7 +12,8 @@ target_link_libraries(vyre-run PRIVATE VyreGraphFile VyreIo VyrePtxDevice VyreRu
 # These jobs need the stock primitives, and so a compiler.
 if(VYRE_COMPILE)
   target_sources(vyre-run PRIVATE
-    egraph/ExtractJob.cpp egraph/Jobs.cpp egraph/RebuildJob.cpp egraph/SaturateJob.cpp
+    egraph/ExtractJob.cpp egraph/Jobs.cpp egraph/RebuildJob.cpp egraph/SaturateEach.cpp
+    egraph/SaturateJob.cpp egraph/SaturateOne.cpp
     graph/BfsJob.cpp graph/ComponentsJob.cpp graph/Jobs.cpp graph/RankJobs.cpp graph/SsspJob.cpp
     graph/TrianglesJob.cpp
     ifds/ExplodeJob.cpp ifds/Jobs.cpp ifds/SolveJob.cpp)

@@ -37,7 +37,7 @@ static bool hasDecimalComma(std::string_view op, std::string_view cost) {
          std::ranges::all_of(cost, isDigit);
 }
 
-static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
+static Status readRows(const std::filesystem::path &path, OpCosts &costs) {
   using OpCost = std::pair<std::string_view, double>;
   std::string storage;
   auto parse = [&](Record record) -> Result<OpCost> {
@@ -66,7 +66,7 @@ static Status readLines(const std::filesystem::path &path, OpCosts &costs) {
 Result<OpCosts> readOpCosts(const std::filesystem::path &path) try {
   OpCosts costs;
   bool isJson = lowerCase(path.extension().native()) == ".json";
-  VYRE_TRY(isJson ? readJson(path, costs) : readLines(path, costs));
+  VYRE_TRY(isJson ? readJson(path, costs) : readRows(path, costs));
   return costs;
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);

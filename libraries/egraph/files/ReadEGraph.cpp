@@ -12,6 +12,7 @@
 #include <cfloat>
 #include <cmath>
 #include <deque>
+#include <nlohmann/json.hpp>
 
 namespace vyre::rt::egraph {
 using namespace detail;
@@ -36,6 +37,14 @@ std::vector<std::string> keysOf(const NameTable &table) {
   for (size_t i = 0; i < keys.size(); ++i)
     keys[i] = table.keys()[i];
   return keys;
+}
+
+std::string typeIn(const std::string &classData) {
+  auto json =
+      nlohmann::json::parse(classData, nullptr, /*allow_exceptions=*/false);
+  auto type = json.find("type");
+  return type != json.end() && type->is_string() ? type->get<std::string>()
+                                                 : "";
 }
 
 /// Collects names first, since a node may come after those that use it.
@@ -152,9 +161,12 @@ private:
       }
 
     file.classData.resize(data.empty() ? 0 : classTable.keys().size());
+    file.classTypes.resize(file.classData.size());
     for (auto &[name, text] : data)
-      if (std::optional<uint32_t> id = classTable.find(name))
+      if (std::optional<uint32_t> id = classTable.find(name)) {
+        file.classTypes[*id] = typeIn(text);
         file.classData[*id] = std::move(text);
+      }
     file.roots = number(classTable, roots);
     file.nodeNames = keysOf(nodeTable);
     file.classNames = keysOf(classTable);

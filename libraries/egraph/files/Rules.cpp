@@ -1,4 +1,4 @@
-//===- Rules.cpp - Parses terms and rewrite rules -------------------------===//
+//===- Rules.cpp - Reads rewrite rules ------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Runtime/EGraph/Rules.h"
@@ -6,110 +6,117 @@
 #include "Vyre/Runtime/Support.h"
 #include "io/LineReader.h"
 #include "io/Text.h"
+#include "libraries/egraph/files/TermParser.h"
 
 namespace vyre::rt {
 using namespace detail;
 using namespace egraph;
 
-/// Parses one line of rules, or a term of any number of lines.
-class detail::RuleParser {
+class detail::RuleParser : public TermParser {
 public:
-  RuleParser(std::string_view text, std::string_view source, uint64_t line)
-      : text(text), source(source), firstLine(line) {}
+  RuleParser(std::string_view text, std::string_view source)
+      : TermParser(text, source, Content::Rules) {}
 
-  Result<Term> parseTerm() {
-    VYRE_LET(side, parseSide(SIZE_MAX));
-    if (!atEnd())
-      return expected("the end of the term");
-    for (size_t i = 0; i < side.places.size(); ++i)
-      if (side.term.all[i].isVariable())
-        return errorAt(side.places[i], "a term cannot have the variable ",
-                       quote(side.term.all[i].name),
-                       "; write it in double quotes if it is an op");
-    return std::move(side.term);
+  Status parseItem(std::vector<Rule> &rules) {
+    if (takeFold())
+      return parseFolds(rules);
+    std::string name = takeName();
+    VYRE_LET(left, parseSide());
+    goOnIfNextLineStarts({"=>", "==>", "<=>", "<==>"});
+    size_t arrow = at;
+    bool isBothWays = take("<=>") || take("<==>");
+    if (!isBothWays && !take("=>") && !take("==>"))
+      return expected("'=>' or '<=>'");
+    VYRE_LET(right, parseSide());
+    VYRE_LET(tests, parseConditions());
+    VYRE_LET(rule, bind(name, left, right, tests, ""));
+    rules.push_back(std::move(rule));
+    if (!isBothWays)
+      return {};
+    if (left.size() + right.size() > 2 || left[0].root || right[0].root)
+      return errorAt(arrow, "'<=>' takes one pattern on each side, without a "
+                            "name; write two rules");
+    VYRE_LET(reverse, bind(name + "-rev", right, left, tests,
+                           ", as '<=>' also reads it from right to left"));
+    rules.push_back(std::move(reverse));
+    return {};
   }
 
-  /// Adds none for a line that is blank or a comment.
-  Status parseRule(std::vector<Rule> &rules) {
-    if (atEnd())
-      return {};
-    isRule = true;
-    std::string name = takeName();
-    VYRE_LET(left, parseSide(maxPatternSize));
-    bool isBothWays = take("<=>");
-    if (!isBothWays && !take("=>"))
-      return expected("'=>' or '<=>'");
-    VYRE_LET(right, parseSide(maxPatternSize));
-    if (!atEnd())
-      return expected("the end of the rule");
-    VYRE_TRY(add(rules, name, left, right, ""));
-    return isBothWays ? add(rules, name + "-rev", right, left,
-                            ", as '<=>' also reads it from right to left")
-                      : Status();
+  Result<Rule> parseLeftSide(std::string name) {
+    nextItem();
+    VYRE_LET(left, parseSide());
+    VYRE_LET(tests, parseConditions());
+    if (nextItem())
+      return expected("the end of the left side");
+    return bind(std::move(name), left, {}, tests, "");
   }
 
 private:
-  struct Side {
-    Term term;
-    /// Where each node starts.
-    std::vector<size_t> places;
+  struct Named : ParsedTerm {
+    /// The variable before the '='.
+    std::optional<std::string> root;
   };
+  using Side = std::vector<Named>;
 
-  template <typename... Parts>
-  tl::unexpected<Error> errorAt(size_t place, const Parts &...parts) const {
-    std::string_view before = text.substr(0, place);
-    std::string_view line = before.substr(before.rfind('\n') + 1);
-    auto startsCharacter = [](char c) { return (c & 0xC0) != 0x80; };
-    return fail(ErrorKind::BadInput, source, ':',
-                firstLine + std::ranges::count(before, '\n'), ':',
-                std::ranges::count_if(line, startsCharacter) + 1, ": ",
-                parts...);
-  }
-  tl::unexpected<Error> expected(std::string_view wanted) {
-    if (atEnd())
-      return errorAt(at, "expected ", wanted, ", found the end of the ",
-                     isRule ? "line" : "text");
-    size_t size = std::max<size_t>(wordAt(at, false).size(), 1);
-    return errorAt(at, "expected ", wanted, ", found ",
-                   quote(text.substr(at, size)));
+  void goOnIfNextLineStarts(std::initializer_list<std::string_view> starts) {
+    size_t end = at;
+    if (!nextItem() || std::ranges::none_of(starts, [&](std::string_view each) {
+          return text.substr(at).starts_with(each);
+        }))
+      at = end;
+    atEnd();
   }
 
-  /// How many bytes of white space start at `place`.
-  size_t spaceAt(size_t place) const {
-    for (std::string_view wide : {noBreakSpace, byteOrderMark})
-      if (text.substr(place).starts_with(wide))
-        return wide.size();
-    return text[place] == ' ' || (text[place] >= '\t' && text[place] <= '\r');
-  }
-  /// Passes white space and comments.
-  bool atEnd() {
-    while (at < text.size()) {
-      if (text[at] == ';' || text[at] == '#')
-        at = std::min(text.find('\n', at), text.size());
-      else if (size_t size = spaceAt(at))
-        at += size;
-      else
-        return false;
-    }
-    return true;
-  }
-  bool take(std::string_view token) {
-    if (atEnd() || !text.substr(at).starts_with(token))
+  bool takeKeyword(std::string_view keyword) {
+    if (atEnd() || !equalsLower(wordAt(at, true), keyword))
       return false;
-    at += token.size();
+    at += keyword.size();
     return true;
   }
-  /// Inside brackets, an arrow is an op like any other.
-  std::string_view wordAt(size_t first, bool endsAtArrow) const {
-    size_t end = first;
-    for (; end < text.size() && !spaceAt(end); ++end) {
-      std::string_view rest = text.substr(end);
-      if (std::string_view("()\";").find(rest[0]) != std::string_view::npos ||
-          isBinary(rest[0]) ||
-          (endsAtArrow && (rest.starts_with("=>") || rest.starts_with("<=>"))))
-        break;
-    }
-    return text.substr(first, end - first);
+
+  /// A rule may start with the same word, in its name or as a leaf.
+  bool takeFold() {
+    size_t start = at;
+    std::string_view line = text.substr(at, text.find_first_of(";\n", at) - at);
+    if (line.find("=>") == line.npos && line.find(": ") == line.npos &&
+        takeKeyword("fold"))
+      return true;
+    at = start;
+    return false;
+  }
+
+  Status parseFolds(std::vector<Rule> &rules) {
+    do {
+      size_t place = (atEnd(), at);
+      std::string name;
+      bool isQuoted = take("\"");
+      if (isQuoted) {
+        VYRE_LET(quoted, parseQuoted());
+        name = quoted;
+      }
+      std::string_view word = wordAt(at, false);
+      if (!isQuoted && word.empty())
+        return expected("an op to fold, such as '+'");
+      at += word.size();
+      word.remove_suffix(word.ends_with(','));
+      name += word;
+      std::optional<FoldOp> op = findFoldOp(name);
+      for (size_t i = 1; !op && i < name.size(); ++i)
+        if (name[i] == '=' && (op = findFoldOp(name.substr(i + 1))))
+          name.resize(i);
+      if (!op)
+        return errorAt(place, "cannot fold ", quote(name),
+                       "; the ops are + - * / % pow min max neg abs < <= > >= "
+                       "= != and or xor not implies & | ~ ->, and 'Add=+' "
+                       "gives one another name");
+      for (const Rule &other : rules)
+        if (other.fold() != FoldOp::None && other.fold() != *op &&
+            other.name() == name)
+          return errorAt(place, quote(name), " already folds as another op");
+      rules.push_back(Rule(std::move(name)));
+      rules.back().computes = *op;
+    } while (!atEnd());
+    return {};
   }
 
   /// The words up to one that ends in a colon, if the rule starts so.
@@ -119,154 +126,197 @@ private:
       at += wordAt(at, true).size();
       if (text[at - 1] == ':')
         return std::string(trim(text.substr(start, at - 1 - start)));
+      take(",");
     }
     at = start;
-    return "line " + std::to_string(firstLine);
+    line += std::count(text.begin() + counted, text.begin() + at, '\n');
+    counted = at;
+    return "line " + std::to_string(line);
   }
 
-  Result<std::string> parseQuoted() {
-    size_t start = at - 1;
-    std::string name;
-    for (; at < text.size() && text[at] != '"'; ++at) {
-      bool isEscape = text[at] == '\\' && at + 1 < text.size() &&
-                      std::string_view("\"\\n").find(text[at + 1]) !=
-                          std::string_view::npos;
-      at += isEscape;
-      name += isEscape && text[at] == 'n' ? '\n' : text[at];
-    }
-    if (at++ == text.size())
-      return errorAt(start, "this quote is never closed");
-    return name;
+  bool takeEquals() {
+    return !atEnd() && !text.substr(at).starts_with("=>") &&
+           !text.substr(at).starts_with("==>") && take("=");
   }
 
-  /// A variable gets the number 0 for now.
-  Result<Term::Node> parseAtom(bool isInside, std::string_view wanted) {
-    if (take("\""))
-      return parseQuoted().map(
-          [](std::string name) { return Term::Node{std::move(name)}; });
-    std::string_view word = wordAt(at, isRule && !isInside);
-    if (word.empty())
-      return expected(wanted);
-    if (word == "?")
-      return errorAt(at, "expected a variable's name after '?'");
-    at += word.size();
-    return Term::Node{std::string(word), word[0] == '?' ? 0 : noId};
-  }
-
-  Result<Side> parseSide(size_t maxSize) {
-    Side side{Term()};
-    std::vector<std::pair<Term::Node, size_t>> open;
-    auto finish = [&](Term::Node node, size_t place) {
-      if (!open.empty())
-        open.back().first.children.push_back(side.places.size());
-      side.term.all.push_back(std::move(node));
-      side.places.push_back(place);
-    };
+  /// `P, ?x = P, ?y = P = P`.
+  Result<Side> parseSide() {
+    Side side;
+    size_t room = maxPatternSize;
     do {
-      if (atEnd() && !open.empty())
-        return errorAt(open.back().second, "this '(' is never closed",
-                       isRule ? "; a rule must stand on one line" : "");
-      size_t place = at;
-      if (!open.empty() && take(")")) {
-        auto [node, start] = std::move(open.back());
-        open.pop_back();
-        finish(std::move(node), start);
+      VYRE_LET(first, parse(room));
+      bool isName = first.nodes.back().isVariable() && takeEquals();
+      if (!isName) {
+        room -= first.nodes.size();
+        side.push_back({std::move(first), std::nullopt});
         continue;
       }
-      if (side.places.size() + open.size() == maxSize)
-        return errorAt(place, "a side of a rule may have at most ", maxSize,
-                       " ops and variables");
-      bool opens = take("(");
-      if (opens && open.size() == maxNesting)
-        return errorAt(place, "brackets nest deeper than the limit of ",
-                       maxNesting);
-      VYRE_LET(node,
-               parseAtom(opens || !open.empty(), opens ? "an op" : "a term"));
-      if (opens && node.isVariable())
-        return errorAt(at - node.name.size(),
-                       "expected an op, found the "
-                       "variable ",
-                       quote(node.name));
-      if (opens)
-        open.emplace_back(std::move(node), place);
-      else
-        finish(std::move(node), place);
-    } while (!open.empty());
-    // Source code quotes its patterns, and such an op would never match.
-    if (size_t place = side.places.back();
-        text.substr(place).starts_with("\"("))
-      return errorAt(place, "quotes make this one op, not a term; remove them, "
-                            "or put brackets around it if it is an op");
+      do {
+        VYRE_LET(term, parse(room));
+        room -= term.nodes.size();
+        side.push_back({std::move(term), first.nodes.back().name});
+      } while (takeEquals());
+    } while (take(","));
     return side;
   }
 
-  Status add(std::vector<Rule> &rules, std::string name, Side left, Side right,
-             std::string_view reason) {
-    if (left.term.all.back().isVariable())
-      return errorAt(left.places.back(), "the bare variable ",
-                     quote(left.term.all.back().name), " cannot be a left side",
-                     reason);
-    std::unordered_map<std::string_view, uint32_t> numbers;
-    for (Term::Node &node : left.term.all)
-      if (node.isVariable())
-        node.variable =
-            numbers.emplace(node.name, numbers.size()).first->second;
-    for (size_t i = 0; i < right.places.size(); ++i) {
-      Term::Node &node = right.term.all[i];
-      if (!node.isVariable())
-        continue;
-      auto found = numbers.find(node.name);
-      if (found == numbers.end())
-        return errorAt(right.places[i], "the variable ", quote(node.name),
-                       " is not bound by the left side", reason);
-      node.variable = found->second;
+  /// Ends the rule.
+  Result<std::vector<ParsedTerm>> parseConditions() {
+    std::vector<ParsedTerm> tests;
+    size_t room = maxPatternSize;
+    while (goOnIfNextLineStarts({"if ("}), takeKeyword("if")) {
+      VYRE_LET(test, parse(room));
+      room -= test.nodes.size();
+      tests.push_back(std::move(test));
     }
-    rules.push_back(Rule(std::move(name), std::move(left.term),
-                         std::move(right.term), numbers.size()));
-    return {};
+    if (!atEnd())
+      return expected("'if' or the end of the rule");
+    return tests;
   }
 
-  std::string_view text, source;
-  uint64_t firstLine;
-  size_t at = 0;
-  bool isRule = false;
+  Result<Condition> makeCondition(ParsedTerm test) {
+    using enum Condition::Role;
+    struct Form {
+      std::string_view name;
+      Condition::Role role;
+      /// 0 for one or more.
+      size_t arity;
+      std::optional<Condition::Role> operands;
+    };
+    static constexpr Form forms[] = {{"not", Not, 1, {}},
+                                     {"and", And, 0, {}},
+                                     {"or", Or, 0, {}},
+                                     {"const", IsConstant, 1, Class},
+                                     {"symbol", IsSymbol, 1, Class},
+                                     {"=", Same, 2, Class},
+                                     {"==", Same, 2, Class},
+                                     {"!=", Different, 2, Class},
+                                     {"<", Comparison, 2, Value},
+                                     {"<=", Comparison, 2, Value},
+                                     {">", Comparison, 2, Value},
+                                     {">=", Comparison, 2, Value}};
+    // A node without a role yet must be a test.
+    std::vector<std::optional<Condition::Role>> given(test.nodes.size());
+    std::vector<Condition::Role> roles(given.size());
+    for (size_t i = given.size(); i--;) {
+      const Term::Node &node = test.nodes[i];
+      std::optional<Condition::Role> below = given[i];
+      if (given[i]) {
+        roles[i] = *given[i];
+      } else {
+        const Form *form = std::ranges::find_if(forms, [&](const Form &each) {
+          return equalsLower(node.name, each.name);
+        });
+        if (form == std::end(forms))
+          return errorAt(test.places[i], "expected a condition, found ",
+                         quote(node.name),
+                         "; they are (const T), (symbol T), = != < <= > >=, "
+                         "and, or and not");
+        size_t count = node.children.size();
+        if (form->arity ? count != form->arity : count == 0)
+          return errorAt(test.places[i], quote(node.name), " takes ",
+                         form->arity ? "" : "at least ",
+                         form->arity == 2 ? "two operands" : "one operand",
+                         ", but has ", count);
+        roles[i] = form->role;
+        below = form->operands;
+      }
+      for (uint32_t child : node.children)
+        given[child] = below;
+    }
+    return Condition{Term(std::move(test.nodes)), std::move(roles)};
+  }
+
+  /// Numbers the variables.
+  Result<Rule> bind(std::string name, Side left, Side right,
+                    std::vector<ParsedTerm> tests, std::string_view reason) {
+    Rule rule(std::move(name));
+    std::unordered_map<std::string, uint32_t> numbers;
+    auto define = [&](const std::optional<std::string> &variable) -> uint32_t {
+      if (variable && !numbers.emplace(*variable, rule.variableCount()).second)
+        return numbers[*variable];
+      rule.variables.push_back(variable.value_or(""));
+      return rule.variableCount() - 1;
+    };
+    auto resolve = [&](ParsedTerm &term) -> Status {
+      for (size_t i = 0; i < term.nodes.size(); ++i) {
+        Term::Node &node = term.nodes[i];
+        if (!node.isVariable())
+          continue;
+        auto found = numbers.find(node.name);
+        if (found == numbers.end())
+          return errorAt(term.places[i], "the variable ", quote(node.name),
+                         " is not bound by the left side", reason);
+        node.variable = found->second;
+      }
+      return {};
+    };
+
+    for (Named &pattern : left) {
+      for (Term::Node &node : pattern.nodes)
+        if (node.isVariable())
+          node.variable = define(node.name);
+      const Term::Node &top = pattern.nodes.back();
+      if (top.isVariable() && pattern.root)
+        return errorAt(pattern.places.back(), "expected a pattern for ",
+                       quote(*pattern.root), ", found the variable ",
+                       quote(top.name), "; use one name for both");
+      uint32_t root = top.isVariable() ? top.variable : define(pattern.root);
+      rule.from.push_back({Term(std::move(pattern.nodes)), root});
+    }
+    rule.bound = rule.variableCount();
+    for (ParsedTerm &test : tests) {
+      VYRE_TRY(resolve(test));
+      VYRE_LET(condition, makeCondition(std::move(test)));
+      rule.tests.push_back(std::move(condition));
+    }
+    for (Named &pattern : right) {
+      VYRE_TRY(resolve(pattern));
+      uint32_t root = pattern.root ? define(pattern.root) : rule.from[0].root;
+      rule.to.push_back({Term(std::move(pattern.nodes)), root});
+    }
+    return rule;
+  }
+
+  /// The line of the position `counted`.
+  size_t line = 1, counted = 0;
 };
 
-Result<Term> egraph::parseTerm(std::string_view text, std::string_view source) {
-  return catchOutOfMemory(
-      [&] { return RuleParser(text, source, 1).parseTerm(); });
+uint32_t Rule::variable(std::string_view name) const {
+  auto found = std::ranges::find(variables, name);
+  return found == variables.end() ? noId : found - variables.begin();
 }
 
 Result<std::vector<Rule>> egraph::parseRules(std::string_view text,
                                              std::string_view source) {
   return catchOutOfMemory([&]() -> Result<std::vector<Rule>> {
+    std::string lines;
+    while (!text.empty())
+      lines.append(takeLine(text)) += '\n';
+    RuleParser parser(lines, source);
     std::vector<Rule> rules;
-    for (uint64_t line = 1; !text.empty(); ++line)
-      VYRE_TRY(RuleParser(takeLine(text), source, line).parseRule(rules));
+    while (parser.nextItem())
+      VYRE_TRY(parser.parseItem(rules));
     return rules;
   });
 }
 
+Result<Rule> egraph::parseLeftSide(std::string name, std::string_view text) {
+  return catchOutOfMemory(
+      [&] { return RuleParser(text, name).parseLeftSide(name); });
+}
+
 Result<std::vector<Rule>>
 egraph::readRules(const std::filesystem::path &path) try {
-  constexpr size_t maxBytes = size_t{16} << 20;
-  VYRE_LET(lines, LineReader::open(path));
-  std::string text;
-  for (std::string_view line; lines.next(line);) {
-    if (text.size() + line.size() > maxBytes)
-      return lines.error("the rules are longer than the limit of ",
-                         maxBytes >> 20, " MiB");
-    text.append(line) += '\n';
-  }
-  VYRE_TRY(lines.status());
-  return parseRules(text, path == "-" ? "<stdin>" : printable(path.native()));
+  VYRE_LET(text, readLines(path, 16));
+  return parseRules(text, displayName(path));
 } catch (const std::bad_alloc &) {
   return outOfMemory(path);
 }
 
 std::string_view egraph::nameOf(StopReason reason) {
   constexpr std::string_view names[] = {"saturated", "iteration_limit",
-                                        "node_limit", "time_limit"};
+                                        "node_limit", "time_limit", "goal"};
   return names[size_t(reason)];
 }
 

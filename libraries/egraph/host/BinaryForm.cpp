@@ -6,7 +6,6 @@
 #include "Vyre/Runtime/EGraph/Abi.h"
 #include "Vyre/Runtime/EGraph/BucketPlan.h"
 
-#include <numeric>
 #include <unordered_set>
 
 namespace vyre::rt::detail {
@@ -23,21 +22,23 @@ static std::vector<uint32_t> positionsOf(const ClassSet &ids) {
 }
 
 std::vector<uint32_t> toRows(const Snapshot &input, const ClassSet &ids,
-                             Kinds &kinds) {
+                             RowCodec &codec) {
   std::vector<uint32_t> positions = positionsOf(ids), words;
   auto numberOf = [&](ClassId id) { return positions[ids.numberOf(id)]; };
   uint32_t classes = ids.size();
   for (size_t row = 0; row < input.rowCount(); ++row) {
     std::span<const ClassId> children = *input.childrenOf(row);
-    uint32_t left = children.empty() ? 0 : numberOf(children.front());
-    uint32_t right = children.size() < 2 ? 0 : numberOf(children.back());
+    RowKey key = codec.keyOf(input.ops[row], children.size());
+    uint32_t left = children.empty() ? key.left : numberOf(children.front());
+    uint32_t right =
+        children.size() < 2 ? key.right : numberOf(children.back());
     for (size_t i = children.size(); i > 2; --i) {
       words.insert(words.end(),
                    {tupleOp, numberOf(children[i - 2]), right, classes});
       right = classes++;
     }
-    words.insert(words.end(), {kinds.opWordOf(input.ops[row], children.size()),
-                               left, right, numberOf(input.classes[row])});
+    words.insert(words.end(),
+                 {key.op, left, right, numberOf(input.classes[row])});
   }
   return words;
 }
@@ -92,7 +93,8 @@ private:
 } // namespace
 
 static void exportInput(Exporter &exporter, const Snapshot &input,
-                        const ClassSet &ids, Saturated &result) {
+                        const ClassSet &ids, Spellings &spellings,
+                        Saturated &result) {
   std::vector<uint32_t> positions = positionsOf(ids);
   auto rename = [&](ClassId id) {
     return result.representatives[positions[ids.numberOf(id)]].right;
@@ -101,8 +103,10 @@ static void exportInput(Exporter &exporter, const Snapshot &input,
   for (uint32_t row = 0; row < input.rowCount(); ++row) {
     std::ranges::transform(*input.childrenOf(row),
                            std::back_inserter(output.children), rename);
-    uint32_t place = exporter.add(rename(input.classes[row]), input.ops[row],
-                                  /*mayRepeat=*/true, /*isRemembered=*/true);
+    uint32_t place = exporter.add(
+        rename(input.classes[row]),
+        spellings.canonical(input.ops[row], input.childCounts[row]),
+        /*mayRepeat=*/true, /*isRemembered=*/true);
     if (place == result.inputRows.size()) {
       result.inputRows.push_back(row);
       output.costs.push_back(INFINITY);
@@ -127,7 +131,7 @@ static void priceNewRows(Snapshot &output, const OpCosts &costs) {
     output.costs.push_back(byOp[output.ops[output.costs.size()]]);
 }
 
-Status fromRows(const ClosedRows &closed, const Kinds &kinds,
+Status fromRows(const ClosedRows &closed, RowCodec &codec,
                 const Snapshot &input, const ClassSet &ids,
                 const OpCosts &costs, Saturated &result) {
   std::vector<ClassId> inputIds = ids.ids();
@@ -148,9 +152,17 @@ Status fromRows(const ClosedRows &closed, const Kinds &kinds,
   auto nameOf = [&](size_t at) -> uint32_t & {
     return names[words[at + RowClass] & ~freshBit];
   };
-  for (size_t at = 0; at < words.size(); at += RowWords)
+  std::vector<Constant> constants;
+  for (size_t at = 0; at < words.size(); at += RowWords) {
     if (words[at + RowOp] != holeOp && nameOf(at) == noId)
       nameOf(at) = words[at + RowOp] == tupleOp ? at : nextId++;
+    if (Constant value = RowCodec::constantOf(&words[at]))
+      constants.push_back(value);
+  }
+  // The numbers of ops break ties, so they must not depend on the rows' order.
+  std::ranges::sort(constants);
+  for (Constant value : constants)
+    codec.spellings.opOf(value);
 
   Snapshot &output = result.snapshot;
   for (auto *column : {&output.classes, &output.ops, &output.childOffsets,
@@ -158,11 +170,11 @@ Status fromRows(const ClosedRows &closed, const Kinds &kinds,
     column->reserve(result.report.nodes + 1);
   output.children.reserve(2 * result.report.nodes);
   Exporter exporter(output);
-  exportInput(exporter, input, ids, result);
+  exportInput(exporter, input, ids, codec.spellings, result);
   for (size_t at = 0; at < words.size(); at += RowWords) {
     if (words[at + RowOp] == holeOp || words[at + RowOp] == tupleOp)
       continue;
-    auto [op, arity] = kinds.kindOf(words[at + RowOp]);
+    auto [op, arity] = codec.kindOf(&words[at]);
     bool mayRepeat = nameOf(at) < firstNew;
     for (size_t i = 0, link = at; i < arity; ++i) {
       bool isLast = i > 0 && i + 1 == arity;
@@ -176,39 +188,6 @@ Status fromRows(const ClosedRows &closed, const Kinds &kinds,
   }
   priceNewRows(output, costs);
   return {};
-}
-
-std::vector<uint32_t> orderNewRows(const Saturated &result) {
-  const Snapshot &snapshot = result.snapshot;
-  if (snapshot.rowCount() == 0)
-    return {};
-  std::vector<bool> isKnown(size_t{std::ranges::max(snapshot.classes)} + 1);
-  for (ClassPair pair : result.representatives)
-    isKnown[pair.right] = true;
-
-  // A row waits in a list of its first child that is not known yet.
-  std::vector<uint32_t> heads(isKnown.size(), noId), links(snapshot.rowCount());
-  std::vector<uint32_t> passed(snapshot.rowCount()), order;
-  std::vector<uint32_t> awake(snapshot.rowCount() - result.inputRows.size());
-  std::iota(awake.begin(), awake.end(), result.inputRows.size());
-  while (!awake.empty()) {
-    uint32_t row = awake.back();
-    awake.pop_back();
-    std::span<const ClassId> children = *snapshot.childrenOf(row);
-    while (passed[row] < children.size() && isKnown[children[passed[row]]])
-      ++passed[row];
-    if (passed[row] < children.size()) {
-      links[row] = std::exchange(heads[children[passed[row]]], row);
-      continue;
-    }
-    order.push_back(row);
-    ClassId id = snapshot.classes[row];
-    isKnown[id] = true;
-    for (uint32_t waiting = std::exchange(heads[id], noId); waiting != noId;
-         waiting = links[waiting])
-      awake.push_back(waiting);
-  }
-  return order;
 }
 
 } // namespace vyre::rt::detail

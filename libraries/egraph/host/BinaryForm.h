@@ -6,13 +6,13 @@
 
 #include "Vyre/Runtime/EGraph/Saturation.h"
 #include "libraries/egraph/host/ClassSet.h"
-#include "libraries/egraph/host/RuleProgram.h"
+#include "libraries/egraph/host/RowCodec.h"
 
 namespace vyre::rt::detail {
 
 /// Classes are numbered without gaps: those of `ids` in order, then tuples.
 std::vector<uint32_t> toRows(const egraph::Snapshot &input, const ClassSet &ids,
-                             Kinds &kinds);
+                             RowCodec &codec);
 
 /// What a device holds in the end.
 struct ClosedRows {
@@ -22,8 +22,8 @@ struct ClosedRows {
   std::vector<uint32_t> tracked;
 };
 
-/// Fills all of `result` but the report and the registry.
-Status fromRows(const ClosedRows &closed, const Kinds &kinds,
+/// Fills all of `result` but the report. `codec` is of its registry.
+Status fromRows(const ClosedRows &closed, RowCodec &codec,
                 const egraph::Snapshot &input, const ClassSet &ids,
                 const egraph::OpCosts &costs, egraph::Saturated &result);
 

@@ -43,6 +43,11 @@ private:
 /// `validate`, which has no other use for the set that it gives.
 Result<ClassSet> checkAndCollect(const egraph::Snapshot &snapshot);
 
+/// The rows from `first` on, each after a row of each of its children's
+/// classes. Those that can come after none are left out.
+std::vector<uint32_t> orderRows(const egraph::Snapshot &snapshot,
+                                const ClassSet &ids, uint32_t first);
+
 } // namespace vyre::rt::detail
 
 #endif // VYRE_LIBRARIES_EGRAPH_HOST_CLASSSET_H

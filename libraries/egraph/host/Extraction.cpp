@@ -37,6 +37,32 @@ static void appendOp(std::string &text, std::string_view op) {
   text += '"';
 }
 
+std::string formatTerm(const Term &term) {
+  std::string text;
+  // Each open node, with the number of its children that are written.
+  std::vector<std::pair<const Term::Node *, size_t>> path;
+  auto enter = [&](const Term::Node &node) {
+    text += text.empty() ? "" : " ";
+    if (!node.children.empty()) {
+      text += '(';
+      path.emplace_back(&node, 0);
+    }
+    if (node.isVariable())
+      text += node.name;
+    else
+      appendOp(text, node.name);
+  };
+  for (enter(term.nodes().back()); !path.empty();) {
+    if (auto &[node, next] = path.back(); next < node->children.size()) {
+      enter(term.nodes()[node->children[next++]]);
+      continue;
+    }
+    text += ')';
+    path.pop_back();
+  }
+  return text;
+}
+
 namespace {
 
 class Printer {
@@ -126,6 +152,21 @@ std::vector<uint32_t> rowsOfTerms(const Snapshot &snapshot,
 Terms formatTerms(const Snapshot &snapshot, const Extraction &extraction,
                   std::span<const ClassId> roots) {
   return Printer(snapshot, extraction).share(roots);
+}
+
+Term termOf(const Snapshot &snapshot, const Extraction &extraction,
+            ClassId root) {
+  std::vector<Term::Node> nodes;
+  std::unordered_map<uint32_t, uint32_t> places;
+  for (uint32_t row : rowsOfTerms(snapshot, extraction, {&root, 1})) {
+    places[row] = nodes.size();
+    nodes.push_back(
+        {std::string(*snapshot.registry.nameOf(snapshot.ops[row]))});
+    std::span<const ClassId> children = *snapshot.childrenOf(row);
+    for (ClassId child : children)
+      nodes.back().children.push_back(places[extraction.find(child)->row]);
+  }
+  return Term(std::move(nodes));
 }
 
 std::string formatTerm(const Snapshot &snapshot, const Extraction &extraction,

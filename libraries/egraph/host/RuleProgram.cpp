@@ -1,155 +1,330 @@
-//===- RuleProgram.cpp - Rules as data for the device ---------------------===//
+//===- RuleProgram.cpp - Rules as the words of a machine ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "libraries/egraph/host/RuleProgram.h"
 
-#include "Vyre/Runtime/EGraph/Abi.h"
+#include "libraries/egraph/host/Scheduler.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace vyre::rt::detail {
 using namespace abi::saturation;
 using namespace egraph;
-
-uint32_t Kinds::opWordOf(uint32_t op, uint32_t arity) {
-  auto [place, isNew] = numbers.try_emplace(uint64_t{op} << 32 | arity, size());
-  if (isNew)
-    all.push_back({op, arity});
-  return makeOp(place->second, std::min(arity, 2u));
-}
-
 namespace {
 
-/// A node of a side, with at most two children, as rows have.
-struct Binary {
-  uint32_t op = 0, variable = noId;
-  std::array<uint32_t, 2> children{noId, noId};
+/// For each kind, the sets of `Known` by which its rows are found.
+using JoinWays = std::vector<std::vector<uint32_t>>;
 
-  bool isVariable() const { return variable != noId; }
-};
-
-/// Each node comes after its children.
-using Pattern = std::vector<Binary>;
-
-Pattern toBinary(const Term &term, OpRegistry &registry, Kinds &kinds) {
-  Pattern pattern;
-  std::vector<uint32_t> places;
-  for (const Term::Node &node : term.nodes()) {
-    Binary binary{.variable = node.variable};
-    size_t arity = node.children.size();
-    if (!node.isVariable())
-      binary.op = kinds.opWordOf(registry.intern(node.name), arity);
-    if (arity > 0)
-      binary.children[0] = places[node.children.front()];
-    if (arity > 1)
-      binary.children[1] = places[node.children.back()];
-    for (size_t i = arity; i > 2; --i) {
-      pattern.push_back(
-          {tupleOp, noId, {places[node.children[i - 2]], binary.children[1]}});
-      binary.children[1] = pattern.size() - 1;
-    }
-    places.push_back(pattern.size());
-    pattern.push_back(binary);
-  }
-  return pattern;
+/// Calls `make(key, left, right)` for a node's tuples and then for the node.
+/// Each call gives what stands for its row as a child.
+uint32_t makeBinary(const RowKey &key, std::span<const uint32_t> children,
+                    auto make) {
+  uint32_t right = children.size() > 1 ? children.back() : key.right;
+  for (size_t i = children.size(); i > 2; --i)
+    right = make(tupleOp, children[i - 2], right);
+  return make(key.op, children.empty() ? key.left : children[0], right);
 }
 
+/// Writes the parts of one rule, in the order of the methods.
 class RuleCompiler {
 public:
-  RuleCompiler(RuleProgram &program, size_t rule, uint32_t variables)
+  RuleCompiler(RuleProgram &program, size_t rule, RowCodec &codec)
       : program(program), words(program.words), header(rule * RuleWords),
-        registers(variables, noId) {}
+        codec(codec) {}
 
-  void compileLeft(const Pattern &pattern) {
-    words[header + RuleAtoms] = words.size();
-    // Nodes whose class is known, each with its register.
-    std::vector<std::pair<uint32_t, uint32_t>> ready{{pattern.size() - 1, 0}};
-    uint32_t atoms = 0;
-    for (; !ready.empty(); ++atoms) {
-      auto best = std::ranges::min_element(ready, {}, [&](const auto &each) {
-        return countUnknowns(pattern, pattern[each.first]);
-      });
-      const Binary &node = pattern[best->first];
-      words.insert(words.end(), {node.op, best->second});
-      ready.erase(best);
-      for (uint32_t side : {0, 1}) {
-        uint32_t own = atoms * FrameWords + FrameLeft + side;
-        uint32_t child = node.children[side];
-        bool isVariable = child != noId && pattern[child].isVariable();
-        if (child != noId && !isVariable)
-          ready.emplace_back(child, own);
-        // The first use of a variable has the lowest register.
-        words.push_back(
-            isVariable ? registers[pattern[child].variable] =
-                             std::min(registers[pattern[child].variable], own)
-                       : own);
+  void addLeft(Query query, JoinWays &ways) {
+    std::vector<RowKey> keys = splitWideAtoms(query);
+    query.order();
+    registers.assign(query.variables, noId);
+    startList(RuleAtoms);
+    for (const Atom &atom : query.atoms) {
+      RowKey key = atom.op == noId ? RowKey{anyOp} : keys[atom.op];
+      program.needsFacts |= key.op == anyOp;
+      uint32_t known = key.op == anyOp ? 0 : knownOf(atom), way = 0;
+      if (std::popcount(known & KnowsChildren) == 1) {
+        std::vector<uint32_t> &own = ways[key.op >> 2];
+        way = std::ranges::find(own, known) - own.begin();
+        own.resize(std::max<size_t>(own.size(), way + 1), known);
       }
+      auto childAt = [&](size_t i) {
+        return i < atom.children.size() ? atom.children[i] : noId;
+      };
+      words.insert(words.end(),
+                   {key.op, bind(atom.owner, FrameClass),
+                    bind(childAt(0), FrameLeft), bind(childAt(1), FrameRight),
+                    known, way, key.left, key.right});
+      ++frames;
     }
-    words[header + RuleAtomCount] = atoms;
-    program.frames = std::max(program.frames, atoms);
+    endList(RuleAtoms, AtomWords);
+    program.atoms = std::max(program.atoms, frames);
+    program.frames = std::max(program.frames, frames);
   }
 
-  void compileRight(const Pattern &pattern) {
-    std::vector<uint32_t> bindings{FrameClass}, columns(pattern.size());
-    std::vector<uint32_t> columnOfVariable(registers.size(), noId);
-    for (const Binary &node : pattern)
-      if (node.isVariable() && columnOfVariable[node.variable] == noId) {
-        columnOfVariable[node.variable] = RootColumn + bindings.size();
-        bindings.push_back(registers[node.variable]);
-      }
-    words[header + RuleBindings] = words.size();
-    words[header + RuleBindingCount] = bindings.size();
-    words.insert(words.end(), bindings.begin(), bindings.end());
+  void addConditions(const Rule &rule, std::span<const Rule> all,
+                     OpRegistry &registry) {
+    startList(RuleTests);
+    uint32_t soFar = noId;
+    for (const Condition &condition : rule.conditions()) {
+      uint32_t holds = addCondition(condition, all, registry);
+      soFar = soFar == noId ? holds : test(TestLogic, both, soFar, holds);
+      program.hasConditions = program.needsFacts = true;
+    }
+    endList(RuleTests, TestWords);
+    program.frames = std::max(program.frames, frames);
+  }
 
-    words[header + RuleBuilds] = words.size();
-    uint32_t first = RootColumn + bindings.size(), builds = 0;
-    for (size_t i = 0; i < pattern.size(); ++i) {
-      if (pattern[i].isVariable()) {
-        columns[i] = columnOfVariable[pattern[i].variable];
+  void addRights(const Rule &rule, OpRegistry &registry) {
+    std::vector<uint32_t> columns(rule.variableCount(), noId);
+    startList(RuleBindings);
+    auto use = [&](uint32_t variable) {
+      if (variable < rule.boundCount() && columns[variable] == noId)
+        columns[variable] = copy(variable);
+    };
+    for (const auto &[term, root] : rule.rights()) {
+      use(root);
+      for (const Term::Node &node : term.nodes())
+        use(node.variable);
+    }
+    endList(RuleBindings, 1);
+
+    startList(RuleBuilds);
+    std::vector<uint32_t> unions;
+    for (const auto &[term, root] : rule.rights()) {
+      std::vector<uint32_t> results;
+      for (const Term::Node &node : term.nodes())
+        results.push_back(
+            node.isVariable()
+                ? columns[node.variable]
+                : makeBinary(keyOf(node, registry),
+                             pick(results, node.children),
+                             std::bind_front(&RuleCompiler::build, this)));
+      if (columns[root] == noId) {
+        columns[root] = results.back();
         continue;
       }
-      words.push_back(pattern[i].op);
-      for (uint32_t child : pattern[i].children)
-        words.push_back(child == noId ? ZeroColumn : columns[child]);
-      columns[i] = first + builds++;
+      unions.insert(unions.end(), {columns[root], results.back()});
+      if (!term.nodes().back().isVariable())
+        words[words.size() - BuildWords + BuildClass] = columns[root];
     }
-    words[header + RuleBuildCount] = builds;
-    words[header + RuleResult] = columns.back();
-    program.columns = std::max(program.columns, first + builds);
+    endList(RuleBuilds, BuildWords);
+    startList(RuleUnions);
+    words.insert(words.end(), unions.begin(), unions.end());
+    endList(RuleUnions, 2);
+  }
+
+  void addRecord(uint32_t variables, uint32_t kind) {
+    startList(RuleBindings);
+    for (uint32_t variable = 0; variable < variables; ++variable)
+      copy(variable);
+    endList(RuleBindings, 1);
+    startList(RuleBuilds);
+    uint32_t rest = FirstColumn + variables - 1;
+    for (uint32_t i = variables; i > 2; --i)
+      rest = build(makeOp(RuleProgram::linkKind, 2), FirstColumn + i - 2, rest);
+    build(makeOp(kind, 2), FirstColumn, rest);
+    endList(RuleBuilds, BuildWords);
   }
 
 private:
-  /// An atom with few of these fits few rows, so it is best tried early.
-  int countUnknowns(const Pattern &pattern, const Binary &node) const {
-    return std::ranges::count_if(node.children, [&](uint32_t child) {
-      return child != noId && (!pattern[child].isVariable() ||
-                               registers[pattern[child].variable] == noId);
-    });
+  /// Ops of `TestLogic`.
+  static constexpr uint32_t neither = 0b0001, both = 0b1000, either = 0b1110;
+
+  void startList(RuleWord list) { words[header + list] = words.size(); }
+  void endList(RuleWord list, uint32_t size) {
+    words[header + list + 1] = (words.size() - words[header + list]) / size;
+  }
+  RowKey keyOf(const Term::Node &node, OpRegistry &registry) {
+    return codec.keyOf(registry.intern(node.name), node.children.size());
+  }
+  static std::vector<uint32_t> pick(std::span<const uint32_t> values,
+                                    std::span<const uint32_t> positions) {
+    std::vector<uint32_t> picked;
+    for (uint32_t position : positions)
+      picked.push_back(values[position]);
+    return picked;
+  }
+
+  /// Leaves atoms of at most two children, whose ops are positions in the keys.
+  std::vector<RowKey> splitWideAtoms(Query &query) {
+    std::vector<RowKey> keys{{tupleOp}};
+    for (size_t i = 0, count = query.atoms.size(); i < count; ++i) {
+      Atom atom = query.atoms[i];
+      if (atom.op == noId)
+        continue;
+      keys.push_back(codec.keyOf(atom.op, atom.children.size()));
+      for (std::vector<uint32_t> &ids = atom.children; ids.size() > 2;) {
+        query.atoms.push_back({0, query.variables, {ids.end() - 2, ids.end()}});
+        ids.pop_back();
+        ids.back() = query.variables++;
+      }
+      atom.op = keys.size() - 1;
+      query.atoms[i] = atom;
+    }
+    return keys;
+  }
+
+  uint32_t knownOf(const Atom &atom) const {
+    auto isBound = [&](uint32_t id) { return registers[id] != noId; };
+    uint32_t known = isBound(atom.owner) ? +KnowsClass : 0;
+    if (atom.children.empty() || isBound(atom.children.front()))
+      known |= KnowsLeft;
+    if (atom.children.empty() || isBound(atom.children.back()))
+      known |= KnowsRight;
+    return known;
+  }
+
+  /// The register that this word of the next frame must equal.
+  uint32_t bind(uint32_t variable, FrameWord word) {
+    uint32_t own = frames * FrameWords + word;
+    return variable == noId
+               ? own
+               : registers[variable] = std::min(registers[variable], own);
+  }
+
+  /// Gives the first register of its result.
+  uint32_t test(TestKind code, uint32_t op, uint32_t left, uint32_t right) {
+    words.insert(words.end(), {code, op, left, right});
+    return frames++ * FrameWords;
+  }
+  uint32_t literal(RowKey key) {
+    return test(TestLiteral, key.op, key.left, key.right);
+  }
+
+  uint32_t addCondition(const Condition &condition, std::span<const Rule> all,
+                        OpRegistry &registry) {
+    using enum Condition::Role;
+    // For each node, the registers of its class or truth, and of its value.
+    std::vector<uint32_t> results, values(condition.roles.size());
+    for (const Term::Node &node : condition.term.nodes()) {
+      Condition::Role role = condition.roles[results.size()];
+      std::vector<uint32_t> operands = pick(results, node.children);
+      auto folded = [&](TestKind code, FoldOp op) {
+        return test(code, uint32_t(op), values[node.children.front()],
+                    values[node.children.back()]);
+      };
+      uint32_t result = operands.empty() ? 0 : operands[0];
+      if (role == Class || role == Value) {
+        RowKey key = node.isVariable() ? RowKey() : keyOf(node, registry);
+        result = node.isVariable()
+                     ? registers[node.variable]
+                     : makeBinary(key, operands,
+                                  std::bind_front(&RuleCompiler::test, this,
+                                                  TestLookUp));
+        FoldOp how = foldOpOf(all, node.name, operands.size());
+        if (role == Value)
+          values[results.size()] =
+              test(TestValue, 0, result,
+                   how != FoldOp::None
+                       ? folded(TestFold, how)
+                       : literal(key.op >= constantBit ? key : RowKey()));
+      } else if (role == And || role == Or) {
+        for (uint32_t operand : std::span(operands).subspan(1))
+          result =
+              test(TestLogic, role == And ? both : either, result, operand);
+      } else if (role == IsConstant) {
+        result = test(TestValue, 0, result, literal({}));
+      } else if (role == Comparison) {
+        result =
+            folded(TestCompare, findFoldOp(node.name).value_or(FoldOp::Less));
+      } else if (role != Not) {
+        result = test(role == IsSymbol ? TestSymbol : TestSame, 0, result,
+                      operands.back());
+      }
+      if (role == Not || role == Different)
+        result = test(TestLogic, neither, result, result);
+      results.push_back(result);
+    }
+    return results.back();
+  }
+
+  // These give the column that they fill.
+
+  uint32_t copy(uint32_t variable) {
+    words.push_back(registers[variable]);
+    return newColumn();
+  }
+  uint32_t build(uint32_t op, uint32_t left, uint32_t right) {
+    words.insert(words.end(), {op, left, right, 0});
+    return newColumn();
+  }
+  uint32_t newColumn() {
+    program.columns = std::max(program.columns, ++columnCount);
+    return columnCount - 1;
   }
 
   RuleProgram &program;
   std::vector<uint32_t> &words;
   size_t header;
+  RowCodec &codec;
   /// By variable.
   std::vector<uint32_t> registers;
+  uint32_t frames = 0, columnCount = FirstColumn;
 };
 
 } // namespace
 
-RuleProgram RuleProgram::compile(std::span<const Rule> rules,
-                                 OpRegistry &registry, Kinds &kinds) {
-  RuleProgram program{std::vector<uint32_t>(rules.size() * RuleWords)};
+/// `finish(compiler, rule)` writes what follows each left side.
+static RuleProgram compileLefts(std::span<const Query> queries, RowCodec &codec,
+                                auto finish) {
+  RuleProgram program{std::vector<uint32_t>(queries.size() * RuleWords),
+                      uint32_t(queries.size())};
+  program.columns = FirstColumn;
   // The lowest kinds get buckets of their own.
-  std::vector<Pattern> lefts;
-  for (const Rule &rule : rules)
-    lefts.push_back(toBinary(rule.left(), registry, kinds));
-  program.matchedKinds = kinds.size();
-  for (size_t i = 0; i < rules.size(); ++i) {
-    RuleCompiler compiler(program, i, rules[i].variableCount());
-    compiler.compileLeft(lefts[i]);
-    compiler.compileRight(toBinary(rules[i].right(), registry, kinds));
+  for (const Query &query : queries)
+    for (const Atom &atom : query.atoms)
+      if (atom.op != noId)
+        codec.keyOf(atom.op, atom.children.size());
+  program.matchedKinds = codec.kinds().size();
+
+  JoinWays ways(program.matchedKinds);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    if (queries[i].atoms.empty())
+      continue;
+    RuleCompiler compiler(program, i, codec);
+    compiler.addLeft(queries[i], ways);
+    finish(compiler, i);
+  }
+  size_t most = std::ranges::max(ways, {}, std::ranges::size).size();
+  program.joinShift = most ? std::bit_width(most - 1) : 0;
+  for (std::vector<uint32_t> &own : ways) {
+    own.resize(most ? 1 << program.joinShift : 0);
+    program.joins.insert(program.joins.end(), own.begin(), own.end());
   }
   return program;
+}
+
+RuleProgram RuleProgram::compile(std::span<const Rule> rules,
+                                 OpRegistry &registry, RowCodec &codec) {
+  std::vector<Query> queries;
+  for (const Rule &rule : rules)
+    queries.emplace_back(rule, [&](const Term::Node &node) {
+      return registry.intern(node.name);
+    });
+  RuleProgram program =
+      compileLefts(queries, codec, [&](RuleCompiler &compiler, size_t i) {
+        compiler.addConditions(rules[i], rules, registry);
+        compiler.addRights(rules[i], registry);
+      });
+  // Even without ops to fold, closing then looks for conflicts.
+  program.folds.resize(usesConstants(rules));
+  program.needsFacts |= !program.folds.empty();
+  for (const Rule &rule : rules)
+    for (uint32_t arity : {1, 2})
+      if (FoldOp how = foldOpFor(rule.fold(), arity); how != FoldOp::None) {
+        size_t kind = codec.keyOf(registry.intern(rule.name()), arity).op >> 2;
+        program.folds.resize(std::max(program.folds.size(), kind + 1));
+        program.folds[kind] = uint32_t(how);
+      }
+  return program;
+}
+
+RuleProgram RuleProgram::record(std::span<const Rule> rules,
+                                std::span<const Query> queries,
+                                RowCodec &codec) {
+  return compileLefts(queries, codec, [&](RuleCompiler &compiler, size_t i) {
+    compiler.addRecord(rules[i].boundCount(), linkKind + 1 + i);
+  });
 }
 
 } // namespace vyre::rt::detail

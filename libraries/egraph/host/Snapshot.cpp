@@ -19,6 +19,11 @@ uint32_t OpRegistry::intern(std::string_view name) {
   return names.size() - 1;
 }
 
+uint32_t OpRegistry::addNamesake(uint32_t op) {
+  names.push_back(std::string(names[op]));
+  return names.size() - 1;
+}
+
 std::optional<uint32_t> OpRegistry::find(std::string_view name) const {
   auto found = ids.find(name);
   return found == ids.end() ? std::nullopt : std::optional(found->second);

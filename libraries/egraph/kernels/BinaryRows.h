@@ -27,6 +27,7 @@ struct Key {
   Bool equals(const Key &other) const {
     return ((op ^ other.op) | (left ^ other.left) | (right ^ other.right)) == 0;
   }
+  auto fields() const { return std::tuple(op, left, right); }
 };
 
 /// A hash table of rows, at most half as many as it has slots. The bits of an
@@ -80,7 +81,6 @@ public:
   }
   Bool isNode(U32 row) const { return get(row, RowOp) != holeOp; }
 
-  /// Where a row has no child, its word is still below `classBound`.
   virtual Bool hasChild(U32 row, RowWord side) const {
     return (get(row, RowOp) & 3) > side - RowLeft;
   }
@@ -96,10 +96,22 @@ public:
   /// Whether a child is in `classes`. It takes no branch.
   Bool usesAny(U32 row, Bitset classes) const {
     auto uses = [&](RowWord side) {
-      return holdsClass(row, side) & classes.contains(get(row, side));
+      Bool isChild = holdsClass(row, side);
+      return isChild &
+             classes.contains(get(row, side) * isChild.to<uint32_t>());
     };
     Bool left = uses(RowLeft);
     return left | uses(RowRight);
+  }
+  /// For a `UseIndex` of the rows in `among`, with two uses for each row.
+  std::tuple<U32, U32> useAt(U32 use, Bitset among) const {
+    ProgramBuilder &b = use.builder();
+    U32 row = use / 2;
+    auto childOf = [&](RowWord side) {
+      return b.select(among.contains(row) & hasChild(row, side), get(row, side),
+                      b.u32(~0u));
+    };
+    return {b.select(use % 2 == 0, childOf(RowLeft), childOf(RowRight)), row};
   }
   void mapChildren(U32 row, llvm::function_ref<U32(U32)> map) const {
     ProgramBuilder &b = row.builder();

@@ -128,17 +128,8 @@ Closure::State Closure::sweep(const State &start) {
 }
 
 Closure::State Closure::follow(const State &start) {
-  auto useAt = [&](U32 use) {
-    U32 row = use / 2;
-    auto childOf = [&](RowWord side) {
-      return b.select(live.contains(row) & rows.hasChild(row, side),
-                      rows.get(row, side), b.u32(~0u));
-    };
-    return std::tuple(
-        b.select(use % 2 == 0, childOf(RowLeft), childOf(RowRight)), row);
-  };
-  UseIndex index(scratch, rows.classBound, 2 * rows.used, 2 * rows.count,
-                 useAt);
+  UseIndex index(scratch, rows.classBound, 2 * rows.count);
+  index.fill(2 * rows.used, [&](U32 use) { return rows.useAt(use, live); });
 
   // The index knows the classes of this moment. Each root has a list of those
   // that it has absorbed since, as ids plus one.
@@ -188,17 +179,19 @@ Closure::State Closure::follow(const State &start) {
   return {head, taken, isStale};
 }
 
-void Closure::run(Bool isFilled) {
+void Closure::run(Bool isFilled, U32 entries) {
   b.forall(rows.classBound, [&](U32 id) {
     b.when(sets.parents[id] != id, [&] { lost.set(id); });
   });
-  State start{b.u32(0), b.select(isFilled, rows.used, b.u32(0)), !isFilled};
+  State start{b.u32(0), b.select(isFilled, entries, b.u32(0)), !isFilled};
   b.fixpoint(start, [&](const State &state) {
     State swept = b.region("sweep", [&] { return sweep(state); });
     State last = b.choose(
         goesOn(swept),
         [&] { return b.region("follow", [&] { return follow(swept); }); },
         [&] { return swept; });
-    return Repeat(last.isStale, last);
+    Bool grows =
+        onClosed ? b.andThen(!last.isStale, onClosed) : b.boolean(false);
+    return Repeat(last.isStale | grows, last);
   });
 }

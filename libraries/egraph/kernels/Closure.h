@@ -28,12 +28,20 @@ public:
           RowTable table, Bitset live);
 
   /// With `isFilled`, the table already holds the live rows, which are
-  /// distinct. Otherwise it is empty. Afterwards, live rows' children are
-  /// roots.
-  void run(Bool isFilled);
+  /// distinct, in at most `entries` slots. Otherwise it is empty. Afterwards,
+  /// live rows' children are roots.
+  void run(Bool isFilled, U32 entries);
 
   /// This is called in items.
   llvm::function_ref<void(U32 row)> onRename;
+  /// This is called whenever the rows are closed. It may `add` some, and gives
+  /// whether it did.
+  llvm::function_ref<Bool()> onClosed;
+  /// For a row that was not live, and whose children are roots.
+  void add(U32 row) const {
+    live.set(row);
+    dirty.push(row);
+  }
   /// If this exists, a row that dies names its equal here.
   Words twins;
 

@@ -5,8 +5,10 @@
 // announce a better one to the rows that use them. At first a class waits for
 // all of its rows, so that where there is no cycle each row is priced once.
 // When nothing is left but cycles, every improvement is announced. Some
-// e-graphs improve again and again. Then `extractInOrder` starts anew, and
-// rounds make up for whatever negative costs have hidden from it.
+// e-graphs improve again and again. Then the choices so far are priced from the
+// leaves up, which carries a gain along a whole chain at once. If that is not
+// enough, `findLeastCosts` starts anew, and the rounds take only those costs or
+// what negative ones have hidden from it.
 //
 // A choice changes only for a lower cost. So the choices form a cycle only if
 // that has a negative cost, and with such a cycle they come to form one.
@@ -19,7 +21,6 @@
 using namespace vyre;
 using namespace vyre::detail;
 
-constexpr uint64_t noBid = ~uint64_t{0};
 /// Rounds may read the whole e-graph this many times, before each search for a
 /// negative cycle, and before the one restart.
 constexpr uint64_t readsPerSearch = 2, readsToRestart = 32;
@@ -125,29 +126,25 @@ void Extraction::announce(Bool isEager) {
       },
       [&](U32 use, Bool isFirst) {
         U32 row = index.rowAt(use);
-        U32 silent = b.choose(
-            isFirst,
-            [&] { return silentChildren.atomic(Combiner::Add, row, ~0u) - 1; },
-            [&] { return silentChildren.atomicLoad(row); });
+        U32 silent = countDown(row, isFirst);
         b.when(b.andThen(silent == 0, [&] { return isReady.insert(row); }),
                [&] { ready.push(row); });
       });
   touched.clear();
 }
 
-/// Leaves new choices, which no class has announced.
+/// Leaves no choices, and the leaves ready.
 void Extraction::restart() {
-  b.region("in_order", [&] { extractInOrder(*this); });
-  ready.clear();
+  b.region("in_order", [&] { findLeastCosts(*this, least); });
+  start();
+  touched.clear();
   clearBits(b, isReady, graph.rows());
   clearBits(b, hasAnnounced, classes);
-  b.forall(classes, [&](U32 id) { least.store(id, noBid); });
-  b.forall(graph.rows(),
-           [&](U32 row) { silentChildren.store(row, graph.childCounts[row]); });
+  clearBits(b, isTouched, classes);
 }
 
-/// Peels the choices from the leaves up. What is left leads to a cycle. The
-/// last search also replaces the costs, which were rounded up, by plain sums.
+/// Peels the choices from the leaves up, and prices them. What is left leads to
+/// a cycle. The last search takes plain sums, where others round up.
 U32 Extraction::findCycle(Bool isLast) {
   Words waiting = scratch.zeroed("waiting", classes);
   Queue peeled = scratch.emptyQueue("peeled", classes);
@@ -162,7 +159,10 @@ U32 Extraction::findCycle(Bool isLast) {
         level,
         [&](U32 i) {
           U32 id = peeled[i];
-          b.when(isLast, [&] { costs.store(id, sumOf(choices[id])); });
+          F64 cost = priceOf(choices[id], !isLast);
+          b.when((!isLast) & (cost < costs[id]), [&] { touch(id); });
+          costs.store(id, cost);
+          termHashes.store(id, hashOfTerm(choices[id]));
           return index.usesOf(id);
         },
         [&](U32 use) {
@@ -214,7 +214,7 @@ U32 Extraction::run() {
     Bool isDone = b.fixpoint(ready.counter[0] + touched.counter[0], round,
                              /*work=*/0) == 0;
     U32 cycle = b.choose(
-        isEager & mayCycle, [&] { return findCycle(isDone); },
+        isEager & (mayCycle | !isDone), [&] { return findCycle(isDone); },
         [&] { return b.u32(noId); });
     Bool restarts = mayRestart & (!isDone) & (cycle == noId) &
                     (reads[0] > size * readsToRestart);

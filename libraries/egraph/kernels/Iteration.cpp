@@ -1,7 +1,7 @@
 //===- Iteration.cpp - How an iteration begins and ends -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "libraries/egraph/kernels/Closure.h"
+#include "libraries/egraph/kernels/Folding.h"
 #include "libraries/egraph/kernels/RowGroups.h"
 
 using namespace vyre;
@@ -28,6 +28,49 @@ static void fillTable(ProgramBuilder &b, const BinaryRows &rows,
                          [&](U32) { return b.boolean(false); });
     });
   });
+}
+
+static void findFacts(ProgramBuilder &b, const BinaryRows &rows,
+                      const RowGroups &groups) {
+  fillWithZeros(b, groups.facts);
+  Bitset symbols = groups.symbols();
+  b.forall(rows.count, [&](U32 row) {
+    U32 op = rows.get(row, RowOp), id = rows.classOf(row);
+    groups.facts.reduce(Combiner::MaxU, id, (op & constantBit) | row);
+    b.when((op & (constantBit | 3)) == 0, [&] { symbols.set(id); });
+  });
+}
+
+/// A search that knows the class asks the index only if that has many rows.
+static void indexJoins(ProgramBuilder &b, const BinaryRows &rows,
+                       const RowGroups &groups, const MatchIndex &index) {
+  U32 shift = index.joinShift;
+  auto placeOf = [&](U32 row, U32 way) {
+    Key key = rows.keyOf(row);
+    U32 id = rows.classOf(row), kind = key.op >> 2;
+    U32 known = b.choose(
+        kind < index.joins.size() >> shift,
+        [&] { return index.joins[kind << shift | way]; },
+        [&] { return b.u32(0); });
+    Bool isEntered = b.choose(
+        known > KnowsClass,
+        [&] {
+          return groups.rowsOf(key.op, id, b.boolean(false)).size() >
+                 smallGroup;
+        },
+        [&] { return known != 0; });
+    return b.select(isEntered, groups.joinPlaceOf(key, id, known, way),
+                    b.u32(~0u));
+  };
+  b.sort(
+      rows.count << shift,
+      {saturatingSub(index.joinOffsets.size(), 1), groups.joinOffsets,
+       index.joined.size()},
+      [&](U32 i) {
+        U32 row = i >> shift;
+        return std::tuple(placeOf(row, i - (row << shift)), row);
+      },
+      [&](U32 place, U32, U32 row) { index.joined.store(place, row); });
 }
 
 void vyre::indexRows(ProgramBuilder &b, Words closed,
@@ -66,6 +109,8 @@ void vyre::indexRows(ProgramBuilder &b, Words closed,
           to.write(place, from.keyOf(row), from.get(row, RowClass));
         });
     fillTable(b, to, tableOf(graph));
+    b.when(index.facts.size() != 0, [&] { findFacts(b, to, groups); });
+    b.when(index.joins.size() != 0, [&] { indexJoins(b, to, groups, index); });
   });
 }
 
@@ -123,30 +168,38 @@ static Bitset findUnchanged(ProgramBuilder &b, const GrowingEGraph &graph,
 }
 
 void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
-                     U32 rowCount, Words tracked, Words status) {
+                     U32 rowCount, Words tracked, Words status, Words folds,
+                     U32 spareRows) {
   b.region("egraph.close", [&] {
     U32 classes = graph.ranks.size() + rowCount - graph.oldRows;
-    BinaryRows rows(graph.rows, rowCount, classes, graph.validated);
+    U32 capacity = folds.exists() ? rowCount + spareRows : rowCount;
+    BinaryRows rows(graph.rows, capacity, classes, graph.validated);
     UnionFind sets{graph.parents.slice(0, classes).unchecked(graph.validated),
                    graph.ranks.unchecked(graph.validated)};
     Scratch scratch{b, graph.validated};
     Bool isFirst = graph.oldRows == 0;
     b.when(isFirst, [&] { sets.reset(); });
-    Bitset live = scratch.emptySet("live", rowCount);
+    Bitset live = scratch.emptySet("live", capacity);
     b.forall(rowCount, [&](U32 row) {
       b.when(rows.isNode(row), [&] { live.set(row); });
     });
 
-    Bitset renamed = scratch.emptySet("renamed", rowCount);
+    Bitset renamed = scratch.emptySet("renamed", capacity);
     Closure closure(scratch, rows, sets, tableOf(graph), live);
     auto mark = [&](U32 row) { renamed.set(row); };
     closure.onRename = mark;
-    closure.run(/*isFilled=*/!isFirst);
+    std::optional<Folding> folding;
+    auto fold = [&] { return folding->run(closure); };
+    if (folds.exists()) {
+      folding.emplace(scratch, rows, sets, live, folds, rowCount, status);
+      closure.onClosed = fold;
+    }
+    closure.run(/*isFilled=*/!isFirst, rowCount);
     Bitset unchanged = findUnchanged(b, graph, rows, sets, live, renamed);
 
     RankedSet roots{scratch.zeroed("roots", 2 * Bitset::wordsFor(classes))};
     Words counts = b.scratch("counts", 2);
-    b.forall(Items(rowCount, live), [&](U32 row) {
+    b.forall(Items(capacity, live), [&](U32 row) {
       U32 root = sets.find(rows.classOf(row));
       rows.set(row, RowClass, root);
       roots.set(root / 32, root % 32);
@@ -161,7 +214,9 @@ void vyre::closeRows(ProgramBuilder &b, const GrowingEGraph &graph,
     auto numberOf = [&](U32 root) {
       return roots.rankOf(root / 32, root % 32);
     };
-    b.forall(rowCount, [&](U32 row) {
+    U32 used = folds.exists() ? min(capacity, rowCount + status[CloseFolded])
+                              : rowCount;
+    b.forall(used, [&](U32 row) {
       b.when(
           live.contains(row),
           [&] {

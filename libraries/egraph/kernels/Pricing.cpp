@@ -34,10 +34,11 @@ static UseIndex indexUses(const Scratch &scratch, const EGraph &graph,
                          row.to<uint64_t>());
         });
       });
-  return {scratch, graph.classBound, count, capacity, [&](U32 i) {
-            return std::tuple((uses[i] >> 32).to<uint32_t>(),
-                              uses[i].to<uint32_t>());
-          }};
+  UseIndex index(scratch, graph.classBound, capacity);
+  index.fill(count, [&](U32 i) {
+    return std::tuple((uses[i] >> 32).to<uint32_t>(), uses[i].to<uint32_t>());
+  });
+  return index;
 }
 
 Pricing::Pricing(ProgramBuilder &b, const EGraph &graph, Buffer<double> costs,
@@ -59,7 +60,8 @@ F64 Pricing::ownCost(U32 row) const {
       [&] { return graph.costs[row]; }, [&] { return F64::constant(b, 1); });
 }
 
-F64 Pricing::add(U32 row, Bool roundsUp) const {
+F64 Pricing::priceOf(U32 row, Bool isBound) const {
+  Bool roundsUp = isBound & (hasNegative[0] != 0);
   // A fraction may have been rounded down, when it was written or read.
   // Adding 2^52 rounds it where a processor has no instruction for that.
   F64 own = ownCost(row), size = b.select(own < 0, 0 - own, own);
@@ -81,6 +83,13 @@ U32 Pricing::hashOfTerm(U32 row) const {
                           return combineHash(before,
                                              termHashes[graph.children[at]]);
                         }));
+}
+
+U32 Pricing::countDown(U32 row, Bool isFirstTime) const {
+  return b.choose(
+      isFirstTime,
+      [&] { return silentChildren.atomic(Combiner::Add, row, ~0u) - 1; },
+      [&] { return silentChildren.atomicLoad(row); });
 }
 
 void Pricing::start() const {

@@ -15,14 +15,16 @@ struct Pricing {
           Words choices);
 
   F64 ownCost(U32 row) const;
-  /// The row's own cost plus its children's.
-  F64 sumOf(U32 row) const { return add(row, b.boolean(false)); }
-  /// The same, but never below the exact sum if `hasNegative`. Rounding down
-  /// could make a cycle that costs nothing look negative.
-  F64 offerOf(U32 row) const { return add(row, hasNegative[0] != 0); }
+  /// The row's own cost plus its children's. If `isBound` and `hasNegative`, it
+  /// is never below the exact sum, since rounding down could make a cycle that
+  /// costs nothing look negative.
+  F64 priceOf(U32 row, Bool isBound) const;
+  F64 offerOf(U32 row) const { return priceOf(row, b.boolean(true)); }
   /// A hash of the row's term. Ties go to the lowest, so that the term does not
   /// depend on how rows and classes are numbered.
   U32 hashOfTerm(U32 row) const;
+  /// Hears from a child of the row, and gives how many have yet to speak.
+  U32 countDown(U32 row, Bool isFirstTime) const;
   /// Forgets all choices, and makes `ready` the leaves.
   void start() const;
 
@@ -43,14 +45,14 @@ struct Pricing {
   Buffer<double> offers;
   /// One word, which extraction sets if a usable row has a negative cost.
   Words hasNegative;
-
-private:
-  F64 add(U32 row, Bool roundsUp) const;
 };
 
-/// Extracts from the start, on one thread and in O(n log n). With a negative
-/// cost, the terms need not be the cheapest.
-void extractInOrder(const Pricing &pricing);
+/// Above the ordered key of every cost.
+constexpr uint64_t noBid = ~uint64_t{0};
+
+/// Gives each class the key of the least cost of its terms, or `noBid`. With a
+/// negative cost, that need only be the cost of some term.
+void findLeastCosts(const Pricing &pricing, Buffer<uint64_t> least);
 
 } // namespace vyre::detail
 

@@ -96,7 +96,7 @@ U32 vyre::rebuild(ProgramBuilder &b, const EGraph &input, Words unions,
     fillBits(b, live, rows.used);
     Closure closure(scratch, rows, sets, table, live);
     closure.twins = twins.parents;
-    closure.run(/*isFilled=*/b.boolean(false));
+    closure.run(/*isFilled=*/b.boolean(false), b.u32(0));
 
     // Which root and which row are left depends on races. The smallest do not.
     Words firsts = scratch.uninitialized("firsts", rows.count);

@@ -16,6 +16,9 @@ public:
   RowGroups(const GrowingEGraph &graph, const MatchIndex &index)
       : present{index.groups.unchecked(graph.validated)},
         offsets(index.offsets.unchecked(graph.validated)),
+        facts(index.facts.unchecked(graph.validated)),
+        joinOffsets(index.joinOffsets.unchecked(graph.validated)),
+        joinShift(index.joinShift), classes(graph.ranks.size()),
         buckets(index.buckets),
         wordsPerBucket(Bitset::wordsFor(graph.ranks.size())) {}
 
@@ -48,11 +51,26 @@ public:
         [&] { return Span{b.u32(0), b.u32(0)}; });
   }
 
+  /// In `joinOffsets`, for a row with this key and class, as far as `known`
+  /// knows them. The ways of one row never share a place.
+  U32 joinPlaceOf(const Key &key, U32 id, U32 known, U32 way) const {
+    ProgramBuilder &b = id.builder();
+    Key part{key.op, b.select((known & KnowsLeft) != 0, key.left, key.right),
+             b.select((known & KnowsClass) != 0, id, b.u32(0))};
+    return (part.hash() << joinShift | way) & (joinOffsets.size() - 2);
+  }
+
+  /// These need the facts. A row has `constantBit` if it is a constant.
+  U32 rowOf(U32 id) const { return facts[id]; }
+  Bitset symbols() const {
+    return {facts.slice(classes, Bitset::wordsFor(classes))};
+  }
+
   const RankedSet present;
-  const Words offsets;
+  const Words offsets, facts, joinOffsets;
 
 private:
-  U32 buckets, wordsPerBucket;
+  U32 joinShift, classes, buckets, wordsPerBucket;
 };
 
 } // namespace vyre::detail

@@ -124,8 +124,10 @@ static GrowingEGraph declareGrowing(StockBuilder &b) {
 }
 
 static MatchIndex declareIndex(StockBuilder &b, Access access) {
-  return {b.number("buckets"), b.buffer("groups", access),
-          b.buffer("offsets", access)};
+  return {b.number("buckets"),         b.buffer("groups", access),
+          b.buffer("offsets", access), b.buffer("joins", Read),
+          b.number("join_shift"),      b.buffer("join_offsets", access),
+          b.buffer("joined", access),  b.buffer("facts", access)};
 }
 
 static void buildIndex(StockBuilder &b) {
@@ -138,14 +140,19 @@ static void buildMatch(StockBuilder &b) {
   GrowingEGraph graph = declareGrowing(b);
   MatchIndex index = declareIndex(b, Read);
   RuleMachine machine{b.buffer("program", Read),
-                      b.buffer("cursors", ReadWrite),
+                      b.buffer("duties", Read),
                       b.buffer<uint64_t>("matches", ReadWrite),
                       b.buffer("memory", ReadWrite),
                       b.number("stride"),
                       b.number("first_column"),
+                      b.buffer("tasks", ReadWrite),
+                      b.number("task_stride"),
                       b.number("chunk"),
                       b.number("batch"),
-                      b.number("fuel")};
+                      b.number("patience"),
+                      b.number("fuel"),
+                      b.number("skips_folded"),
+                      b.flag("conditions", true)};
   U32 rowLimit = b.number("row_limit");
   Words status = b.buffer("status", ReadWrite);
   applyRules(b, graph, index, machine, rowLimit, status);
@@ -164,7 +171,14 @@ static void buildClose(StockBuilder &b) {
   GrowingEGraph graph = declareGrowing(b);
   U32 rowCount = b.number("row_count");
   Words tracked = b.buffer("tracked", ReadWrite);
-  closeRows(b, graph, rowCount, tracked, b.buffer("status", Write));
+  Words status = b.buffer("status", ReadWrite);
+  Words folds = b.optionalBuffer("folds", Read);
+  U32 spareRows = b.number("spare_rows");
+  closeRows(b, graph, rowCount, tracked, status, folds, spareRows);
+  if (folds.exists())
+    b.trapIfPartial(
+        [&] { return status[rt::abi::saturation::CloseFolded] > spareRows; },
+        "the rows ran out before all constants were folded");
 }
 
 llvm::ArrayRef<StockEntry> vyre::detail::getEGraphStock() {

@@ -36,6 +36,11 @@ U64 vyre::detail::toOrdered(F64 number) {
   return bits ^ ((0 - (bits >> 63)) | signBit);
 }
 
+U32 vyre::detail::toPriority(F64 number) {
+  U32 bits = bitCast<uint32_t>(number.to<float>());
+  return bits ^ ((0 - (bits >> 31)) | 1u << 31);
+}
+
 F64 vyre::detail::fromOrdered(U64 key) {
   return bitCast<double>(key ^ (((key >> 63) - 1) | signBit));
 }

@@ -35,6 +35,8 @@ void clearBit(Bitset bits, U32 bit);
 /// Integers that are ordered as the numbers are, for atomic minima.
 U64 toOrdered(F64 number);
 F64 fromOrdered(U64 key);
+/// The same in 32 bits, in which close numbers are equal.
+U32 toPriority(F64 number);
 
 } // namespace vyre::detail
 

@@ -11,7 +11,9 @@ namespace {
 
 struct ExtractFlags {
   std::string file;
-  std::optional<std::string> output;
+  std::optional<std::string> output, cost;
+  bool isExact = false;
+  double seconds = 10;
 };
 
 void reportJson(Json &json, const EGraphFile &file,
@@ -28,7 +30,7 @@ void reportJson(Json &json, const EGraphFile &file,
 }
 
 void reportText(std::ostream &text, const EGraphFile &file,
-                const Extraction &extraction) {
+                const ExactExtraction &extraction, const ExtractFlags &flags) {
   if (file.roots.empty()) {
     auto hasTerm = [](const Choice &choice) { return choice.row != noId; };
     text << "no roots; " << std::ranges::count_if(extraction.choices, hasTerm)
@@ -37,30 +39,67 @@ void reportText(std::ostream &text, const EGraphFile &file,
     return;
   }
   Terms terms = formatTerms(file.snapshot, extraction, file.roots);
-  text << "cost " << formatCost(extraction.total) << '\n';
+  text << "cost " << formatCost(extraction.total)
+       << (!flags.isExact ? ""
+           : extraction.isOptimal
+               ? ", optimal"
+               : ", not proved optimal within the time limit")
+       << '\n';
   for (size_t i = 0; i < terms.shared.size(); ++i)
     text << "let $" << i + 1 << " = " << terms.shared[i] << '\n';
   for (size_t i = 0; i < terms.roots.size(); ++i)
-    text << describeRoot(file, extraction, file.roots[i], terms.roots[i]);
+    text << (flags.cost == "dag"
+                 ? "root " + oneLine(file.classNames[file.roots[i]]) + ": " +
+                       terms.roots[i] + '\n'
+                 : describeRoot(file, extraction, file.roots[i],
+                                terms.roots[i]));
+}
+
+Result<ExactExtraction> extractBy(DeviceEGraph &graph, const EGraphFile &file,
+                                  const ExtractFlags &flags) {
+  auto unproved = [](Extraction found) {
+    return ExactExtraction{std::move(found)};
+  };
+  Result<Extraction> tree = graph.extract(file.roots, file.classNames);
+  if (flags.cost != "dag")
+    return std::move(tree).map(unproved);
+  // A term that has no cost as a tree may still have one here.
+  std::vector<std::vector<uint32_t>> starts;
+  if (tree)
+    starts.push_back(rowsOfTerms(file.snapshot, *tree, file.roots));
+  else if (tree.error().kind != ErrorKind::InvalidArgument)
+    return tl::unexpected(tree.error());
+  VYRE_LET(found,
+           extractDag(file.snapshot, file.roots, starts, file.classNames));
+  if (!flags.isExact)
+    return unproved(std::move(found));
+  return extractExactly(file.snapshot, file.roots, found, flags.seconds);
 }
 
 Status runExtract(Session &session, const ExtractFlags &flags) {
   VYRE_LET(output, openOutput(session, flags.output, {flags.file}));
   VYRE_LET(file, session.load([&] { return readWithProgress(flags.file); }));
+  if (flags.cost == "dag" && file.roots.empty())
+    return fail(ErrorKind::BadInput, flags.file,
+                ": --cost dag counts the nodes that the roots need, but there "
+                "are no 'root_eclasses'");
   auto upload = [&] {
     return DeviceEGraph::upload(Primitives(session.device), file.snapshot);
   };
   VYRE_LET(graph, about(session.prepare(upload), flags.file));
-  Extraction extraction;
+  ExactExtraction extraction;
   auto extract = [&] {
-    return graph.extract(file.roots, file.classNames)
-        .map([&](Extraction found) { extraction = std::move(found); });
+    return rt::detail::catchOutOfMemory(
+               [&] { return extractBy(graph, file, flags); })
+        .map([&](ExactExtraction found) { extraction = std::move(found); });
   };
   VYRE_TRY(about(session.run(extract), flags.file));
   if (session.wantsJson)
     reportJson(session.json, file, extraction);
   else
-    reportText(session.summary, file, extraction);
+    reportText(session.summary, file, extraction, flags);
+  if (flags.isExact)
+    session.json["optimal"] = extraction.isOptimal;
   if (!output)
     return {};
 
@@ -80,6 +119,22 @@ void addExtractJob(CLI::App &egraph) {
       addJob(egraph, "extract", "Find the cheapest term of each class",
              [flags](Session &session) { return runExtract(session, *flags); });
   addFileArgument(job, flags->file);
+  job.add_option("--cost", flags->cost,
+                 "tree counts a node for each use, and dag once")
+      ->check(CLI::IsMember({"tree", "dag"}))
+      ->default_str("tree");
+  CLI::Option *exact =
+      job.add_flag("--exact", flags->isExact,
+                   "With --cost dag, have the solver cbc find the optimum");
+  addReal(job, "--time-limit", flags->seconds, 0, 1e9,
+          "seconds from 0 to 1000000000", "Stop the solver after this long")
+      ->type_name("SECONDS")
+      ->default_str("10")
+      ->needs(exact);
+  job.parse_complete_callback([flags] {
+    if (flags->isExact && flags->cost != "dag")
+      throw CLI::RequiresError("--exact", "--cost dag");
+  });
   addOutputFlag(job, flags->output, "the chosen nodes");
 }
 

@@ -25,6 +25,7 @@ Status runRebuild(Session &session, const RebuildFlags &flags) {
   if (flags.unions && unions.empty())
     tell("warning: " + *flags.unions + " holds no unions");
 
+  file.separateNamesakes();
   Primitives primitives(session.device);
   std::optional<DeviceEGraph> graph;
   auto upload = [&] {
@@ -41,6 +42,10 @@ Status runRebuild(Session &session, const RebuildFlags &flags) {
   };
   VYRE_TRY(about(session.run(rebuild, upload), flags.file));
 
+  VYRE_LET(changed, output || !file.classTypes.empty()
+                        ? closure.equivalences()
+                        : std::vector<ClassPair>());
+  VYRE_TRY(about(file.checkTypes(changed), flags.unions.value_or(flags.file)));
   session.json = {{"nodes", closure.nodeCount()},
                   {"classes", closure.classCount()}};
   session.summary << "nodes " << closure.nodeCount() << ", classes "
@@ -49,7 +54,6 @@ Status runRebuild(Session &session, const RebuildFlags &flags) {
   if (!output)
     return {};
   VYRE_LET(rows, closure.distinctRows());
-  VYRE_LET(changed, closure.equivalences());
   VYRE_TRY(graph->download(file.snapshot));
   file.keep(rows);
   renameClasses(file, changed);

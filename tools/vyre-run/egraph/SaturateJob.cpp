@@ -1,147 +1,46 @@
-//===- SaturateJob.cpp - Rewrites terms until nothing is new --------------===//
+//===- SaturateJob.cpp - The job egraph saturate --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Jobs.h"
-#include "Vyre/Runtime/EGraph/DeviceEGraph.h"
-#include "Vyre/Runtime/EGraph/Saturation.h"
-
-#include <iomanip>
-#include <unistd.h>
-#include <unordered_set>
+#include "SaturateFlags.h"
 
 namespace vyre::run {
 using namespace rt;
 using namespace rt::egraph;
-namespace {
 
-struct SaturateFlags {
-  std::string rules;
-  std::vector<std::string> terms;
-  std::optional<std::string> input, costs, output;
-  Limits limits;
-};
-
-/// Adds names of a letter and a number until there are `count`, all distinct.
-void addNames(std::vector<std::string> &names, size_t count, char letter) {
-  std::unordered_set<std::string> taken(names.begin(), names.end());
-  for (size_t number = names.size(); names.size() < count; ++number)
-    if (std::string name = letter + std::to_string(number);
-        !taken.contains(name))
-      names.push_back(std::move(name));
-}
-
-Result<EGraphFile> parseTerms(std::span<const std::string> texts,
-                              const OpCosts &costs) {
-  HostEGraph graph;
-  EGraphFile file;
-  for (const std::string &text : texts) {
-    std::string source = "--term";
-    if (texts.size() > 1)
-      source += ' ' + std::to_string(file.roots.size() + 1);
-    VYRE_LET(term, parseTerm(text, source));
-    VYRE_LET(root, graph.add(term));
-    file.roots.push_back(root);
+void Rewriting::forEachOp(
+    const std::function<void(std::string_view)> &visit) const {
+  auto visitAll = [&](const Term &term) {
+    for (const Term::Node &node : term.nodes())
+      if (!node.isVariable())
+        visit(node.name);
+  };
+  for (const Rule &rule : rules) {
+    if (rule.fold() != FoldOp::None)
+      visit(rule.name());
+    for (auto side : {rule.lefts(), rule.rights()})
+      for (const Rule::Pattern &pattern : side)
+        visitAll(pattern.term);
+    for (const Condition &condition : rule.conditions())
+      visitAll(condition.term);
   }
-  file.snapshot = graph.snapshot([&](const Symbol &node) {
-    auto found = costs.find(node.name);
-    return found == costs.end() ? 1 : found->second;
-  });
-  addNames(file.nodeNames, graph.nodeCount(), 'n');
-  addNames(file.classNames, graph.classCount(), 'c');
-  return file;
 }
 
-Result<EGraphFile> readInput(const std::string &path) {
-  VYRE_LET(file, readWithProgress(path));
-  size_t classes = file.snapshot.counts().classes;
-  if (classes < file.classNames.size())
-    return fail(ErrorKind::BadInput, path, ": the root '",
-                file.classNames[classes], "' names no class");
-  return std::move(file);
-}
-
-/// The op that a misspelt name was meant for would cost 1.
-Status checkCosts(const OpCosts &costs, const EGraphFile &file,
-                  std::span<const Rule> rules) {
-  std::unordered_set<std::string_view> ops;
-  for (const Rule &rule : rules)
-    for (const Term *side : {&rule.left(), &rule.right()})
-      for (const Term::Node &node : side->nodes())
-        if (!node.isVariable())
-          ops.insert(node.name);
-  for (const auto &[op, cost] : costs)
-    if (!ops.contains(op) && !file.snapshot.registry.find(op))
-      return fail(ErrorKind::BadInput, "no rule or node has the op '",
-                  oneLine(op), "'; correct its name, or remove its cost");
+Status Rewriting::checkCosts(const SaturateFlags &flags, OpRegistry ops) const {
+  forEachOp([&](std::string_view name) { ops.intern(name); });
+  bool folds = std::ranges::any_of(
+      rules, [](const Rule &rule) { return rule.fold() != FoldOp::None; });
+  for (const auto &[op, cost] : options.costs)
+    if (!ops.find(op) && !(folds && parseConstant(op)))
+      return fail(ErrorKind::BadInput, flags.costs.value_or(""),
+                  ": no rule or node has the op '", oneLine(op),
+                  "'; correct its name, or remove its cost");
   return {};
 }
 
-/// Nodes and classes that are new get no names.
-void replaceEGraph(EGraphFile &file, Saturated result) {
-  file.keep(result.inputRows);
-  file.snapshot = std::move(result.snapshot);
-  renameClasses(file, result.representatives);
-}
-
-void nameWhatIsNew(EGraphFile &file) {
-  const auto &classes = file.snapshot.classes;
-  addNames(file.nodeNames, file.snapshot.rowCount(), 'n');
-  addNames(file.classNames, classes.empty() ? 0 : std::ranges::max(classes) + 1,
-           'c');
-}
-
-std::string describe(const SaturationReport &report) {
-  std::ostringstream text;
-  text << "stop " << nameOf(report.stop) << ", iterations " << report.iterations
-       << ", nodes " << report.nodes << ", classes " << report.classes;
-  return text.str();
-}
-
-void reportJson(Json &json, const EGraphFile &file, const Extraction &best,
-                std::span<const Rule> rules, const SaturationReport &report) {
-  json = {{"nodes", report.nodes},
-          {"classes", report.classes},
-          {"iterations", report.iterations},
-          {"stop", nameOf(report.stop)},
-          {"cost", nullptr},
-          {"term", nullptr},
-          {"roots", Json::array()},
-          {"matches", Json::array()}};
-  for (ClassId root : file.roots)
-    json["roots"].push_back({{"class", file.classNames[root]},
-                             {"cost", best.find(root)->cost},
-                             {"term", formatTerm(file.snapshot, best, root)}});
-  if (!file.roots.empty())
-    for (const char *key : {"cost", "term"})
-      json[key] = json["roots"][0][key];
-  for (size_t i = 0; i < rules.size(); ++i)
-    json["matches"].push_back(
-        {{"rule", rules[i].name()}, {"count", report.matches[i]}});
-}
-
-void reportText(std::ostream &text, const EGraphFile &file,
-                const Extraction &best, std::span<const Rule> rules,
-                const SaturationReport &report) {
-  text << describe(report) << '\n';
-  for (ClassId root : file.roots)
-    text << describeRoot(file, best, root,
-                         formatTerm(file.snapshot, best, root));
-  if (!rules.empty())
-    text << "   matches  rule\n";
-  for (size_t i = 0; i < rules.size(); ++i)
-    text << std::setw(10) << report.matches[i] << "  " << rules[i].name()
-         << '\n';
-}
-
-void showProgress(const SaturationReport &report) {
-  tell("iteration " + std::to_string(report.iterations) + ": nodes " +
-       std::to_string(report.nodes) + ", classes " +
-       std::to_string(report.classes));
-}
-
-Status runSaturate(Session &session, const SaturateFlags &flags) {
-  VYRE_LET(output, openOutput(session, flags.output,
-                              {flags.rules, flags.input, flags.costs}));
+static Status runSaturate(Session &session, const SaturateFlags &flags) {
+  VYRE_LET(output,
+           openOutput(session, flags.output,
+                      {flags.rules, flags.input, flags.termFile, flags.costs}));
   VYRE_LET(rules, session.load([&] { return readRules(flags.rules); }));
   if (rules.empty())
     tell("warning: " + flags.rules + " holds no rules");
@@ -150,55 +49,12 @@ Status runSaturate(Session &session, const SaturateFlags &flags) {
   }));
   if (flags.costs && costs.empty())
     tell("warning: " + *flags.costs + " holds no costs");
-  VYRE_LET(file, session.load([&] {
-    return flags.input ? readInput(*flags.input)
-                       : parseTerms(flags.terms, costs);
-  }));
-  VYRE_TRY(about(checkCosts(costs, file, rules), flags.costs.value_or("")));
-
-  SaturationOptions options{flags.limits, costs};
-  if (isatty(STDERR_FILENO))
-    options.progress = showProgress;
-  Primitives primitives(session.device);
-  Saturated result;
-  Result<Extraction> best;
-  auto extract = [&]() -> Result<Extraction> {
-    VYRE_LET(graph, DeviceEGraph::upload(primitives, result.snapshot));
-    EGraphFile renamed{.roots = file.roots};
-    renameClasses(renamed, result.representatives);
-    return graph.extract(renamed.roots, file.classNames);
-  };
-  // A failed extraction does not fail the run, whose e-graph is still written.
-  auto run = [&]() -> Status {
-    result = {};
-    VYRE_LET(fresh, saturate(primitives, file.snapshot, rules, options));
-    result = std::move(fresh);
-    best = extract();
-    return {};
-  };
-  std::string subject = flags.input.value_or(flags.rules);
-  VYRE_TRY(about(session.run(run), subject));
-
-  SaturationReport report = result.report;
-  replaceEGraph(file, std::move(result));
-  if (output) {
-    nameWhatIsNew(file);
-    VYRE_TRY(save(file, *output, *flags.output));
-  }
-  if (!best)
-    return fail(best.error().kind, subject, ": extracting",
-                flags.costs ? " with the costs of " + *flags.costs : "", ": ",
-                best.error().message, "; saturation ended with ",
-                describe(report),
-                output ? ", and its e-graph is in " + *flags.output : "");
-  if (session.wantsJson)
-    reportJson(session.json, file, *best, rules, report);
-  else
-    reportText(session.summary, file, *best, rules, report);
-  return {};
+  Rewriting rewriting{std::move(rules), {flags.limits, std::move(costs)}};
+  if (flags.scheduler == "backoff")
+    rewriting.options.backoff = flags.backoff;
+  return flags.termFile ? saturateEach(session, flags, rewriting)
+                        : saturateOne(session, flags, rewriting, output);
 }
-
-} // namespace
 
 void addSaturateJob(CLI::App &egraph) {
   auto flags = std::make_shared<SaturateFlags>();
@@ -216,6 +72,36 @@ void addSaturateJob(CLI::App &egraph) {
       ->allow_extra_args(false);
   start.add_option("--input", flags->input, "An e-graph and its roots")
       ->type_name("FILE.json");
+  CLI::Option *termFile =
+      start
+          .add_option("--terms", flags->termFile,
+                      "A term a line, each in an e-graph of its own")
+          ->type_name("FILE");
+
+  job.add_option("--goal", flags->goals,
+                 "Stop when the first term equals this; may be repeated")
+      ->type_name("SEXPR")
+      ->allow_extra_args(false)
+      ->excludes(termFile);
+  job.add_flag("--explain", flags->explains,
+               "Give the rewrites that lead to the goal, or else to the result")
+      ->excludes(termFile);
+  job.add_option("--scheduler", flags->scheduler,
+                 "backoff bans a rule that matches too often, for a while")
+      ->check(CLI::IsMember({"simple", "backoff"}))
+      ->capture_default_str();
+  std::array bans{
+      addNumber(job, "--match-limit", flags->backoff.matches, 1, 1u << 31,
+                "With backoff, more matches than this ban a rule")
+          ->default_str(std::to_string(Backoff().matches)),
+      addNumber(job, "--ban-length", flags->backoff.iterations, 1, 1u << 31,
+                "With backoff, the iterations of a first ban")
+          ->default_str(std::to_string(Backoff().iterations))};
+  job.parse_complete_callback([flags, bans] {
+    for (const CLI::Option *option : bans)
+      if (*option && flags->scheduler != "backoff")
+        throw CLI::RequiresError(option->get_name(), "--scheduler backoff");
+  });
 
   job.add_option("--costs", flags->costs,
                  "An op and its cost a line; other new nodes cost 1")
@@ -231,6 +117,7 @@ void addSaturateJob(CLI::App &egraph) {
           "seconds from 0 to 1000000000", "Stop matching after this long")
       ->type_name("SECONDS");
   addOutputFlag(job, flags->output, "the saturated e-graph");
+  termFile->excludes(job.get_option("--output"));
 }
 
 } // namespace vyre::run

@@ -38,6 +38,17 @@ struct MatchIndex {
   U32 buckets;
   /// Of `2 * (buckets * ceil(classes / 32) + 1)` and `2 * oldRows + 1` words.
   Words groups, offsets;
+  /// For each kind from 0, `1 << joinShift` sets of `Known`, or zeros. A row is
+  /// also found by what each of those knows. This may be empty.
+  Words joins;
+  U32 joinShift;
+  /// If it is not: of a power of two plus 1, and of `oldRows << joinShift`
+  /// words.
+  Words joinOffsets, joined;
+  /// If this is not empty, it has a word and then a bit for each class: one of
+  /// its rows, which is its constant if it has one, and whether it has a
+  /// symbol.
+  Words facts;
 };
 
 /// Begins an iteration with the rows of `closed` that are no holes. Those must
@@ -49,22 +60,31 @@ void indexRows(ProgramBuilder &b, Words closed, const GrowingEGraph &graph,
 /// it can stop at any time, and go on in the next launch.
 struct RuleMachine {
   Words program;
-  /// For each rule, the root rows that workers have taken, and the matches that
-  /// they have applied. These and `memory` are zero when an iteration begins.
-  Words cursors;
+  /// For each rule, its `Duty`, and a count to which its matches are added.
+  Words duties;
   Buffer<uint64_t> matches;
   /// Each worker has `stride` words, with columns from `firstColumn` on.
   Words memory;
   U32 stride, firstColumn;
-  /// A worker takes `chunk` root rows at a time, and on the CPU applies up to
+  /// Two lists of one length, of at least a task for each rule.
+  Words tasks;
+  U32 taskStride;
+  /// A worker takes up to `chunk` rows at a time, and on the CPU applies up to
   /// `batch` matches together. On a GPU, a batch is one match.
   U32 chunk, batch;
+  /// Where others are idle, a worker shares what is left after this many steps.
+  U32 patience;
   /// A worker stops after about this many steps.
   U32 fuel;
+  /// Unless this is 0, only the leaves of a class with a constant match.
+  U32 skipsFolded;
+  /// Without this, nothing is skipped, and no rule may have conditions.
+  bool hasConditions = true;
 };
 
-/// For each match among the old rows that has a fresh one, adds the right side
-/// and unites it with the left. Adds no row from `rowLimit` on.
+/// For each match among the old rows, adds the right sides and makes their
+/// unions. Adds no row from `rowLimit` on. `status` is zero at first, but for
+/// the rows in use.
 void applyRules(ProgramBuilder &b, const GrowingEGraph &graph,
                 const MatchIndex &index, const RuleMachine &machine,
                 U32 rowLimit, Words status);
@@ -78,8 +98,12 @@ void moveRows(ProgramBuilder &b, Words rows, Words parents,
 /// makes holes of the repeated ones, and marks the fresh ones. Numbers the
 /// classes without gaps, in the rows and in `tracked`. If there were no old
 /// rows, the table is empty, and each class is a set of its own.
+///
+/// If `folds` exists, it has a `FoldOp` for each kind from 0. Constants are
+/// then folded, into up to `spareRows` rows after those.
 void closeRows(ProgramBuilder &b, const GrowingEGraph &graph, U32 rowCount,
-               Words tracked, Words status);
+               Words tracked, Words status, Words folds = {},
+               U32 spareRows = {});
 
 } // namespace vyre
 

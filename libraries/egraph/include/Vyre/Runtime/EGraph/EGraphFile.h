@@ -26,6 +26,16 @@ struct EGraphFile {
   /// By class id, as JSON; empty or absent where the file has none.
   std::vector<std::string> classData;
 
+  /// By class id, the `type` in that, or nothing.
+  std::vector<std::string> classTypes;
+
+  /// Gives nodes ops of their own where only their names are equal: each
+  /// placeholder "[...]", and those that differ only in their class's type.
+  /// Gives the names of the second kind.
+  std::vector<std::string> separateNamesakes();
+  /// Fails if a pair has classes of two types.
+  Status checkTypes(std::span<const ClassPair> unions) const;
+
   /// Leaves only `rows`, which must hold a node for each of their children.
   void keep(std::span<const uint32_t> rows);
 };

@@ -15,23 +15,10 @@
 #include "Vyre/Runtime/EGraph/HostEGraph.h"
 #include "Vyre/Runtime/Primitives.h"
 
-#include <map>
-
 namespace vyre::rt::egraph {
-
-/// By the op's name, whatever its arity.
-using OpCosts = std::map<std::string, double, std::less<>>;
 
 /// Reads an op and its cost from each line, or a JSON object from a `.json`.
 Result<OpCosts> readOpCosts(const std::filesystem::path &path);
-
-struct SaturationOptions {
-  Limits limits;
-  /// Of new nodes; others cost 1.
-  OpCosts costs = {};
-  /// Called after each iteration, with the state so far.
-  std::function<void(const SaturationReport &)> progress = {};
-};
 
 struct Saturated {
   SaturationReport report;
@@ -45,54 +32,44 @@ struct Saturated {
   std::vector<ClassPair> representatives;
 };
 
-/// `input` need not be closed. A match is applied in the first iteration that
-/// has it, and again only if one of its classes has changed.
+/// `input` need not be closed, and the rules have no callbacks. A match without
+/// conditions is applied in the first iteration that has it, and again only if
+/// one of its classes has changed.
 Result<Saturated> saturate(const Primitives &primitives, const Snapshot &input,
                            std::span<const Rule> rules,
                            const SaturationOptions &options = {});
+/// The same, and makes `explainer` an e-graph that can `explain` the result.
+Result<Saturated> saturate(const Primitives &primitives, const Snapshot &input,
+                           std::span<const Rule> rules,
+                           const SaturationOptions &options,
+                           SerialEGraph &explainer);
 
-} // namespace vyre::rt::egraph
+/// Gives `graph` what a device finds; its ids stay valid. For callbacks, an
+/// analysis or explanations, the device finds matches and the host applies
+/// them.
+Result<SaturationReport> saturate(const Primitives &primitives,
+                                  SerialEGraph &graph,
+                                  std::span<const Rule> rules,
+                                  const Limits &limits = {});
+Result<SaturationReport> saturateWith(const Primitives &primitives,
+                                      SerialEGraph &graph,
+                                      std::span<const Rule> rules,
+                                      const SaturationOptions &options);
 
-namespace vyre::rt::detail {
-/// The new rows, each after one for each of its children's classes.
-std::vector<uint32_t> orderNewRows(const egraph::Saturated &result);
-} // namespace vyre::rt::detail
+struct Simplified {
+  SaturationReport report;
+  double cost;
+  /// As `formatTerm` gives it.
+  std::string term;
+};
 
-namespace vyre::rt::egraph {
-
-/// Gives `graph` what a device finds; its ids stay valid. With a limit of one
-/// iteration, you can apply rules of your own between calls.
-template <typename Node>
-Result<SaturationReport>
-saturate(const Primitives &primitives, HostEGraph<Node> &graph,
-         std::span<const Rule> rules, const Limits &limits = {}) {
-  VYRE_LET(result, saturate(primitives, graph.snapshot(), rules, {limits}));
-  graph.applyEquivalences(result.representatives);
-  const Snapshot &found = result.snapshot;
-  std::vector<ClassId> ids(
-      found.rowCount() ? std::ranges::max(found.classes) + 1 : 0, noId);
-  for (ClassPair pair : result.representatives)
-    ids[pair.right] = pair.right;
-
-  std::vector<ClassId> children;
-  for (uint32_t row : detail::orderNewRows(result)) {
-    children.resize(found.childCounts[row]);
-    std::ranges::transform(*found.childrenOf(row), children.begin(),
-                           [&](ClassId child) { return ids[child]; });
-    std::string_view op = *found.registry.nameOf(found.ops[row]);
-    Result<ClassId> added = graph.add(op, children);
-    if (!added) {
-      graph.rebuild();
-      return tl::make_unexpected(added.error());
-    }
-    ClassId &id = ids[found.classes[row]];
-    if (id == noId)
-      id = *added;
-    graph.merge(id, *added);
-  }
-  graph.rebuild();
-  return std::move(result.report);
-}
+/// Saturates each term in an e-graph of its own, and extracts it. A host thread
+/// for each device takes the terms one by one, so for small ones give a CPU
+/// device of one thread for each core. There are no goals, and no progress.
+Result<std::vector<Simplified>>
+simplifyEach(std::span<const Primitives> devices, std::span<const Term> terms,
+             std::span<const Rule> rules,
+             const SaturationOptions &options = {});
 
 } // namespace vyre::rt::egraph
 

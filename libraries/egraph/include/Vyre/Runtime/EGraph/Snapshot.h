@@ -32,6 +32,8 @@ constexpr uint32_t maxRows = 1u << 28;
 class OpRegistry {
 public:
   uint32_t intern(std::string_view name);
+  /// Another op of a name that is known. `find` goes on giving the first.
+  uint32_t addNamesake(uint32_t op);
   std::optional<uint32_t> find(std::string_view name) const;
   /// The view lasts until the next `intern`.
   std::optional<std::string_view> nameOf(uint32_t op) const;
