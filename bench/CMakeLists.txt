@@ -11,7 +11,7 @@ target_link_libraries(VyreBenchWorkloads PUBLIC VyreGraph VyreGraphFile Threads:
 
 # The rule sets are inside the program, which is carried to other machines.
 set(entries "")
-foreach(name ac bitvector boolean ring)
+foreach(name ac bitvector boolean bounds calculus ring)
   set(file ${PROJECT_SOURCE_DIR}/examples/rules/${name}.rules)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
@@ -22,7 +22,8 @@ file(CONFIGURE OUTPUT include/egraph/Examples.inc CONTENT "@entries@" @ONLY)
 add_library(VyreBench STATIC
   Chart.cpp Main.cpp Ours.cpp Process.cpp Report.cpp Settings.cpp Timing.cpp cuda/Baselines.cpp
   cuda/Gpu.cpp cuda/Match.cpp
-  egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp ifds/Contenders.cpp ifds/Generate.cpp
+  egraph/EgglogText.cpp egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp egraph/Terms.cpp
+  ifds/Contenders.cpp ifds/Generate.cpp
   ifds/Section.cpp ifds/Serial.cpp sections/Cpu.cpp sections/Cuda.cpp sections/Growth.cpp
   sections/Passes.cpp sections/Sim.cpp suite/Contenders.cpp suite/Section.cpp
   peers/Egglog.cpp peers/Gap.cpp sparse/OnCpu.cpp sparse/OnGpu.cpp sparse/Operands.cpp)

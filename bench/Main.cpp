@@ -66,7 +66,7 @@ void addOptions(CLI::App &app, Command &command) {
   addChoices(app, "--generate", settings.families,
              "Graphs to generate for cpu, suite, passes and cuda");
   addChoices(app, "--kernels", settings.jobs,
-             "Jobs of suite, sim, cuda and sparse");
+             "Jobs of suite, sim, cuda, sparse and egraph");
   addChoices(app, "--peers", settings.peers, "Libraries to time in cpu");
 
   app.option_defaults()->always_capture_default(false);

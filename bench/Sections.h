@@ -23,9 +23,10 @@ struct Settings {
   std::filesystem::path gap;
   /// What the sections measure, each as far as it has the job.
   std::vector<std::string> jobs{
-      "bfs",       "prepare",     "sssp",  "pagerank",    "components",
-      "triangles", "betweenness", "sort",  "spmv",        "spmv_wide",
-      "spmm",      "sddmm",       "solve", "elementwise", "row_sums"};
+      "rebuild", "terms",       "saturate",   "bfs",       "prepare",
+      "sssp",    "pagerank",    "components", "triangles", "betweenness",
+      "sort",    "spmv",        "spmv_wide",  "spmm",      "sddmm",
+      "solve",   "elementwise", "row_sums"};
   /// Users' PageRanks.
   std::vector<std::filesystem::path> programs;
   /// The width of a bucket of distances, for all contenders.

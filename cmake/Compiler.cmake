@@ -38,7 +38,8 @@ else()
     MLIRGPUToLLVMIRTranslation MLIRGPUTransforms MLIRIndexToLLVM MLIRLLVMIRTransforms
     MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMemRefToLLVM MLIRMemRefTransforms
     MLIRNVVMTarget MLIRNVVMToLLVMIRTranslation MLIROptLib MLIRReconcileUnrealizedCasts
-    MLIRLinalgDialect MLIRPDLDialect MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorDialect ${llvm})
+    MLIRLinalgDialect MLIRMathTransforms MLIRPDLDialect MLIRVectorTransforms
+    MLIRSCFToControlFlow MLIRUBToLLVM MLIRVectorDialect ${llvm})
 endif()
 
 # vyre_add_compiler_library(NAME SOURCES file... [INCLUDE folder] [LIBRARIES target...])

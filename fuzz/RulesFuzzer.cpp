@@ -35,6 +35,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   }
   // A rule matches its own left side.
   for (const Rule &rule : *rules) {
+    if (rule.lefts().size() != 1 || !rule.conditions().empty() ||
+        rule.lefts()[0].root + 1 != rule.boundCount())
+      continue;
     HostEGraph graph;
     std::vector<ClassId> bindings(rule.variableCount(), graph.add(Symbol{"x"}));
     if (!graph.add(rule.left(), bindings) ||

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -80,10 +81,22 @@ struct Copy {
 
   void bringBack() {
     Range part = std::exchange(written, {});
-    if (size_t start = part.begin - range.begin; !part.empty())
-      require(vyreBufferDownload(buffer.get(), host + start,
-                                 (part.end - part.begin) / bytesOf(type),
-                                 start / bytesOf(type)));
+    auto download = [&](char *to, size_t bytes) {
+      require(vyreBufferDownload(buffer.get(), to, bytes / bytesOf(type),
+                                 (part.begin - range.begin) / bytesOf(type)));
+    };
+    // A launch that may write a constant has not, and nor may this. So nothing
+    // is written before a difference shows.
+    std::vector<char> chunk;
+    for (size_t size = 1 << 16; !part.empty();
+         size = std::min(2 * size, size_t{1} << 24)) {
+      char *place = host + (part.begin - range.begin);
+      chunk.resize(std::min(size, part.end - part.begin));
+      download(chunk.data(), chunk.size());
+      if (std::memcmp(chunk.data(), place, chunk.size()) != 0)
+        return download(place, part.end - part.begin);
+      part.begin += chunk.size();
+    }
   }
 };
 

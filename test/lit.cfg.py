@@ -40,7 +40,7 @@ config.substitutions += [
 ]
 
 config.available_features.add(platform.machine())
-for program in ("dpkg-shlibdeps", "file", "git", "nvcc", "ptxas"):
+for program in ("cbc", "dpkg-shlibdeps", "file", "git", "nvcc", "ptxas"):
     if shutil.which(program):
         config.available_features.add(program)
     else:

@@ -10,6 +10,11 @@ namespace vyre::bench {
 
 rt::Status timeRebuilds(const Settings &settings,
                         const rt::Primitives &primitives, Report &report);
+/// Those of examples/rules, by name.
+const std::map<std::string, std::string> &exampleRules();
+
+rt::Status timeTerms(const Settings &settings, const rt::Primitives &primitives,
+                     Report &report);
 rt::Status timeSaturations(const Settings &settings,
                            const rt::Primitives &primitives, Report &report);
 

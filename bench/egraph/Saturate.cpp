@@ -3,6 +3,7 @@
 
 #include "Process.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
+#include "egraph/EgglogText.h"
 #include "egraph/Parts.h"
 #include "peers/Egglog.h"
 
@@ -11,11 +12,6 @@
 namespace vyre::bench {
 using namespace rt::egraph;
 namespace {
-
-/// Those of examples/rules, by name.
-const std::map<std::string, std::string> examples{
-#include "egraph/Examples.inc"
-};
 
 struct RuleProblem {
   std::string name;
@@ -37,7 +33,7 @@ rt::Result<RuleProblem> makeSum(unsigned variables) {
   for (unsigned i = 1; i < variables; ++i)
     text += fmt::format("(+ x{} ", i);
   VYRE_LET(term, parseTerm(text + "x0" + std::string(variables - 1, ')')));
-  VYRE_LET(rules, parseRules(examples.at("ac")));
+  VYRE_LET(rules, parseRules(exampleRules().at("ac")));
   return RuleProblem{fmt::format("ac, {} variables", variables), rules, term,
                      6};
 }
@@ -55,7 +51,8 @@ rt::Result<RuleProblem> makeExample(const rt::Primitives &primitives,
   std::string_view rest = text.substr(first + label.size());
   VYRE_LET(term, parseTerm(rest.substr(0, rest.find('\n')), name));
   VYRE_LET(rules, parseRules(text, name));
-  RuleProblem problem{name, rules, term, 3};
+  bool folds = !rules.empty() && rules[0].fold() != FoldOp::None;
+  RuleProblem problem{name, rules, term, folds ? 4.0 : 3};
   for (uint32_t &limit = problem.limits.iterations = 1;; ++limit) {
     VYRE_LET(report, problem.run(primitives));
     if (report.stop == StopReason::NodeLimit)
@@ -66,53 +63,12 @@ rt::Result<RuleProblem> makeExample(const rt::Primitives &primitives,
   }
 }
 
-/// An op of one arity is a constructor.
-class EgglogText {
-public:
-  std::string of(const Term &term) {
-    std::vector<std::string> texts;
-    for (const Term::Node &node : term.nodes()) {
-      if (node.isVariable()) {
-        texts.push_back(fmt::format("v{}", node.variable));
-        continue;
-      }
-      auto op = ops.try_emplace({node.name, node.children.size()}, ops.size());
-      std::string text = fmt::format("(Op{}", op.first->second);
-      for (uint32_t child : node.children)
-        text += ' ' + texts[child];
-      texts.push_back(text + ')');
-    }
-    return texts.back();
-  }
-
-  EgglogProgram of(const RuleProblem &problem) {
-    std::string body;
-    for (const Rule &rule : problem.rules)
-      body +=
-          fmt::format("(rewrite {} {})\n", of(rule.left()), of(rule.right()));
-    body += of(problem.term);
-    // Counting classes takes a relation that has each once.
-    EgglogProgram program{"(datatype E", "", "(relation class (E))(ruleset c)"};
-    for (const auto &[op, number] : ops) {
-      std::string sorts, variables;
-      for (size_t i = 0; i < op.second; ++i) {
-        sorts += " E";
-        variables += fmt::format(" v{}", i);
-      }
-      program.setup += fmt::format(" (Op{}{})", number, sorts);
-      program.query += fmt::format(
-          "(print-size Op{0})(rule ((= e (Op{0}{1}))) ((class e)) :ruleset c)",
-          number, variables);
-    }
-    program.setup += ")\n" + body;
-    program.timed = fmt::format("(run {})", problem.limits.iterations);
-    program.query += "(run c 1)(print-size class)";
-    return program;
-  }
-
-private:
-  std::map<std::pair<std::string, size_t>, size_t> ops;
-};
+rt::Result<EgglogProgram> toEgglog(const RuleProblem &problem) {
+  VYRE_LET(text, EgglogText::of(problem.rules));
+  std::string term = text.term(problem.term);
+  return EgglogProgram{text.setup() + term, text.run(problem.limits.iterations),
+                       text.counts()};
+}
 
 /// `output` has a line with a number for each op, and last for the classes.
 rt::Status checkEgglog(const std::string &output,
@@ -140,8 +96,8 @@ rt::Status time(const Settings &settings, const rt::Primitives &primitives,
   };
   double theirPeak = INFINITY;
   auto runTheirs = [&](size_t) -> rt::Result<double> {
-    VYRE_LET(run, runEgglog(settings.egglog, EgglogText().of(problem),
-                            settings.threads));
+    VYRE_LET(program, toEgglog(problem));
+    VYRE_LET(run, runEgglog(settings.egglog, program, settings.threads));
     VYRE_TRY(checkEgglog(run.output, expected));
     theirPeak = std::min(theirPeak, run.peakMebibytes);
     return run.seconds;
@@ -170,6 +126,13 @@ rt::Status time(const Settings &settings, const rt::Primitives &primitives,
 
 } // namespace
 
+const std::map<std::string, std::string> &exampleRules() {
+  static const std::map<std::string, std::string> examples{
+#include "egraph/Examples.inc"
+  };
+  return examples;
+}
+
 rt::Status timeSaturations(const Settings &settings,
                            const rt::Primitives &primitives, Report &report) {
   Table &table = report.add(
@@ -192,7 +155,7 @@ rt::Status timeSaturations(const Settings &settings,
   if (texts.empty()) {
     VYRE_LET(sum, makeSum(1 + settings.scale / 2));
     VYRE_TRY(time(settings, primitives, sum, table));
-    texts = examples;
+    texts = exampleRules();
     texts.erase("ac");
   }
   for (const auto &[name, text] : texts) {

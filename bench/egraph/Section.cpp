@@ -32,9 +32,13 @@ rt::Status runEGraph(const Settings &settings, Report &report) {
   const rt::DeviceInfo &device = primitives.device().info();
   report.facts.emplace_back("egraph device", std::string(nameOf(device.kind)) +
                                                  ", " + device.name);
-  if (settings.rules.empty())
+  if (settings.rules.empty() && settings.wants("rebuild"))
     VYRE_TRY(timeRebuilds(settings, primitives, report));
-  return timeSaturations(settings, primitives, report);
+  if (settings.rules.empty() && settings.wants("terms"))
+    VYRE_TRY(timeTerms(settings, primitives, report));
+  return settings.wants("saturate")
+             ? timeSaturations(settings, primitives, report)
+             : rt::Status();
 }
 
 } // namespace vyre::bench

@@ -27,10 +27,11 @@ before = kibibytes("VmRSS:")
 graph.run_program(*parse("setup"))
 commands = parse("timed")
 start = time.perf_counter()
-graph.run_program(*commands)
+outputs = graph.run_program(*commands)
 print("seconds:", time.perf_counter() - start)
 print("mebibytes:", (kibibytes("VmHWM:") - before) / 1024)
-outputs = graph.run_program(*parse("query"))
+if query := parse("query"):
+    outputs = graph.run_program(*query)
 (folder / "output").write_text("".join(str(each).strip() + "\n" for each in outputs))
 )";
 

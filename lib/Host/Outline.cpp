@@ -18,30 +18,10 @@ using namespace vyre::detail;
 /// A kernel's parameters have room for so many, and the compiler's own.
 constexpr size_t maxParameters = 200;
 
-/// Upstream cannot lower these atomics for the host, and one thread needs none.
-static void makePlain(Operation *op) {
-  auto named = dyn_cast<memref::AtomicRMWOp>(op);
-  auto generic = dyn_cast<memref::GenericAtomicRMWOp>(op);
-  if (named ? named.getKind() != arith::AtomicRMWKind::mulf &&
-                  named.getKind() != arith::AtomicRMWKind::muli
-            : !generic)
-    return;
-  ProgramBuilder b(op);
-  ValueRange place = op->getOperands().drop_front(named ? 1 : 0);
-  Value old = b.make<memref::LoadOp>(place.front(), place.drop_front());
-  b.make<memref::StoreOp>(named ? arith::getReductionOp(named.getKind(), b,
-                                                        b.getLoc(), old,
-                                                        named.getValue())
-                                : instantiate(b, generic.getRegion(), old)[0],
-                          place.front(), place.drop_front());
-  replace(op, old);
-}
-
 LogicalResult vyre::detail::serializeLoopsIn(Operation *holder) {
   if (failed(lowerToParallel(holder)))
     return failure();
   llvm::for_each(collect<scf::ParallelOp>(holder), serialize);
-  holder->walk(makePlain);
   return success();
 }
 
@@ -76,7 +56,8 @@ struct Outliner::Attempt {
       else if (Values incoming = getIncomingValues(value); !incoming.empty())
         seen.insert_range(incoming);
       else
-        return emitError(value.getLoc(), "the loop gives a memref that it makes itself");
+        return emitError(value.getLoc(),
+                         "the loop gives a memref that it makes itself");
     }
     return success();
   }
@@ -90,7 +71,10 @@ struct Outliner::Attempt {
       if (result.use_empty())
         continue;
       if (isa<MemRefType>(given.getType()))
-        given = numberings.emplace_back(b.make<UnrealizedConversionCastOp>(b.getIndexType(), given))->getResult(0);
+        given = numberings
+                    .emplace_back(b.make<UnrealizedConversionCastOp>(
+                        b.getIndexType(), given))
+                    ->getResult(0);
       if (isa<TensorType>(given.getType()))
         return loop->emitOpError("works on tensors; bufferize it first");
       if (!MemRefType::isValidElementType(given.getType()))
@@ -199,9 +183,11 @@ LogicalResult Outliner::convert(Attempt &attempt) {
     return failure();
   copyConstants(program);
   if (failed(lowerToParallel(program)) ||
-      failed(normalize.run(*attempt.module)) || failed(attempt.findOrigins()) || failed(prepareLoops(program)) ||
+      failed(normalize.run(*attempt.module)) || failed(attempt.findOrigins()) ||
+      failed(prepareLoops(program)) ||
       failed(bindCaptures(program, attempt.host, attempt.bindings)) ||
-      failed(convertMemRefs(program)) || failed(clean.run(*attempt.module)) || failed(chooseBufferTypes(program)) || failed(mapLoops(program)))
+      failed(convertMemRefs(program)) || failed(clean.run(*attempt.module)) ||
+      failed(chooseBufferTypes(program)) || failed(mapLoops(program)))
     return failure();
   narrowIndexes(program);
   if (failed(verify(program)) || failed(clean.run(*attempt.module)))

@@ -1,6 +1,7 @@
 //===- Registration.cpp - The host's pipeline, and all registrations ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Host/ExpandHostOps.h"
 #include "Vyre/Host/Passes.h"
 #include "Vyre/Pipelines/Pipelines.h"
 
@@ -20,6 +21,7 @@ using namespace vyre;
 void vyre::addLowerToLLVMPasses(OpPassManager &pm,
                                 const EmbedProgramsPassOptions &options) {
   pm.addPass(createEmbedProgramsPass(options));
+  pm.addPass(vyre::detail::createExpandHostOpsPass());
   pm.addPass(memref::createExpandReallocPass());
   pm.addPass(memref::createExpandOpsPass());
   pm.addPass(affine::createAffineExpandIndexOpsPass());
@@ -27,12 +29,13 @@ void vyre::addLowerToLLVMPasses(OpPassManager &pm,
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createSCFToControlFlowPass());
-  pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(createConvertMathToFuncs());
-  pm.addPass(createFinalizeMemRefToLLVMConversionPass());
   pm.addPass(createConvertMathToLLVMPass());
   pm.addPass(createConvertMathToLibmPass());
+  // Those take vectors apart for their calls.
+  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createFinalizeMemRefToLLVMConversionPass());
   pm.addPass(createConvertComplexToLLVMPass());
   pm.addPass(createArithToLLVMConversionPass());
   pm.addPass(createConvertIndexToLLVMPass());
@@ -62,6 +65,7 @@ void vyre::registerEverything(DialectRegistry &registry) {
   std::call_once(once, [] {
     registerPasses();
     registerVyreHostPasses();
+    registerPass(vyre::detail::createExpandHostOpsPass);
     registerPassPipeline(
         "vyre-lower-to-llvm",
         "Embed the programs, and take the host code to the LLVM dialect; it "

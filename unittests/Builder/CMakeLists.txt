@@ -1,7 +1,7 @@
 vyre_add_unittest(CompilerTests
   SOURCES BuilderTest.cpp CompositionTest.cpp ManualTest.cpp
-          ../Conversion/ForeignOpsTest.cpp ../Primitives/HashSetTest.cpp
-  LIBRARIES VyrePipelines VyrePrimitives VyreRuntime)
+          ../Conversion/ForeignOpsTest.cpp ../Passes/SaturateTest.cpp ../Primitives/HashSetTest.cpp
+  LIBRARIES VyreEGraphPasses VyrePipelines VyrePrimitives VyreRuntime)
 
 # ManualTest.cpp compiles the C++ of the manual itself.
 set(page ${PROJECT_SOURCE_DIR}/docs/guides/builders.md)

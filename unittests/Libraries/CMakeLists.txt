@@ -51,7 +51,9 @@ add_custom_command(OUTPUT ${names}
 
 # One program, since each would carry the kernels into the GPU bundle again.
 vyre_add_unittest(LibrariesTests
-  SOURCES Graphs.cpp Reference.cpp SmokeTest.cpp Targets.cpp EGraph/ExtractTest.cpp
+  SOURCES Graphs.cpp Reference.cpp SmokeTest.cpp Targets.cpp EGraph/CallbackTest.cpp
+          EGraph/ConstantTest.cpp EGraph/DagTest.cpp EGraph/ExplanationTest.cpp
+          EGraph/ExtractTest.cpp EGraph/LanguageTest.cpp
           EGraph/FileTest.cpp EGraph/Fixture.cpp EGraph/HostTest.cpp EGraph/PlanTest.cpp
           EGraph/RebuildTest.cpp EGraph/RulesTest.cpp EGraph/SaturationTest.cpp
           Graph/AnalyticsTest.cpp Graph/BfsTest.cpp Graph/Cases.cpp Graph/Checks.cpp

@@ -11,6 +11,7 @@
 #include "Vyre/Analysis/Aliasing.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -26,6 +27,33 @@ enum class Ownership {
   Round
 };
 } // namespace
+
+static bool isUniform(Value value, scf::ParallelOp loop, unsigned depth) {
+  Operation *op = value.getDefiningOp();
+  return isDefinedOutside(value, loop) ||
+         (op && depth < 16 && op->getNumRegions() == 0 && isPure(op) &&
+          llvm::all_of(
+              op->getOperands(),
+              [&](Value operand) {
+                return isUniform(operand, loop, depth + 1);
+              }));
+}
+
+/// Whether `scaled + offset` keeps apart what `scaled` does: it is a product,
+/// and `offset` counts from 0 up to one of its factors.
+static bool fitsBetween(Value scaled, Value offset) {
+  auto product = scaled.getDefiningOp<arith::MulIOp>();
+  auto counter = dyn_cast<BlockArgument>(offset);
+  auto loop = dyn_cast_if_present<LoopLikeOpInterface>(
+      counter ? counter.getOwner()->getParentOp() : nullptr);
+  if (!product || !loop || loop.getSingleInductionVar() != offset)
+    return false;
+  return isZeroInteger(loop.getSingleLowerBound().value_or(offset)) &&
+         llvm::any_of(product.getOperands(), [&](Value factor) {
+           return isEqualConstantIntOrValue(
+               factor, loop.getSingleUpperBound().value_or(offset));
+         });
+}
 
 static Ownership findOwnership(Value value, scf::ParallelOp loop, bool isBound,
                                unsigned depth = 0) {
@@ -55,7 +83,25 @@ static Ownership findOwnership(Value value, scf::ParallelOp loop, bool isBound,
     Ownership found = best(load.getIndices(), isBound);
     return found == Round || isBound ? found : None;
   }
-  return op->getNumRegions() == 0 ? best(op->getOperands(), isBound) : None;
+  if (isa<CastOpInterface>(op))
+    return best(op->getOperands(), isBound);
+  // With a second term that varies, as in `i + j`, rounds may meet.
+  if (isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
+    for (unsigned side : {0, 1})
+      if (Value own = op->getOperand(side), other = op->getOperand(1 - side);
+          isUniform(other, loop, depth) ||
+          (isa<arith::AddIOp>(op) && fitsBetween(own, other)))
+        return best(own, isBound);
+  return None;
+}
+
+/// The sparsifier computes an index anew for each access.
+static bool isSameSum(Value one, Value other) {
+  Operation *left = one.getDefiningOp(), *right = other.getDefiningOp();
+  return one == other ||
+         (isa_and_present<arith::AddIOp, arith::MulIOp>(left) && right &&
+          left->getName() == right->getName() &&
+          llvm::equal(left->getOperands(), right->getOperands(), isSameSum));
 }
 
 /// Makes one atomic of the load, the addition and `store`.
@@ -66,7 +112,8 @@ static bool makeAtomic(memref::StoreOp store) {
   for (unsigned side : {0, 1}) {
     auto load = add->getOperand(side).getDefiningOp<memref::LoadOp>();
     if (!load || !load->hasOneUse() || load->getBlock() != store->getBlock() ||
-        !llvm::equal(load->getOperands(), store->getOperands().drop_front()))
+        !llvm::equal(load->getOperands(), store->getOperands().drop_front(),
+                     isSameSum))
       continue;
     OpBuilder b(store);
     memref::AtomicRMWOp::create(

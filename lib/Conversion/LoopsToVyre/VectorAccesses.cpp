@@ -76,7 +76,9 @@ static LogicalResult lowerAccess(Operation *op, const VectorAccess &access) {
   auto array = dyn_cast<MemRefType>(access.array.getType());
   auto transfer = dyn_cast<VectorTransferOpInterface>(op);
   int64_t rank = access.type.getRank();
-  if (!array || array.getElementType() != access.type.getElementType() ||
+  // Upstream packs a vector of `i1` into bits, and a memref of them into bytes.
+  if (!array || access.type.getElementType().isInteger(1) ||
+      array.getElementType() != access.type.getElementType() ||
       access.type.isScalable() || access.type.getNumElements() > maxLanes ||
       isa<vector::MaskOp>(op->getParentOp()) ||
       (transfer

@@ -52,18 +52,20 @@ Dag::Dag(const Snapshot &snapshot, const ClassSet &ids, Ids rootIds)
     roots.push_back(ids.numberOf(id));
 }
 
-/// Knuth's generalisation of Dijkstra's algorithm. A row that goes against a
-/// wish waits until no other is left.
+/// A class chooses once all its rows have a price, or the one that it wishes
+/// for. Where cycles keep all waiting, the cheapest goes first, as in
+/// Dijkstra's algorithm, and last one that goes against a wish.
 Dag::Choices Dag::chooseByPrice(std::span<const double> shares,
                                 Ids wishes) const {
-  std::vector<uint32_t> wished(classCount(), noId);
+  std::vector<uint32_t> wished(classCount(), noId), offered(classCount());
   for (uint32_t row : wishes)
     wished[classOf(row)] = row;
   Choices choices{std::vector(classCount(), noId),
                   std::vector<double>(classCount())};
   using Offer = std::tuple<bool, double, uint32_t>;
-  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> waiting;
   std::vector<Offer> best(classCount(), {true, INFINITY, noId});
+  std::vector<uint32_t> ready;
   auto offer = [&](uint32_t row) {
     uint32_t id = classOf(row);
     if (choices.rows[id] != noId)
@@ -73,21 +75,25 @@ Dag::Choices Dag::chooseByPrice(std::span<const double> shares,
       price = std::clamp(price + std::get<1>(best[child]) * shares[child],
                          -DBL_MAX, DBL_MAX);
     Offer made{wished[id] != noId && wished[id] != row, price, row};
-    if (made < best[id])
-      offers.push(best[id] = made);
+    best[id] = std::min(best[id], made);
+    if (++offered[id] == rowsOf(id).size() || wished[id] == row)
+      ready.push_back(id);
+    else if (made == best[id])
+      waiting.push(made);
   };
 
   std::vector<uint32_t> silent(snapshot.rowCount());
   for (uint32_t row : members.items)
     if ((silent[row] = childrenOf(row).size()) == 0)
       offer(row);
-  for (double rank = 1; !offers.empty(); ++rank) {
-    uint32_t row = std::get<2>(offers.top()), id = classOf(row);
-    offers.pop();
+  for (size_t rank = 1; !ready.empty() || !waiting.empty(); ++rank) {
+    uint32_t id =
+        ready.empty() ? classOf(std::get<2>(waiting.top())) : ready.back();
+    ready.empty() ? waiting.pop() : ready.pop_back();
     if (choices.rows[id] != noId)
       continue;
-    choices.rows[id] = row;
-    choices.ranks[id] = rank;
+    choices.rows[id] = std::get<2>(best[id]);
+    choices.ranks[id] = double(rank);
     for (uint32_t user : users.of(id))
       if (--silent[user] == 0)
         offer(user);

@@ -261,10 +261,10 @@ void vyre::applyRules(ProgramBuilder &b, const GrowingEGraph &graph,
     Words words = shared.status;
     b.when(words[MatchPhase] == 0, [&] { startMatching(shared); });
     b.fixpoint(words[MatchPhase], [&](U32 phase) {
-      U32 tasks = words[MatchTasks];
       b.when(words[MatchIsDealt] == 0,
-             [&] { dealTasks(shared, phase, tasks); });
-      U32 units = words[MatchUnits];
+             [&] { dealTasks(shared, phase, words[MatchTasks]); });
+      // Known any earlier, few tasks would pass for a small round.
+      U32 tasks = words[MatchTasks], units = words[MatchUnits];
       b.forall(shared.workers, [&](U32 worker) {
         Shift(shared, worker, phase, tasks, units).run();
       });

@@ -5,6 +5,7 @@
 
 #include "Vyre/Runtime/EGraph/Extraction.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -117,12 +118,19 @@ BlockGraph::Classes BlockGraph::import(Value value, unsigned depth) {
 // Choosing
 //===----------------------------------------------------------------------===//
 
+/// Upstream calls several divisions of integers speculatable, whatever by.
+static bool mayTrap(Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  return !isSpeculatable(op) ||
+         (getElementTypeOrSelf(op->getResult(0)).isIntOrIndex() &&
+          (name.contains("div") || name.contains("rem") || name == "apply"));
+}
+
 uint32_t BlockGraph::earliestPartOf(ClassId id,
                                     std::span<const uint32_t> parts) const {
   const OpGraph::Node &node = graph.nodeAt(id);
-  bool isBound =
-      node.kind == Kind::Leaf ||
-      (node.kind == Kind::Op && node.part != 0 && !isSpeculatable(node.op));
+  bool isBound = node.kind == Kind::Leaf ||
+                 (node.kind == Kind::Op && node.part != 0 && mayTrap(node.op));
   uint32_t part = isBound ? node.part : 0;
   for (ClassId child : graph.childrenOf(id))
     part = std::max(part, parts[child]);
@@ -272,7 +280,7 @@ void BlockGraph::rewrite() {
       op = OpBuilder(place).clone(*graph.formAt(node.number).prototype);
       op->walk([&](Operation *each) { each->setLoc(place->getLoc()); });
     } else if (op != place) {
-      op->moveBefore(place);
+      op = OpBuilder(place).clone(*op);
     }
     for (OpOperand &operand : op->getOpOperands())
       operand.set(values[children[operand.getOperandNumber()]]);
@@ -286,7 +294,8 @@ void BlockGraph::rewrite() {
         walk(classes[result].exact, done, emit);
   }
   for (Value root : roots)
-    root.replaceAllUsesWith(values[graph.find(classes[root].exact)]);
+    if (Value now = values[graph.find(classes[root].exact)]; now != root)
+      root.replaceAllUsesWith(now);
 
   graph.dropCopies();
   for (const Original &each : llvm::reverse(originals))

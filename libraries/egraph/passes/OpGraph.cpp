@@ -88,8 +88,13 @@ uint32_t OpGraph::formOf(Operation *op) {
   if (plain)
     plain->destroy();
   // It outlives the operands of a draft.
-  for (OpOperand &operand : prototype->getOpOperands())
-    operand.drop();
+  for (OpOperand &operand : prototype->getOpOperands()) {
+    Value &standIn = standIns[operand.get().getType()];
+    standIn = standIn ? standIn
+                      : standInBlock.addArgument(operand.get().getType(),
+                                                 op->getLoc());
+    operand.set(standIn);
+  }
   ClassId leaf = addAs({Kind::Form, number},
                        registry.intern("@form" + std::to_string(number)), {});
   forms.push_back({prototype, op->getAttrDictionary(), type.getResults(),

@@ -129,6 +129,10 @@ private:
   Node next{};
   std::vector<ClassId> unfolded;
 
+  /// The operands of prototypes, by type.
+  mlir::Block standInBlock;
+  llvm::DenseMap<mlir::Type, mlir::Value> standIns;
+
   mlir::Block &block;
   mlir::Block::iterator end;
   std::vector<mlir::Operation *> copies, drafts;

@@ -261,6 +261,19 @@ TEST(Extract, TakesDeepTermsAmongCycles) {
   expectTotal(snapshot, {depth + 1}, depth);
 }
 
+/// Each class gains from the one before, and lies on cycles with its
+/// neighbours.
+TEST(Extract, TakesLongChainsOfNegativeCosts) {
+  constexpr ClassId depth = 100'000;
+  Snapshot snapshot = snapshotOf({{0, "x", {}, 0}});
+  for (ClassId id = 1; id <= depth; ++id) {
+    snapshot.add(id, "x", {}, 0);
+    snapshot.add(id, "gain", Numbers{id - 1}, -1);
+    snapshot.add(id - 1, "back", {&id, 1}, 1);
+  }
+  expectTotal(snapshot, {depth}, -1.0 * depth);
+}
+
 /// One class improves in each round, while all its users wait for another.
 TEST(Extract, TakesManyUsersOfAClassThatKeepsImproving) {
   constexpr ClassId depth = 100'000, hub = depth + 1, root = depth + 2;

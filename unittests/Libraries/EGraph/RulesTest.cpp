@@ -42,6 +42,30 @@ TEST(Rules, HaveNamesCommentsAndTwoDirections) {
                           "line 6: a/0 -> b/0 "));
 }
 
+TEST(Rules, GoOnOverLines) {
+  EXPECT_THAT(outlines("(f ?a ; why\r\n\n   ?b) ==> (g\n ?a)\n"
+                       "(h ?a)\n  => ?a\n  if (const ?a)\n"
+                       "?a <=> (* ?a 1)\nfold => x"),
+              ElementsAre("line 1: ?0 ?1 f/2 -> ?0 g/1 ",
+                          "line 5: ?0 h/1 -> ?0 ", "line 8: ?0 -> ?0 1/0 */2 ",
+                          "line 8-rev: ?0 1/0 */2 -> ?0 ",
+                          "line 9: fold/0 -> x/0 "));
+}
+
+TEST(Rules, NameTheOpsThatFold) {
+  using enum FoldOp;
+  std::vector<std::pair<std::string, FoldOp>> found;
+  for (const Rule &rule :
+       unwrap(parseRules("FOLD +, Add=+ <= Le=<= Eq== \"a b\"=and ; x: y")))
+    found.emplace_back(rule.name(), rule.fold());
+  EXPECT_EQ(found, (decltype(found){{"+", Add},
+                                    {"Add", Add},
+                                    {"<=", LessOrEqual},
+                                    {"Le", LessOrEqual},
+                                    {"Eq", Equal},
+                                    {"a b", And}}));
+}
+
 TEST(Rules, TakeAnyOp) {
   EXPECT_THAT(outlines(R"~(r: (=> ?p ("a (b)" "?q" "\"\\" x#1)) => ?p)~"),
               ElementsAre(R"(r: ?0 ?q/0 "\/0 x#1/0 a (b)/3 =>/2 -> ?0 )"));
@@ -49,17 +73,27 @@ TEST(Rules, TakeAnyOp) {
 
 TEST(Rules, SayWhereAndWhy) {
   for (auto [text, message] :
-       {std::pair("\n  ?a => (f ?a)", "rules:2:3: the bare variable '?a'"),
-        {"(f ?a) => (g ?b)", "rules:1:14: the variable '?b' is not bound"},
-        {"(f ?a) <=> ?a", "rules:1:12: the bare variable '?a' cannot be a left "
-                          "side, as '<=>' also reads it from right to left"},
+       {std::pair("\n  ?a => (f ?b)",
+                  "rules:2:12: the variable '?b' is not bound"),
+        {"a => b if (const ?b)", "rules:1:18: the variable '?b' is not bound"},
+        {"?a => b if ?a", "rules:1:12: expected a condition, found '?a'"},
+        {"a => b if (and (cnst a))",
+         "rules:1:16: expected a condition, found 'cnst'"},
+        {"a => b if (< 1)", "rules:1:11: '<' takes two operands, but has 1"},
+        {"a => b if", "rules:1:10: expected a term, found the end of the line"},
+        {"?a = ?b => ?a", "rules:1:6: expected a pattern for '?a'"},
+        {"a, b <=> c", "rules:1:6: '<=>' takes one pattern on each side"},
+        {"fold + sin", "rules:1:8: cannot fold 'sin'"},
+        {"fold", "rules:1:5: expected an op to fold"},
+        {"fold f=+\nfold f=*", "rules:2:6: 'f' already folds as another op"},
         {"(f ?a ?b) <=> (g ?a)", "rules:1:7: the variable '?b' is not bound"},
         {"(f (g ?a) => ?a", "rules:1:1: this '(' is never closed"},
         {"(f ?a)) => ?a", "rules:1:7: expected '=>' or '<=>', found ')'"},
         {"\u00e9: (f ?a) -> ?a",
          "rules:1:11: expected '=>' or '<=>', found '->'"},
         {"(f ?a) =>", "rules:1:10: expected a term, found the end of the line"},
-        {"(f ?a) => ?a if x", "rules:1:14: expected the end of the rule"},
+        {"(f ?a) => ?a when x",
+         "rules:1:14: expected 'if' or the end of the rule"},
         {"() => a", "rules:1:2: expected an op, found ')'"},
         {"(?f a) => a", "rules:1:2: expected an op, found the variable '?f'"},
         {"(f ?) => a", "rules:1:4: expected a variable's name"},
