@@ -68,13 +68,22 @@ rt::Status time(const Settings &settings,
   };
   auto runTheirs = [&](size_t) -> rt::Result<double> {
     VYRE_LET(text, EgglogText::of(rules));
-    std::string commands;
-    for (const Term &term : terms)
-      commands += "(push)(let $t " + text.term(term) + ')' +
-                  text.run(iterations) + "(extract $t)(pop)\n";
-    VYRE_LET(run, runEgglog(settings.egglog, {text.setup(), commands, ""}, 1));
-    VYRE_TRY(checkCosts(run.output, results));
-    return run.seconds;
+    // egglog keeps memory for each term, so one process gets only some.
+    constexpr size_t share = 50;
+    double seconds = 0;
+    for (size_t first = 0; first < terms.size(); first += share) {
+      size_t count = std::min(share, terms.size() - first);
+      std::string commands;
+      for (const Term &term : std::span(terms).subspan(first, count))
+        commands += "(push)(let $t " + text.term(term) + ')' +
+                    text.run(iterations) + "(extract $t)(pop)\n";
+      VYRE_LET(run,
+               runEgglog(settings.egglog, {text.setup(), commands, ""}, 1));
+      VYRE_TRY(
+          checkCosts(run.output, std::span(results).subspan(first, count)));
+      seconds += run.seconds;
+    }
+    return seconds;
   };
   VYRE_TRY(runOurs(0));
   std::vector<Contender> both{{"Vyre", runOurs}};

@@ -11,7 +11,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -77,14 +78,33 @@ static void swapUntilDone(Operation *op) {
   replace(op, toValue(loop.getResult(0)));
 }
 
-/// One row at a time.
-static std::optional<SmallVector<int64_t>> getRowShape(Operation *op) {
-  if (!isa<vector::LoadOp, vector::StoreOp>(op))
-    return std::nullopt;
-  auto shape = cast<VectorUnrollOpInterface>(op).getShapeForUnroll();
-  if (shape && !shape->empty())
-    std::fill(shape->begin(), shape->end() - 1, 1);
-  return shape;
+/// LLVM loads and stores one row at a time.
+template <typename Access>
+static void splitIntoRows(Access op) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 || type.isScalable() ||
+      op.getMemRefType().getElementType() != type.getElementType())
+    return;
+  ProgramBuilder b(op);
+  ArrayRef<int64_t> rows = type.getShape().drop_back();
+  auto rowType = VectorType::get(type.getShape().back(), type.getElementType());
+  Values loaded;
+  if (op->getNumResults() != 0)
+    loaded.push_back(b.make<ub::PoisonOp>(type));
+  for (int64_t row : llvm::seq(computeProduct(rows))) {
+    SmallVector<int64_t> position = delinearize(row, computeStrides(rows));
+    Values indices(op.getIndices());
+    for (auto [index, offset] :
+         llvm::zip(MutableArrayRef(indices).take_back(type.getRank()), position))
+      index = b.make<arith::AddIOp>(index, b.make<arith::ConstantIndexOp>(offset));
+    if (loaded.empty())
+      b.make<vector::StoreOp>(b.make<vector::ExtractOp>(op->getOperand(0), position),
+                              op.getBase(), indices);
+    else
+      loaded[0] = b.make<vector::InsertOp>(
+          b.make<vector::LoadOp>(rowType, op.getBase(), indices), loaded[0], position);
+  }
+  replace(op, loaded);
 }
 
 namespace {
@@ -102,18 +122,18 @@ struct ExpandHostOps : PassWrapper<ExpandHostOps, OperationPass<>> {
 
   void runOnOperation() override {
     getOperation()->walk(swapUntilDone);
+    getOperation()->walk(splitIntoRows<vector::LoadOp>);
+    getOperation()->walk(splitIntoRows<vector::StoreOp>);
     RewritePatternSet patterns(&getContext());
     math::populateExpansionPatterns(patterns, {"clampf"});
     vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
     vector::populateVectorMultiReductionLoweringPatterns(
         patterns, vector::VectorMultiReductionLowering::InnerReduction);
     vector::populateVectorScanLoweringPatterns(patterns);
-    vector::populateVectorUnrollPatterns(
-        patterns, vector::UnrollVectorOptions().setNativeShapeFn(getRowShape));
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
       if (isa<math::ClampFOp, vector::MaskOp, vector::MultiDimReductionOp,
-              vector::ScanOp, vector::LoadOp, vector::StoreOp>(op))
+              vector::ScanOp>(op))
         ops.push_back(op);
     });
     (void)applyOpPatternsGreedily(

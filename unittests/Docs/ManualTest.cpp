@@ -162,23 +162,43 @@ TEST_F(RuntimeManual, ClosesAnEGraph) {
   EXPECT_NE(host.find(fx), host.find(fz));
 }
 
-void foldConstants(HostEGraph<> &graph) {
-  unwrap(graph.saturate(unwrap(parseRules("(+ 1 2) => 3"))));
-}
-
-Status simplify(const Primitives &primitives, HostEGraph<> &graph) {
-  VYRE_LET(rules, readRules("ring.rules"));
-  for (int i = 0; i < 5; ++i) {
-    VYRE_TRY(saturate(primitives, graph, rules, {.iterations = 1}));
-    foldConstants(graph); // Rules of your own.
+struct Evenness {
+  using Data = bool;
+  static bool make(const auto &graph, const Symbol &node) {
+    auto isEven = [&](ClassId id) { return graph.data(id); };
+    return node.name == "2" ||
+           (node.name == "*" && std::ranges::any_of(node.operands, isEven));
   }
+  static bool merge(bool &into, bool from) {
+    return from && !std::exchange(into, true);
+  }
+};
+
+Status simplify(const Primitives &primitives,
+                HostEGraph<Symbol, Evenness> &graph) {
+  VYRE_LET(rules, readRules("ring.rules"));
+  VYRE_LET(rule, parseLeftSide("even", "(mod ?a 2)"));
+  rule.then([&, a = rule.variable("?a")](Matches &matches) -> Status {
+    for (size_t i = 0; i < matches.size(); ++i)
+      if (graph.data(matches[i][a]))
+        matches.replace(i, graph.add(Symbol{"0"}));
+    return {};
+  });
+  rules.push_back(rule);
+  VYRE_TRY(saturate(primitives, graph, rules, {.iterations = 5}));
   return {};
 }
 
-TEST_F(RuntimeManual, SaturatesBetweenRulesOfTheHost) {
-  ClassId sum = add("(+ (+ 1 x) 2)");
-  unwrap(simplify(Primitives(device), host));
-  EXPECT_EQ(host.find(sum), add("(+ x 3)"));
+TEST_F(RuntimeManual, SaturatesWithAnAnalysisAndACallback) {
+  HostEGraph<Symbol, Evenness> graph;
+  auto classOf = [&](const char *text) {
+    return unwrap(graph.add(unwrap(parseTerm(text))));
+  };
+  ClassId even = classOf("(mod (+ (* 2 x) (* y 2)) 2)"),
+          odd = classOf("(mod x 2)");
+  unwrap(simplify(Primitives(device), graph));
+  EXPECT_EQ(graph.find(even), classOf("0"));
+  EXPECT_NE(graph.find(odd), classOf("0"));
 }
 
 } // namespace

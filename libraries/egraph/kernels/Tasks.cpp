@@ -245,7 +245,7 @@ static void dealTasks(const Shared &shared, U32 phase, U32 tasks) {
   shared.status.store(MatchUnits, units);
   shared.status.store(MatchTakenUnits, 0);
   shared.status.store(MatchNextTasks, 0);
-  shared.status.store(MatchIsDealt, 1);
+  shared.status.store(MatchIsDealt, shared.layout());
 }
 
 void vyre::applyRules(ProgramBuilder &b, const GrowingEGraph &graph,
@@ -261,7 +261,7 @@ void vyre::applyRules(ProgramBuilder &b, const GrowingEGraph &graph,
     Words words = shared.status;
     b.when(words[MatchPhase] == 0, [&] { startMatching(shared); });
     b.fixpoint(words[MatchPhase], [&](U32 phase) {
-      b.when(words[MatchIsDealt] == 0,
+      b.when(words[MatchIsDealt] != shared.layout(),
              [&] { dealTasks(shared, phase, words[MatchTasks]); });
       // Known any earlier, few tasks would pass for a small round.
       U32 tasks = words[MatchTasks], units = words[MatchUnits];

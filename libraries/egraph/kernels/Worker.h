@@ -25,6 +25,9 @@ struct Shared {
   /// The position of a range of `joined`, as opposed to one of rows.
   static constexpr uint32_t joinedBit = 1u << 31;
 
+  /// Of the workers' memory, and never 0. The checker runs the CPU's code on
+  /// what a GPU has left, which then starts its phase again.
+  U32 layout() const { return 1 + isCpu.to<uint32_t>(); }
   /// The class of an old row with this key, or -1.
   U32 classOf(const Key &key) const;
   /// That row, or nothing.
