@@ -27,10 +27,11 @@ struct Crew {
         taskStride(TaskWords + program.atoms * FrameNext) {
     // A core overlaps the misses of a batch, and a GPU those of its warps.
     bool isCpu = device.kind == DeviceKind::Cpu;
-    batch = isCpu ? 128 : 1;
-    chunk = isCpu ? 1024 : 1;
+    batch = isCpu ? 512 : 1;
+    chunk = isCpu ? 4096 : 1;
     patience = isCpu ? 1 << 14 : 1 << 6;
-    fuel = isCpu ? 1 << 20 : 1 << 12;
+    // The simulator runs its workers one after another.
+    fuel = isCpu ? 1 << 20 : device.kind == DeviceKind::Sim ? 1 << 7 : 1 << 12;
     // Workers of the CPU share no cache line.
     stride = (firstColumn + program.columns * batch + 31) / 32 * 32;
     constexpr size_t maxWords = 1 << 26;

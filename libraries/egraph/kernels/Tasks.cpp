@@ -222,7 +222,7 @@ static void dealTasks(const Shared &shared, U32 phase, U32 tasks) {
   ProgramBuilder &b = shared.b;
   TaskList list(shared, phase);
   U32 most = shared.machine.chunk;
-  U32 least = b.select(phase == 1, ceilDiv(most, 8), b.u32(1));
+  U32 least = b.select(phase == 1, ceilDiv(most, 32), b.u32(1));
   auto sizeOf = [&](U32 task) {
     return list.get(task, TaskEnd) - list.get(task, TaskBegin);
   };

@@ -6,6 +6,8 @@
 #include "Vyre/Runtime/EGraph/Extraction.h"
 
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -62,33 +64,48 @@ BlockGraph::BlockGraph(Block &block, bool explains)
 
 bool BlockGraph::isPrivate(Value outer) const {
   Operation *op = outer.getDefiningOp();
-  return op && op->getBlock() != &block && op->getNumResults() == 1 &&
-         isNodeOp(op) && llvm::all_of(op->getUsers(), [&](Operation *user) {
+  // Work must not move from there into a block that may run more often.
+  auto branch = dyn_cast<RegionBranchOpInterface>(block.getParentOp());
+  bool runsOnce = op && branch && branch->getBlock() == op->getBlock() &&
+                  block.isEntryBlock() && !branch.hasLoop() &&
+                  !isa<LoopLikeOpInterface>(*branch);
+  return op && op->getBlock() != &block &&
+         (runsOnce || op->hasTrait<OpTrait::ConstantLike>()) &&
+         op->getNumResults() == 1 && isNodeOp(op) &&
+         llvm::all_of(op->getUsers(), [&](Operation *user) {
            return isOriginal.contains(user);
          });
 }
 
-/// An op with flags may give poison where the one without does not. So the two
-/// are kept apart, and the second may stand in for the first.
+/// An op with flags may give poison where the one without does not, so the two
+/// are never equal. Gives the node that stands for the op as it is.
 ClassId BlockGraph::addOp(Operation *op, unsigned depth,
                           SmallVectorImpl<Classes> &results) {
-  SmallVector<ClassId> exact, plain;
+  SmallVector<ClassId> exact, plain, used;
   for (Value operand : op->getOperands()) {
     Classes ids = import(operand, depth);
     exact.push_back(ids.exact);
     plain.push_back(ids.plain);
+    used.push_back(ids.used);
   }
   uint32_t form = graph.formOf(op);
   ClassId node = graph.addOp(form, exact);
   ClassId twin = graph.addOp(
       graph.formAt(form).hasFlags ? graph.formWithoutFlags(op) : form, plain);
+  ClassId kept =
+      twin == node ? node : graph.addOp(form, used, /*isHidden=*/true);
+  if (kept != node)
+    graph.hiddenTwins[node] = kept;
   for (unsigned i = 0; i < op->getNumResults(); ++i) {
-    results.push_back({graph.resultOf(node, i), graph.resultOf(twin, i)});
-    if (twin != node)
-      graph.merge(results.back().exact,
-                  graph.addWeakening(results.back().plain), "dropping flags");
+    Classes ids{graph.resultOf(node, i), graph.resultOf(twin, i),
+                graph.resultOf(kept, i)};
+    if (kept != node) {
+      graph.allow(ids.used, ids.exact, "definition");
+      graph.allow(ids.used, ids.plain, "dropping flags");
+    }
+    results.push_back(ids);
   }
-  return node;
+  return kept;
 }
 
 BlockGraph::Classes BlockGraph::import(Value value, unsigned depth) {
@@ -96,7 +113,7 @@ BlockGraph::Classes BlockGraph::import(Value value, unsigned depth) {
   llvm::SaveAndRestore part(graph.part, partsAfter.lookup(op));
   if (!classes.contains(value)) {
     ClassId leaf = graph.addLeaf(value);
-    classes[value] = {leaf, leaf};
+    classes[value] = {leaf, leaf, leaf};
   }
   // An op without operands may depend on where it stands, as `linalg.index`
   // does.
@@ -110,7 +127,10 @@ BlockGraph::Classes BlockGraph::import(Value value, unsigned depth) {
   SmallVector<Classes> results;
   addOp(op, depth - 1, results);
   Classes ids = results[cast<OpResult>(value).getResultNumber()];
-  graph.merge(classes[value].exact, ids.exact, "definition");
+  if (ids.used == ids.exact)
+    graph.merge(classes[value].exact, ids.exact, "definition");
+  else
+    graph.allow(ids.used, classes[value].exact, "definition");
   return classes[value] = ids;
 }
 
@@ -152,7 +172,7 @@ std::vector<uint32_t> BlockGraph::findParts() {
     if (!firstOps[each.node])
       firstOps[each.node] = each.op;
     for (Value result : each.op->getResults())
-      fix(classes[result].exact, each.part);
+      fix(classes[result].used, each.part);
   }
   std::vector<ClassId> work;
   for (ClassId node = graph.idCount(); node--;) {
@@ -226,7 +246,7 @@ FailureOr<bool> BlockGraph::choose(const CostFunction &costOf) {
     starts[0].push_back(rows[each.node]);
   std::vector<ClassId> wanted;
   for (Value root : roots)
-    wanted.push_back(graph.find(classes[root].exact));
+    wanted.push_back(graph.find(classes[root].used));
   rt::Result<rt::egraph::Extraction> best =
       extractDag(snapshot, wanted, starts);
   if (!best)
@@ -290,11 +310,11 @@ void BlockGraph::rewrite() {
   for (const Original &each : originals) {
     place = each.op;
     for (Value result : place->getResults())
-      if (chosenFor(classes[result].exact) != noId)
-        walk(classes[result].exact, done, emit);
+      if (chosenFor(classes[result].used) != noId)
+        walk(classes[result].used, done, emit);
   }
   for (Value root : roots)
-    if (Value now = values[graph.find(classes[root].exact)]; now != root)
+    if (Value now = values[graph.find(classes[root].used)]; now != root)
       root.replaceAllUsesWith(now);
 
   graph.dropCopies();

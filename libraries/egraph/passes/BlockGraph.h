@@ -30,9 +30,11 @@ public:
   OpGraph graph;
 
 private:
-  /// A value's class, and that of what it would be if no op had flags.
+  /// A value's class; that of what it would be if no op had flags; and a class
+  /// for its uses, which may take either. All are one unless it depends on
+  /// flags.
   struct Classes {
-    ClassId exact, plain;
+    ClassId exact, plain, used;
   };
   struct Original {
     mlir::Operation *op;

@@ -6,6 +6,7 @@
 #include "io/JsonReader.h"
 #include "libraries/egraph/passes/Linalg.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/PDL/IR/PDL.h"
 #include "mlir/Dialect/PDL/IR/PDLOps.h"
 #include "mlir/IR/Matchers.h"
@@ -41,7 +42,28 @@ static Attribute mapInteger(Attribute constant,
   return IntegerAttr::get(type, change(value));
 }
 
+/// PDLL cannot write a dialect's attribute, so a flag is asked for by its word.
+static LogicalResult hasFlag(PatternRewriter &, Operation *op,
+                             Attribute given) {
+  auto quoted = dyn_cast<StringAttr>(given);
+  StringRef word = quoted ? quoted.getValue() : "";
+  for (NamedAttribute each : op->getAttrDictionary()) {
+    if (!isFlag(each.getName()))
+      continue;
+    std::string text;
+    llvm::raw_string_ostream(text) << each.getValue();
+    SmallVector<StringRef> words{each.getName()};
+    llvm::SplitString(StringRef(text).split('<').second, words, ", >");
+    if (llvm::is_contained(words, word) ||
+        (llvm::is_contained(words, "fast") &&
+         arith::symbolizeFastMathFlags(word)))
+      return success();
+  }
+  return failure();
+}
+
 static void registerArithNatives(PDLPatternModule &natives) {
+  natives.registerConstraintFunction("VyreHasFlag", hasFlag);
   natives.registerConstraintFunction(
       "VyreIsPowerOfTwo", [](PatternRewriter &, Attribute constant) {
         // An index may have only 32 bits.
@@ -72,6 +94,10 @@ static OwningOpRef<ModuleOp> readPatterns(const std::string &path,
   for (auto [name, text] : builtins)
     if (path == name)
       return parseSourceString<ModuleOp>(text, context, name);
+  if (path.starts_with("builtin:")) {
+    emitError(nowhere) << path << ": expected builtin:arith or builtin:matmul";
+    return nullptr;
+  }
   auto file = llvm::MemoryBuffer::getFile(path);
   if (!file || StringRef(path).ends_with(".pdll")) {
     emitError(nowhere)
@@ -102,7 +128,7 @@ static rt::Status readPrices(const std::string &path, MLIRContext *context,
       return json.error("'", key,
                         "' is no op of a known dialect; correct its name, or "
                         "remove its cost");
-    Price &price = prices[name] = {};
+    Price &price = prices[name] = {-1, false};
     auto readAmount = [&]() -> rt::Status {
       VYRE_LET(amount, json.number());
       price.amount = amount;
@@ -111,11 +137,13 @@ static rt::Status readPrices(const std::string &path, MLIRContext *context,
     if (json.type() != JsonReader::Type::Object)
       return readAmount();
     price.isPerIteration = true;
-    return json.object([&](std::string_view inner) -> rt::Status {
+    VYRE_TRY(json.object([&](std::string_view inner) -> rt::Status {
       return inner == "per_iteration"
                  ? readAmount()
                  : json.error("expected the key 'per_iteration'");
-    });
+    }));
+    return price.amount >= 0 ? rt::Status()
+                             : json.error("expected the key 'per_iteration'");
   });
 }
 

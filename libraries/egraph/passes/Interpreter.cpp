@@ -124,7 +124,7 @@ bool Interpreter::matchesForm(const Step &step,
   const OpGraph::Form &form =
       graph->formAt(graph->nodeAt(match[step.variables.back()]).number);
   // The op without its flags is a node too, and gets what such a pattern finds.
-  if (form.hasFlags && !step.seesFlags)
+  if (form.hasFlags && !pattern->seesFlags)
     return false;
   for (auto [name, slot] : llvm::zip(step.attributeNames, step.attributes))
     if (!unify(slot, form.attributes.get(name)))
@@ -211,8 +211,8 @@ LogicalResult Interpreter::replace(ClassId node, ArrayRef<ClassId> by) {
   return success();
 }
 
-/// As upstream: those that are given, or inferred, or those of the op that this
-/// one replaces.
+/// Those that are given, or those of the op that this one replaces. Inference
+/// comes last, since it trusts operands that nothing has verified.
 SmallVector<Type> Interpreter::typesFor(const Step &step,
                                         OperationState &state) {
   SmallVector<Type> types;
@@ -223,15 +223,6 @@ SmallVector<Type> Interpreter::typesFor(const Step &step,
       types.append(items[slot].types);
     return types;
   }
-  if (auto *inference = state.name.getInterface<InferTypeOpInterface>()) {
-    Operation *probe = Operation::create(state);
-    (void)inference->inferReturnTypes(state.getContext(), state.location,
-                                      state.operands,
-                                      probe->getRawDictionaryAttrs(),
-                                      probe->getPropertiesStorage(), {}, types);
-    probe->destroy();
-    return types;
-  }
   for (const Step &other : pattern->rewriter)
     if (other.kind == Step::Replace &&
         other.operands.back() == step.results[0] &&
@@ -239,6 +230,15 @@ SmallVector<Type> Interpreter::typesFor(const Step &step,
       llvm::append_range(
           types,
           graph->nodeAt(items[other.operands[0]].ids[0]).op->getResultTypes());
+  if (auto *inference = state.name.getInterface<InferTypeOpInterface>();
+      inference && types.empty()) {
+    Operation *probe = Operation::create(state);
+    (void)inference->inferReturnTypes(state.getContext(), state.location,
+                                      state.operands,
+                                      probe->getRawDictionaryAttrs(),
+                                      probe->getPropertiesStorage(), {}, types);
+    probe->destroy();
+  }
   return types;
 }
 

@@ -23,11 +23,31 @@ bool vyre::detail::hasImpliedBody(OperationName name) {
 
 void vyre::detail::addImpliedBody(OperationState &state) {
   Block &body = state.addRegion()->emplaceBlock();
+  // A builder trusts that it has its arguments and attributes. Where it has
+  // not, the op is left for the verifier to refuse.
+  constexpr size_t maxArguments = 8;
+  if (state.operands.empty() ||
+      (state.name.getStringRef() == linalg::ElementwiseOp::getOperationName() &&
+       !state.attributes.get("kind")))
+    return;
   for (Value operand : state.operands)
     body.addArgument(getElementTypeOrSelf(operand), state.location);
-  auto builder = ImplicitLocOpBuilder::atBlockBegin(state.location, &body);
+  // These count their arguments themselves.
+  StringRef name = state.name.stripDialect();
+  bool checksCount = llvm::is_contained<StringRef>({"matmul", "batch_matmul",
+                                                    "batch_reduce_matmul",
+                                                    "contract", "elementwise"},
+                                                   name);
+  while (!checksCount && body.getNumArguments() < maxArguments)
+    body.addArgument(body.getArguments().back().getType(), state.location);
+  ImplicitLocOpBuilder builder(state.location, state.getContext());
+  builder.setInsertionPointToStart(&body);
   bodyBuilderOf(state.name)(builder, body, state.attributes.getAttrs(),
                             [&] { return emitError(state.location); });
+  body.eraseArguments([&](BlockArgument argument) {
+    return argument.getArgNumber() >= state.operands.size() &&
+           argument.use_empty();
+  });
   // The last operands are those that the results start from.
   int outputs = int(state.types.size());
   if (llvm::is_contained(state.name.getAttributeNames(),

@@ -119,11 +119,14 @@ ClassId OpGraph::addAs(Node node, uint32_t op, ArrayRef<ClassId> children) {
   return findNode(op, ids);
 }
 
-ClassId OpGraph::addOp(uint32_t form, ArrayRef<ClassId> operands) {
+ClassId OpGraph::addOp(uint32_t form, ArrayRef<ClassId> operands,
+                       bool isHidden) {
   SmallVector<ClassId> children(operands);
   children.push_back(forms[form].leaf);
   ClassId before = idCount();
-  ClassId node = addAs({Kind::Op, form}, forms[form].op, children);
+  ClassId node =
+      addAs({Kind::Op, form},
+            isHidden ? registry.intern("@hidden") : forms[form].op, children);
   if (Operation *op = nodes[node].op;
       node == before && !standsForResult(op->getName()))
     for (unsigned i = 0; i < op->getNumResults(); ++i)
@@ -144,8 +147,10 @@ ClassId OpGraph::addLeaf(Value value) {
                registry.intern("@value" + std::to_string(idCount())), {});
 }
 
-ClassId OpGraph::addWeakening(ClassId weaker) {
-  return addAs({Kind::Weakening}, registry.intern("@weakening"), weaker);
+void OpGraph::allow(ClassId hidden, ClassId by, StringRef reason) {
+  // An op of its own keeps two classes with one stand-in apart.
+  uint32_t op = registry.intern("@for" + std::to_string(hidden));
+  merge(hidden, addAs({Kind::StandIn}, op, by), reason);
 }
 
 //===----------------------------------------------------------------------===//
@@ -201,6 +206,13 @@ Operation *OpGraph::makeCopy(ClassId node) {
   return op;
 }
 
+bool OpGraph::isFlagged(ClassId node) const {
+  return (nodes[node].kind == Kind::Op && forms[nodes[node].number].hasFlags) ||
+         llvm::any_of(childrenOf(node), [&](ClassId child) {
+           return facts[find(child)].isFlagged;
+         });
+}
+
 bool OpGraph::makeFact(ClassId node, bool isNew) {
   if (isNew) {
     Node &made = nodes.emplace_back(next);
@@ -211,11 +223,12 @@ bool OpGraph::makeFact(ClassId node, bool isNew) {
       value = made.op->getResult(made.number);
     else if (made.op && standsForResult(made.op->getName()))
       value = made.op->getResult(0);
-    facts.push_back({value, {}, node});
+    facts.push_back({value, {}, node, isFlagged(node)});
     if (value && !isUndefined(value.getDefiningOp()))
       matchPattern(value, m_Constant(&facts.back().constant));
   }
-  if (nodes[node].kind == Kind::Op && !facts[node].constant)
+  if (nodes[node].kind == Kind::Op && !facts[node].constant &&
+      opOf(node) == forms[nodes[node].number].op)
     unfolded.push_back(node);
   return false;
 }
@@ -228,10 +241,13 @@ bool OpGraph::mergeFacts(ClassId root, ClassId loser) {
   if (isNumber(kept.constant) && isNumber(other.constant) &&
       kept.constant != other.constant && !conflict)
     conflict = {kept.constantNode, other.constantNode};
-  if (kept.value && (kept.constant || !other.constant))
+  auto rank = [](const Fact &fact) {
+    return std::tuple(bool(fact.value), bool(fact.constant), !fact.isFlagged);
+  };
+  if (rank(other) <= rank(kept))
     return false;
   kept = other;
-  return static_cast<bool>(kept.constant);
+  return true;
 }
 
 void OpGraph::modify(ClassId) {
@@ -252,6 +268,9 @@ void OpGraph::fold(ClassId node) {
     operand.set(valueOf(id));
     constants.push_back(constantOf(id));
   }
+  bool isOneWay = isFlagged(node) && llvm::is_contained(constants, Attribute());
+  if (isOneWay && !hiddenTwins.contains(node))
+    return;
   SmallVector<OpFoldResult> folded;
   if (op->hasTrait<OpTrait::ConstantLike>() ||
       failed(op->fold(constants, folded)))
@@ -274,7 +293,10 @@ void OpGraph::fold(ClassId node) {
       continue;
     ClassId from =
         resultOf(proofs ? addOp(nodes[node].number, operands) : node, number);
-    if (ClassId to = classOf(value); to != noId)
+    ClassId to = classOf(value);
+    if (to != noId && isOneWay)
+      allow(resultOf(hiddenTwins[node], number), to, "fold");
+    else if (to != noId)
       merge(from, to, "fold");
   }
   dropDrafts();

@@ -40,7 +40,7 @@ public:
     ClassId leaf;
     bool hasFlags;
   };
-  enum class Kind { Op, Form, Result, Leaf, Weakening };
+  enum class Kind { Op, Form, Result, Leaf, StandIn };
   struct Node {
     Kind kind;
     /// Of an op's or a leaf's form, or of a result.
@@ -71,12 +71,17 @@ public:
     nodes[node].part = std::min(nodes[node].part, to);
   }
 
-  /// Gives the node, not its class.
-  ClassId addOp(uint32_t form, llvm::ArrayRef<ClassId> operands);
+  /// Gives the node, not its class. No pattern or folder sees a hidden one.
+  ClassId addOp(uint32_t form, llvm::ArrayRef<ClassId> operands,
+                bool isHidden = false);
   ClassId resultOf(ClassId node, unsigned number);
   ClassId addLeaf(mlir::Value value);
-  /// A node that says: this can stand in for my class, but not the reverse.
-  ClassId addWeakening(ClassId weaker);
+  /// Says that `by` can stand in for the class of a hidden op, but not the
+  /// reverse.
+  void allow(ClassId hidden, ClassId by, llvm::StringRef reason);
+  /// For an op above flags, its hidden twin. That gets what the op folds to,
+  /// which may be defined where the op is poison.
+  llvm::DenseMap<ClassId, ClassId> hiddenTwins;
 
   /// Some value of the class; a constant if it has one.
   mlir::Value valueOf(ClassId id) const { return facts[find(id)].value; }
@@ -105,10 +110,13 @@ private:
     mlir::Value value;
     mlir::Attribute constant;
     ClassId constantNode;
+    /// The value depends on an op with flags.
+    bool isFlagged;
   };
 
   ClassId addAs(Node node, uint32_t op, llvm::ArrayRef<ClassId> children);
   mlir::Operation *makeCopy(ClassId node);
+  bool isFlagged(ClassId node) const;
   void fold(ClassId node);
 
   void notifyOperationInserted(mlir::Operation *op,

@@ -42,6 +42,18 @@ void vyre::detail::noteCreatedOps(pdl::PatternOp pattern,
   });
 }
 
+static std::optional<unsigned> getFixedOperandCount(OperationName name) {
+  if (name.hasTrait<OpTrait::ZeroOperands>())
+    return 0;
+  if (name.hasTrait<OpTrait::OneOperand>())
+    return 1;
+  if (name.hasTrait<OpTrait::NOperands<2>::Impl>())
+    return 2;
+  if (name.hasTrait<OpTrait::NOperands<3>::Impl>())
+    return 3;
+  return std::nullopt;
+}
+
 namespace {
 
 /// Turns the ops into steps, which have no variables yet.
@@ -184,6 +196,11 @@ private:
     OperationName name(*op.getOpName(), op.getContext());
     if (const char *cause = whyNoNode(name))
       return refuse(op, "'" + name.getStringRef() + "' " + cause);
+    if (std::optional<unsigned> count = getFixedOperandCount(name);
+        count && *count != op.getOperandValues().size() &&
+        llvm::none_of(op.getOperandValues(), isRange))
+      return refuse(op, "'" + name.getStringRef() + "' takes " + Twine(*count) +
+                            " operands");
     bool matches = &steps == &pattern.matcher;
     auto isOpen = [](Value value) {
       return isRange(value) && !value.getDefiningOp<pdl::ResultsOp>();
@@ -209,9 +226,10 @@ private:
     step.name = name;
     llvm::append_range(step.attributeNames,
                        op.getAttributeValueNames().getAsRange<StringAttr>());
-    step.seesFlags = llvm::any_of(step.attributeNames, isFlag) ||
-                     llvm::any_of(op->getUsers(),
-                                  llvm::IsaPred<pdl::ApplyNativeConstraintOp>);
+    pattern.seesFlags |=
+        matches && (llvm::any_of(step.attributeNames, isFlag) ||
+                    llvm::any_of(op->getUsers(),
+                                 llvm::IsaPred<pdl::ApplyNativeConstraintOp>));
     steps.push_back(std::move(step));
     return success();
   }
@@ -271,19 +289,6 @@ struct Draft {
 
 } // namespace
 
-static std::set<unsigned> operandCountsOf(OperationName name,
-                                          const Sightings &sightings) {
-  if (name.hasTrait<OpTrait::ZeroOperands>())
-    return {0};
-  if (name.hasTrait<OpTrait::OneOperand>())
-    return {1};
-  if (name.hasTrait<OpTrait::NOperands<2>::Impl>())
-    return {2};
-  if (name.hasTrait<OpTrait::NOperands<3>::Impl>())
-    return {3};
-  return sightings.lookup(name).operandCounts;
-}
-
 /// Gives a slot of results its variables, in each way that it can have them.
 static void addResults(Draft draft, unsigned slot, const Sightings &sightings,
                        std::vector<Draft> &drafts) {
@@ -327,8 +332,10 @@ static void addMatch(Draft draft, size_t position, const Sightings &sightings,
       return;
     }
   }
-  for (unsigned total : openRange ? operandCountsOf(step.name, sightings)
-                                  : std::set{unsigned(count)}) {
+  std::optional<unsigned> fixed =
+      openRange ? getFixedOperandCount(step.name) : count;
+  for (unsigned total :
+       fixed ? std::set{*fixed} : sightings.lookup(step.name).operandCounts) {
     if (total < count)
       continue;
     Draft &each = drafts.emplace_back(draft);

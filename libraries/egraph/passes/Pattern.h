@@ -46,8 +46,6 @@ struct GraphPattern {
     Slots variables = {};
     llvm::SmallVector<mlir::StringAttr, 2> attributeNames = {};
     mlir::OperationName name = source->getName();
-    /// Of a match: it names a flag or asks native code, and so sees flags.
-    bool seesFlags = false;
     /// Which result, or for a match how many there must be. `noSlot` is all.
     unsigned number = noSlot;
     const mlir::PDLRewriteFunction *native = nullptr;
@@ -68,6 +66,8 @@ struct GraphPattern {
   std::vector<rt::egraph::Rule> rule;
   /// Native code gets values, and may see more in them later.
   bool inspectsValues = false;
+  /// It names a flag or gives native code an op, and so matches ops with flags.
+  bool seesFlags = false;
 };
 
 /// Adds the ops that a pattern creates.

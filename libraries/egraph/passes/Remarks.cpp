@@ -30,7 +30,7 @@ std::string BlockGraph::describe(uint32_t term, unsigned depth) {
   if (children.empty())
     return describeLeaf(leafOf(term).leaf);
   StringRef name = *graph.registry.nameOf(terms.opOf(term));
-  if (name.consume_front("@"))
+  if (name != "@hidden" && name.consume_front("@"))
     return describe(children[0], depth) +
            (llvm::isDigit(name[0]) && name != "0" ? "#" + name.str() : "");
   const OpGraph::Form &form = graph.formAt(leafOf(children.back()).number);
@@ -41,7 +41,7 @@ std::string BlockGraph::describe(uint32_t term, unsigned depth) {
     value.print(stream, /*elideType=*/true);
     return text;
   }
-  stream << name << '(';
+  stream << form.prototype->getName() << '(';
   if (depth == 0)
     stream << "...";
   else
@@ -68,7 +68,7 @@ void BlockGraph::explainChoices() {
     std::vector<uint32_t> children;
     for (Value operand : each.op->getOperands())
       children.push_back(
-          before.lookup_or(operand, graph.termOf(classes[operand].exact)));
+          before.lookup_or(operand, graph.termOf(classes[operand].used)));
     children.push_back(graph.termOf(graph.childrenOf(each.node).back()));
     uint32_t term = graph.nameNode(each.node, children);
     for (OpResult result : each.op->getResults()) {
@@ -85,7 +85,7 @@ void BlockGraph::explainChoices() {
   for (const Original &each : originals) {
     nameOriginal(each);
     for (Value result : each.op->getResults()) {
-      ClassId root = graph.find(classes[result].exact);
+      ClassId root = graph.find(classes[result].used);
       if (chosen[root] == noId)
         continue;
       walk(root, done, nameChoice);

@@ -98,6 +98,8 @@ public:
 
 private:
   LogicalResult run();
+  LogicalResult optimizeAll(const Survey &survey,
+                            ArrayRef<GraphPattern> compiled);
   LogicalResult optimize(Block &block, Interpreter &interpreter, bool explains);
   rt::Result<rt::egraph::SaturationReport> saturate(OpGraph &graph,
                                                     Interpreter &interpreter);
@@ -117,9 +119,12 @@ private:
   std::shared_ptr<const SaturateInputs> inputs;
   /// The nodes that any block may gain, however small it is.
   size_t share = 0;
+  /// The blocks that have reached their node limit.
+  llvm::DenseSet<Block *> starved;
   /// Matches the e-graphs that are large, and is opened for the first.
   std::optional<rt::Primitives> primitives;
-  std::mutex deviceMutex;
+  /// For those two.
+  std::mutex mutex;
 };
 
 } // namespace
@@ -134,7 +139,7 @@ SaturatePass::saturate(OpGraph &graph, Interpreter &interpreter) {
   std::span<const rt::egraph::Rule> rules = interpreter.rulesFor(graph);
   if (limits.limits.nodes < limits.deviceNodes)
     return graph.saturateWith(rules, limits);
-  std::unique_lock lock(deviceMutex);
+  std::unique_lock lock(mutex);
   if (!primitives) {
     VYRE_LET(device, rt::Device::open(
                          {rt::DeviceKind::Cpu, getContext().getNumThreads()}));
@@ -167,6 +172,9 @@ LogicalResult SaturatePass::optimize(Block &block, Interpreter &interpreter,
         << StringRef("a block stopped at its " +
                      std::string(nameOf(report->stop)) + ", with " +
                      std::to_string(report->nodes) + " nodes");
+  if (std::lock_guard lock(mutex);
+      report->stop == rt::egraph::StopReason::NodeLimit)
+    starved.insert(&block);
   FailureOr<bool> gains = own->choose(inputs->costOf);
   if (!gains.value_or(false))
     return gains;
@@ -190,8 +198,6 @@ static bool wantsRemarks(Location loc) {
 LogicalResult SaturatePass::run() {
   Survey survey;
   survey.addScope(getOperation(), 0);
-  share =
-      std::min<size_t>(10'000, 100'000 / std::max<size_t>(survey.blocks, 1));
 
   std::vector<pdl::PatternOp> sources;
   for (const OwningOpRef<ModuleOp> &module : inputs->modules)
@@ -207,6 +213,31 @@ LogicalResult SaturatePass::run() {
   if (!isTaken)
     return failure();
 
+  // Products are worth a longer search, which also comes to an end.
+  constexpr size_t total = 100'000;
+  size_t most =
+      llvm::is_contained(patterns, "builtin:matmul") ? total : total / 10;
+  auto shareOf = [&](size_t blocks) {
+    return std::min(most, total / std::max<size_t>(blocks, 1));
+  };
+  starved.clear();
+  share = shareOf(survey.blocks);
+  if (failed(optimizeAll(survey, compiled)))
+    return failure();
+  // What the others did not need goes to the blocks that ran out.
+  if (nodeLimit != 0 || starved.empty() ||
+      shareOf(starved.size()) < 4 * std::max<size_t>(share, 100))
+    return success();
+  share = shareOf(starved.size());
+  for (std::vector<Scope> &scopes : survey.scopes)
+    for (Scope &scope : scopes)
+      std::erase_if(scope,
+                    [&](Block *block) { return !starved.contains(block); });
+  return optimizeAll(survey, compiled);
+}
+
+LogicalResult SaturatePass::optimizeAll(const Survey &survey,
+                                        ArrayRef<GraphPattern> compiled) {
   // Remarks come in order if there is one thread.
   bool explains = wantsRemarks(getOperation()->getLoc());
   for (ArrayRef<Scope> scopes : llvm::reverse(survey.scopes)) {

@@ -12,8 +12,21 @@ Pattern by_halves {
   let root = op<arith.mulsi_extended>(x: Value, y: Value) -> (t: Type, t);
   replace root with op<arith.mului_extended>(x, y) -> (t, t);
 }
+Constraint VyreHasFlag(root: Op, flag: Attr);
+Pattern vanish {
+  let root = op<arith.subf>(x: Value, x) -> (t: Type);
+  VyreHasFlag(root, attr<"\"nnan\"">);
+  replace root with op<arith.constant> {value = attr<"0.0 : f32">} -> (t);
+}
+Pattern fuse {
+  let root = op<arith.addf>(op<arith.mulf>(a: Value, b: Value), c: Value);
+  VyreHasFlag(root, attr<"\"contract\"">);
+  replace root with op<math.fma>(a, b, c) -> (type<"f32">);
+}
+Pattern square => replace op<linalg.powf>(x: Value, _: Value, start: Value) -> (t: Type)
+  with op<linalg.mul>(x, x, start) -> (t);
 //--- costs.json
-{"arith.muli": 4, "arith.divsi": 20, "math.absi": 9, "math.ipowi": 9, "arith.mulsi_extended": 2}
+{"arith.muli": 4, "arith.divsi": 20, "math.absi": 9, "math.ipowi": 9, "linalg.powf": 9, "arith.mulsi_extended": 2}
 //--- input.mlir
 // CHECK-LABEL: func.func @across_effects
 // CHECK-NEXT: %[[sum:.*]] = arith.addi
@@ -90,6 +103,67 @@ func.func @flags(%a: i32, %b: i32) -> (i32, i32, i32) {
   %1 = arith.addi %b, %a : i32
   %2 = arith.muli %a, %a overflow<nuw> : i32
   return %0, %1, %2 : i32, i32, i32
+}
+
+// The quotient folds to %a only if the product does not wrap, so it cannot stand in for %a.
+// CHECK-LABEL: func.func @one_way
+// CHECK-NOT: arith.divsi
+// CHECK: return
+func.func @one_way(%x: i32, %y: i32, %z: i32, %b: i32) -> (i32, i32) {
+  %0 = math.absi %x : i32
+  %1 = arith.muli %0, %y : i32
+  %2 = arith.muli %1, %z : i32
+  %a = arith.muli %2, %2 : i32
+  %m = arith.muli %a, %b overflow<nsw> : i32
+  %q = arith.divsi %m, %b : i32
+  return %q, %a : i32, i32
+}
+
+// Poison folds to two numbers here, and that is no conflict.
+// CHECK-LABEL: func.func @wraps
+func.func @wraps() -> i8 {
+  %a = arith.constant 103 : i8
+  %b = arith.constant 3 : i8
+  %m = arith.muli %a, %b overflow<nuw> : i8
+  %q = arith.divui %m, %b : i8
+  return %q : i8
+}
+
+// CHECK-LABEL: func.func @fast
+// CHECK-NEXT: %[[zero:.*]] = arith.constant 0.0
+// CHECK-NEXT: %[[strict:.*]] = arith.subf %arg0, %arg0 : f32
+// CHECK-NEXT: %[[fused:.*]] = math.fma
+// CHECK-NEXT: return %[[zero]], %[[zero]], %[[strict]], %[[fused]]
+func.func @fast(%x: f32, %y: f32) -> (f32, f32, f32, f32) {
+  %zero = arith.constant 0.0 : f32
+  %0 = arith.subf %x, %x fastmath<nnan> : f32
+  %1 = arith.subf %x, %x : f32
+  %2 = arith.mulf %x, %y fastmath<fast> : f32
+  %3 = arith.addf %2, %y fastmath<fast> : f32
+  return %zero, %0, %1, %3 : f32, f32, f32, f32
+}
+
+// In the loop, the factored form would take two ops for one.
+// CHECK-LABEL: func.func @invariant
+// CHECK-COUNT-2: arith.muli
+// CHECK-NEXT: scf.for
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: memref.store
+func.func @invariant(%a: index, %b: index, %c: index, %m: memref<index>) {
+  %0 = arith.muli %a, %b : index
+  %1 = arith.muli %a, %c : index
+  scf.for %i = %a to %b step %c {
+    %2 = arith.addi %0, %1 : index
+    memref.store %2, %m[] : memref<index>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @named
+// CHECK-NEXT: linalg.mul ins(%arg0, %arg0
+func.func @named(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = linalg.powf ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%y : tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
 }
 
 // CHECK-LABEL: func.func @attributes

@@ -6,7 +6,7 @@ import re
 import sys
 
 random.seed(1)
-CHAINS = [[random.randint(1, 60) for _ in range(count + 1)] for count in (*range(2, 13), 20)]
+CHAINS = [[random.randint(1, 60) for _ in range(count + 1)] for count in (*range(2, 13), 24)]
 
 
 def tensor(rows, columns):

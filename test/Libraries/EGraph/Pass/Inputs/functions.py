@@ -5,6 +5,8 @@ import sys
 
 seed, count, size = map(int, sys.argv[1:])
 random.seed(seed)
+# A long function is one block.
+flat = 2 * (size > 1000)
 OPS = "addi addi subi subi muli muli andi ori xori divui remui shli minsi".split()
 
 
@@ -29,7 +31,12 @@ def body(values, size, prefix, depth):
             op = random.choice(OPS)
             if op in ("divui", "remui", "shli"):
                 b = random.choice(["%c1", "%c3", "%c8"])
-            print(f"{name} = arith.{op} {a}, {b} : i32")
+            # Its factors are small, so this product keeps its promise.
+            if op == "muli" and random.random() < 0.3:
+                print(f"{name}.low = arith.remui {a}, %c8 : i32")
+                print(f"{name} = arith.muli {name}.low, %c3 overflow<nsw, nuw> : i32")
+            else:
+                print(f"{name} = arith.{op} {a}, {b} : i32")
         values.append(name)
     return values[-1]
 
@@ -38,7 +45,8 @@ for f in range(count):
     print(f"func.func @f{f}(%a: i32, %b: i32, %c: i32, %m: memref<i32>) -> i32 {{")
     for value in (0, 1, 3, 8):
         print(f"%c{value} = arith.constant {value} : i32")
-    print(f"return {body(['%c0', '%c1', '%c3', '%c8', '%a', '%b', '%c'], size, 'v', 0)} : i32 }}")
+    last = body("%c0 %c1 %c3 %c8 %a %b %c".split(), size, "v", flat)
+    print(f"return {last} : i32 }}")
 
 print("func.func @main() {\n%m = memref.alloca() : memref<i32>")
 for i, value in enumerate((0, 1, -7, 2**31 - 1, 123456789)):
