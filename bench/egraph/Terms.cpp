@@ -113,7 +113,7 @@ rt::Status timeTerms(const Settings &settings, const rt::Primitives &primitives,
       {"egraph",
        "many terms",
        "Random terms of 20 to 200 nodes, each from its own e-graph to its "
-       "cheapest form. egglog gets one thread, with which it is fastest here.",
+       "cheapest form. egglog takes them in turn, on one thread.",
        {"rules", "terms", "iterations", "nodes in all", "ms"}});
   if (!settings.egglog.empty())
     table.columns.insert(table.columns.end(),
