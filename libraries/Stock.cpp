@@ -15,7 +15,8 @@ using namespace vyre::detail;
 
 static auto getStock() {
   return llvm::concat<const StockEntry>(getGeneralStock(), getEGraphStock(),
-                                        getGraphStock(), getAnalyticsStock(), getIfdsStock());
+                                        getGraphStock(), getAnalyticsStock(),
+                                        getIfdsStock());
 }
 
 llvm::SmallVector<llvm::StringRef> vyre::getStockPrimitives() {

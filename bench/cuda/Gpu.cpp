@@ -64,12 +64,15 @@ rt::Result<std::shared_ptr<Gpu>> Gpu::open(const rt::DeviceOptions &options,
   std::shared_ptr<Gpu> gpu(new Gpu(blockSize));
   VYRE_TRY(gpu->openDevice(options));
   int major = 0;
-  VYRE_TRY(gpu->call(gpu->driver.deviceGetAttribute(&major, ComputeCapabilityMajor, gpu->device)));
+  VYRE_TRY(gpu->call(gpu->driver.deviceGetAttribute(
+      &major, ComputeCapabilityMajor, gpu->device)));
   VYRE_TRY(gpu->loadKernels(findPtx(folder, blockSize, major * 10)));
   return gpu;
 }
 
-rt::Result<std::shared_ptr<Gpu>> Gpu::openFile(const rt::DeviceOptions &options, const std::filesystem::path &ptx, uint32_t blockSize) {
+rt::Result<std::shared_ptr<Gpu>> Gpu::openFile(const rt::DeviceOptions &options,
+                                               const std::filesystem::path &ptx,
+                                               uint32_t blockSize) {
   std::shared_ptr<Gpu> gpu(new Gpu(blockSize));
   VYRE_TRY(gpu->openDevice(options));
   VYRE_TRY(gpu->loadKernels(ptx));
@@ -164,7 +167,8 @@ rt::Status Gpu::launch(Kernel kernel, uint32_t grid, void *first,
   return launchWith(kernel, grid, parameters);
 }
 
-rt::Status Gpu::launchWith(Kernel kernel, uint32_t grid, void **parameters) const {
+rt::Status Gpu::launchWith(Kernel kernel, uint32_t grid,
+                           void **parameters) const {
   Current current(driver, context);
   return call(driver.launch(kernel.function,
                             grid ? grid : kernel.residentBlocks, 1, 1,

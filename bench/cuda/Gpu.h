@@ -30,7 +30,9 @@ public:
   open(const rt::DeviceOptions &options, const std::filesystem::path &folder,
        uint32_t blockSize);
   /// With the kernels of another file.
-  static rt::Result<std::shared_ptr<Gpu>> openFile(const rt::DeviceOptions &options, const std::filesystem::path &ptx, uint32_t blockSize);
+  static rt::Result<std::shared_ptr<Gpu>>
+  openFile(const rt::DeviceOptions &options, const std::filesystem::path &ptx,
+           uint32_t blockSize);
   Gpu(const Gpu &) = delete;
   ~Gpu();
 

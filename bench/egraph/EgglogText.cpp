@@ -47,6 +47,7 @@ rt::Result<std::string> EgglogText::facts(const Condition &condition) {
   for (const Term::Node &node : condition.term.nodes()) {
     Condition::Role role = condition.roles[texts.size()];
     std::vector<std::string> below;
+    below.reserve(node.children.size());
     for (uint32_t child : node.children)
       below.push_back(texts[child]);
     auto number = [&](size_t i) { return numbers[node.children[i]]; };

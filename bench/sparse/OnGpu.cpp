@@ -100,6 +100,7 @@ rt::Result<Side> loadUpstream(const rt::DeviceOptions &options,
   }
   auto run = [=]() mutable -> rt::Status {
     std::vector<void *> parameters;
+    parameters.reserve(values.size());
     for (uint64_t &value : values)
       parameters.push_back(&value);
     VYRE_TRY(gpu->launchWith(kernel, 0, parameters.data()));

@@ -221,24 +221,34 @@ void ProgramBuilder::tasks(Items items, Callback<void(U32)> body) {
 }
 
 FoldOp ProgramBuilder::startFold(const Items &items, ArrayRef<Combiner> kinds) {
-  auto attributes = llvm::map_to_vector(kinds, [&](Combiner kind) -> Attribute { return getAttr<CombinerAttr>(kind); });
-  return FoldOp::create(*this, getLoc(items.place), items.range.begin, items.range.end, items.mask, getArrayAttr(attributes));
+  auto attributes = llvm::map_to_vector(kinds, [&](Combiner kind) -> Attribute {
+    return getAttr<CombinerAttr>(kind);
+  });
+  return FoldOp::create(*this, getLoc(items.place), items.range.begin,
+                        items.range.end, items.mask, getArrayAttr(attributes));
 }
 
 void ProgramBuilder::refuseMask(const Items &items) {
-  require(boolean(!items.mask.words.exists()),
-          "sort, buckets and intersect take no mask; test it in the first callback", {}, items.place);
+  require(
+      boolean(!items.mask.words.exists()),
+      "sort, buckets and intersect take no mask; test it in the first callback",
+      {}, items.place);
 }
 
 SortOp ProgramBuilder::startSort(const Items &items, const SortKeys &keys) {
   refuseMask(items);
-  return SortOp::create(*this, getLoc(items.place), getI32Type(), items.range.begin, items.range.end, keys.capacity, keys.bound, keys.offsets);
+  return SortOp::create(*this, getLoc(items.place), getI32Type(),
+                        items.range.begin, items.range.end, keys.capacity,
+                        keys.bound, keys.offsets);
 }
 
-BucketsOp ProgramBuilder::startBuckets(const Items &items, Callback<U32(U32)> priorityOf) {
+BucketsOp ProgramBuilder::startBuckets(const Items &items,
+                                       Callback<U32(U32)> priorityOf) {
   refuseMask(items);
-  auto op = BucketsOp::create(*this, getLoc(items.place), items.range.begin, items.range.end);
-  buildVisitor(op.getPriorityRegion(), std::tuple(items.range.begin), priorityOf);
+  auto op = BucketsOp::create(*this, getLoc(items.place), items.range.begin,
+                              items.range.end);
+  buildVisitor(op.getPriorityRegion(), std::tuple(items.range.begin),
+               priorityOf);
   return op;
 }
 
@@ -247,9 +257,11 @@ void ProgramBuilder::put(Index item, Index priority) {
   PutOp::create(*this, getLoc(item.getPlace()), number, priority.get(*this));
 }
 
-IntersectOp ProgramBuilder::startIntersect(const Items &items, const RowKeys &keys) {
+IntersectOp ProgramBuilder::startIntersect(const Items &items,
+                                           const RowKeys &keys) {
   refuseMask(items);
-  return IntersectOp::create(*this, getLoc(items.place), items.range.begin, items.range.end, keys.own, keys.other, keys.bound);
+  return IntersectOp::create(*this, getLoc(items.place), items.range.begin,
+                             items.range.end, keys.own, keys.other, keys.bound);
 }
 
 Value ProgramBuilder::scanValue(Items items, Type type,

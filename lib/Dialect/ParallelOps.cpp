@@ -11,7 +11,8 @@ using namespace vyre;
 using namespace vyre::detail;
 
 ParseResult vyre::detail::parseItems(OpAsmParser &parser, OperationState &state,
-                              OpAsmParser::Argument &item, bool allowMask) {
+                                     OpAsmParser::Argument &item,
+                                     bool allowMask) {
   OpAsmParser::UnresolvedOperand begin, end, mask;
   item.type = parser.getBuilder().getI32Type();
   if (parser.parseArgument(item) || parser.parseEqual() ||
@@ -49,9 +50,10 @@ static void printRegion(OpAsmPrinter &printer, Region &region) {
                       region.front().back().getNumOperands() != 0);
 }
 
-ParseResult vyre::detail::parseRegions(OpAsmParser &parser, OperationState &state,
-                                ArrayRef<OpAsmParser::Argument> first,
-                                ArrayRef<StringRef> keywords) {
+ParseResult vyre::detail::parseRegions(OpAsmParser &parser,
+                                       OperationState &state,
+                                       ArrayRef<OpAsmParser::Argument> first,
+                                       ArrayRef<StringRef> keywords) {
   if (parseRegion(parser, state, first))
     return failure();
   for (StringRef keyword : keywords) {
@@ -71,7 +73,7 @@ ParseResult vyre::detail::parseRegions(OpAsmParser &parser, OperationState &stat
 }
 
 void vyre::detail::printRegions(OpAsmPrinter &printer, Operation *op,
-                         ArrayRef<StringRef> keywords) {
+                                ArrayRef<StringRef> keywords) {
   printRegion(printer, op->getRegion(0));
   for (auto [keyword, region] :
        llvm::zip(keywords, op->getRegions().drop_front())) {
@@ -88,7 +90,8 @@ void vyre::detail::printRegions(OpAsmPrinter &printer, Operation *op,
 }
 
 LogicalResult vyre::detail::verifyArguments(Operation *op, Region &region,
-                                     StringRef name, TypeRange expected) {
+                                            StringRef name,
+                                            TypeRange expected) {
   if (llvm::equal(region.getArgumentTypes(), expected))
     return success();
   return op->emitOpError("expected ")
@@ -96,8 +99,9 @@ LogicalResult vyre::detail::verifyArguments(Operation *op, Region &region,
          << region.getArgumentTypes() << ")";
 }
 
-LogicalResult vyre::detail::verifyRegion(Operation *op, Region &region, StringRef name,
-                                  TypeRange arguments, TypeRange yielded) {
+LogicalResult vyre::detail::verifyRegion(Operation *op, Region &region,
+                                         StringRef name, TypeRange arguments,
+                                         TypeRange yielded) {
   if (failed(verifyArguments(op, region, name, arguments)))
     return failure();
   auto yield = verifyTerminator<YieldOp>(op, region, name);
@@ -110,7 +114,10 @@ LogicalResult vyre::detail::verifyRegion(Operation *op, Region &region, StringRe
   return success();
 }
 
-FailureOr<SmallVector<Type>> vyre::detail::verifyRange(Operation *op, Region &region, StringRef name, TypeRange arguments) {
+FailureOr<SmallVector<Type>> vyre::detail::verifyRange(Operation *op,
+                                                       Region &region,
+                                                       StringRef name,
+                                                       TypeRange arguments) {
   if (failed(verifyArguments(op, region, name, arguments)))
     return failure();
   auto range = verifyTerminator<RangeOp>(op, region, name);
@@ -122,7 +129,7 @@ FailureOr<SmallVector<Type>> vyre::detail::verifyRange(Operation *op, Region &re
 }
 
 LogicalResult vyre::detail::verifyWriteFree(Operation *op, Region &region,
-                                     StringRef name) {
+                                            StringRef name) {
   if (Operation *write = findWrite(region))
     return op->emitOpError("expected ")
                .append(name, " not to write")
@@ -146,23 +153,26 @@ bool vyre::detail::hasNoItems(ParallelOpInterface op) {
 }
 
 LogicalResult vyre::detail::eraseWithoutItems(ParallelOpInterface op,
-                                       PatternRewriter &rewriter) {
+                                              PatternRewriter &rewriter) {
   if (!hasNoItems(op))
     return failure();
   rewriter.eraseOp(op);
   return success();
 }
 
-
-LogicalResult vyre::detail::dropUnusedCarried(RangeOp range, PatternRewriter &rewriter) {
+LogicalResult vyre::detail::dropUnusedCarried(RangeOp range,
+                                              PatternRewriter &rewriter) {
   Operation *op = range->getParentOp();
   MutableArrayRef<Region> later = op->getRegions().drop_front();
   unsigned count = range.getCarried().size();
   for (unsigned i = countLeading(range); i < count; ++i) {
     // The carried values end the arguments of each region.
-    auto position = [&](Region &region) { return region.getNumArguments() - (count - i); };
+    auto position = [&](Region &region) {
+      return region.getNumArguments() - (count - i);
+    };
     if (llvm::any_of(later, [&](Region &region) {
-          return !region.empty() && !region.getArgument(position(region)).use_empty();
+          return !region.empty() &&
+                 !region.getArgument(position(region)).use_empty();
         }))
       continue;
     rewriter.modifyOpInPlace(op, [&] {
@@ -170,7 +180,8 @@ LogicalResult vyre::detail::dropUnusedCarried(RangeOp range, PatternRewriter &re
         if (!region.empty())
           region.eraseArgument(position(region));
     });
-    rewriter.modifyOpInPlace(range, [&] { range.getCarriedMutable().erase(i); });
+    rewriter.modifyOpInPlace(range,
+                             [&] { range.getCarriedMutable().erase(i); });
     return success();
   }
   return failure();
@@ -179,14 +190,17 @@ LogicalResult vyre::detail::dropUnusedCarried(RangeOp range, PatternRewriter &re
 unsigned vyre::detail::countLeading(RangeOp range) {
   if (auto fold = dyn_cast<FoldOp>(range->getParentOp()))
     return fold.getKinds().size();
-  bool hasOwnRow = isa<IntersectOp>(range->getParentOp()) && range->getParentRegion()->getRegionNumber() == 0;
+  bool hasOwnRow = isa<IntersectOp>(range->getParentOp()) &&
+                   range->getParentRegion()->getRegionNumber() == 0;
   return hasOwnRow ? 2 : 0;
 }
 
 /// The range that the region of `argument` follows, or null.
 static RangeOp findRangeBefore(BlockArgument argument) {
   Region *region = argument.getParentRegion();
-  for (Region &earlier : llvm::reverse(region->getParentOp()->getRegions().take_front(region->getRegionNumber())))
+  for (Region &earlier :
+       llvm::reverse(region->getParentOp()->getRegions().take_front(
+           region->getRegionNumber())))
     if (!earlier.empty())
       if (auto range = dyn_cast<RangeOp>(earlier.front().back()))
         return range;
@@ -199,7 +213,8 @@ std::optional<std::pair<Value, Value>> vyre::getBounds(Value value) {
     return std::nullopt;
   auto op = dyn_cast<ParallelOpInterface>(argument.getOwner()->getParentOp());
   unsigned region = argument.getParentRegion()->getRegionNumber();
-  if (!op || (isa<SortOp, PartitionOp>(op) && region > 0) || (isa<FoldOp, IntersectOp>(op) && region > 1))
+  if (!op || (isa<SortOp, PartitionOp>(op) && region > 0) ||
+      (isa<FoldOp, IntersectOp>(op) && region > 1))
     return std::nullopt;
   if (RangeOp range = findRangeBefore(argument))
     return {{range.getBegin(), range.getEnd()}};
@@ -212,6 +227,8 @@ Value vyre::getCarriedTo(Value value) {
   if (!range)
     return {};
   ValueRange carried = range.getCarried().drop_front(countLeading(range));
-  size_t fromEnd = argument.getOwner()->getNumArguments() - argument.getArgNumber();
-  return fromEnd <= carried.size() ? carried[carried.size() - fromEnd] : Value();
+  size_t fromEnd =
+      argument.getOwner()->getNumArguments() - argument.getArgNumber();
+  return fromEnd <= carried.size() ? carried[carried.size() - fromEnd]
+                                   : Value();
 }

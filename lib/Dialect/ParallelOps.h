@@ -9,21 +9,34 @@
 namespace vyre::detail {
 
 /// Parses `%item = %begin to %end [in %mask : type]`.
-mlir::ParseResult parseItems(mlir::OpAsmParser &parser, mlir::OperationState &state, mlir::OpAsmParser::Argument &item, bool allowMask);
+mlir::ParseResult parseItems(mlir::OpAsmParser &parser,
+                             mlir::OperationState &state,
+                             mlir::OpAsmParser::Argument &item, bool allowMask);
 void printItems(mlir::OpAsmPrinter &printer, ParallelOpInterface op);
 
 /// Parses the first region, then `keyword (arguments) {...}` for each keyword,
 /// then the attributes. The region of `until` may be left out.
-mlir::ParseResult parseRegions(mlir::OpAsmParser &parser, mlir::OperationState &state, llvm::ArrayRef<mlir::OpAsmParser::Argument> first, llvm::ArrayRef<llvm::StringRef> keywords = {});
-void printRegions(mlir::OpAsmPrinter &printer, mlir::Operation *op, llvm::ArrayRef<llvm::StringRef> keywords = {});
+mlir::ParseResult
+parseRegions(mlir::OpAsmParser &parser, mlir::OperationState &state,
+             llvm::ArrayRef<mlir::OpAsmParser::Argument> first,
+             llvm::ArrayRef<llvm::StringRef> keywords = {});
+void printRegions(mlir::OpAsmPrinter &printer, mlir::Operation *op,
+                  llvm::ArrayRef<llvm::StringRef> keywords = {});
 
 // In these, `name` is what a message calls the region.
-mlir::LogicalResult verifyArguments(mlir::Operation *op, mlir::Region &region, llvm::StringRef name, mlir::TypeRange expected);
-mlir::LogicalResult verifyRegion(mlir::Operation *op, mlir::Region &region, llvm::StringRef name, mlir::TypeRange arguments, mlir::TypeRange yielded = {});
-mlir::LogicalResult verifyWriteFree(mlir::Operation *op, mlir::Region &region, llvm::StringRef name);
+mlir::LogicalResult verifyArguments(mlir::Operation *op, mlir::Region &region,
+                                    llvm::StringRef name,
+                                    mlir::TypeRange expected);
+mlir::LogicalResult verifyRegion(mlir::Operation *op, mlir::Region &region,
+                                 llvm::StringRef name,
+                                 mlir::TypeRange arguments,
+                                 mlir::TypeRange yielded = {});
+mlir::LogicalResult verifyWriteFree(mlir::Operation *op, mlir::Region &region,
+                                    llvm::StringRef name);
 
 template <typename Terminator>
-Terminator verifyTerminator(mlir::Operation *op, mlir::Region &region, llvm::StringRef name) {
+Terminator verifyTerminator(mlir::Operation *op, mlir::Region &region,
+                            llvm::StringRef name) {
   mlir::Block &block = region.front();
   if (!block.empty() && llvm::isa<Terminator>(block.back()))
     return llvm::cast<Terminator>(block.back());
@@ -34,16 +47,21 @@ Terminator verifyTerminator(mlir::Operation *op, mlir::Region &region, llvm::Str
 
 /// Checks a region that ends with a range. Gives the types of an element and of
 /// the carried values.
-mlir::FailureOr<llvm::SmallVector<mlir::Type>> verifyRange(mlir::Operation *op, mlir::Region &region, llvm::StringRef name, mlir::TypeRange arguments);
+mlir::FailureOr<llvm::SmallVector<mlir::Type>>
+verifyRange(mlir::Operation *op, mlir::Region &region, llvm::StringRef name,
+            mlir::TypeRange arguments);
 mlir::LogicalResult verifyMask(ParallelOpInterface op);
-mlir::LogicalResult verifyCombiner(mlir::Operation *op, Combiner kind, mlir::Type type);
+mlir::LogicalResult verifyCombiner(mlir::Operation *op, Combiner kind,
+                                   mlir::Type type);
 
 bool hasNoItems(ParallelOpInterface op);
-mlir::LogicalResult eraseWithoutItems(ParallelOpInterface op, mlir::PatternRewriter &rewriter);
+mlir::LogicalResult eraseWithoutItems(ParallelOpInterface op,
+                                      mlir::PatternRewriter &rewriter);
 
 /// Drops a carried value that none of the op's other regions uses, since each
 /// costs a shuffle or a private array.
-mlir::LogicalResult dropUnusedCarried(RangeOp range, mlir::PatternRewriter &rewriter);
+mlir::LogicalResult dropUnusedCarried(RangeOp range,
+                                      mlir::PatternRewriter &rewriter);
 
 /// How many of the carried values are for the op itself: the starts of a fold,
 /// or the own row of an intersection.

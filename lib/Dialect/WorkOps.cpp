@@ -63,7 +63,8 @@ void ExpandOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult ExpandOp::verifyRegions() {
-  FailureOr<SmallVector<Type>> arguments = verifyRange(*this, getRangeRegion(), "the first region", getEnd().getType());
+  FailureOr<SmallVector<Type>> arguments = verifyRange(
+      *this, getRangeRegion(), "the first region", getEnd().getType());
   if (failed(arguments) || failed(verifyMask(*this)))
     return failure();
   if (getSchedule() == Schedule::Group &&
@@ -96,7 +97,8 @@ void FindOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult FindOp::verifyRegions() {
-  FailureOr<SmallVector<Type>> arguments = verifyRange(*this, getRangeRegion(), "the first region", getEnd().getType());
+  FailureOr<SmallVector<Type>> arguments = verifyRange(
+      *this, getRangeRegion(), "the first region", getEnd().getType());
   if (failed(arguments) || failed(verifyMask(*this)) ||
       failed(verifyRegion(*this, getPredicateRegion(), "the predicate",
                           *arguments, IntegerType::get(getContext(), 1))) ||

@@ -10,9 +10,9 @@
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -94,15 +94,18 @@ static void splitIntoRows(Access op) {
   for (int64_t row : llvm::seq(computeProduct(rows))) {
     SmallVector<int64_t> position = delinearize(row, computeStrides(rows));
     Values indices(op.getIndices());
-    for (auto [index, offset] :
-         llvm::zip(MutableArrayRef(indices).take_back(type.getRank()), position))
-      index = b.make<arith::AddIOp>(index, b.make<arith::ConstantIndexOp>(offset));
+    for (auto [index, offset] : llvm::zip(
+             MutableArrayRef(indices).take_back(type.getRank()), position))
+      index =
+          b.make<arith::AddIOp>(index, b.make<arith::ConstantIndexOp>(offset));
     if (loaded.empty())
-      b.make<vector::StoreOp>(b.make<vector::ExtractOp>(op->getOperand(0), position),
-                              op.getBase(), indices);
+      b.make<vector::StoreOp>(
+          b.make<vector::ExtractOp>(op->getOperand(0), position), op.getBase(),
+          indices);
     else
       loaded[0] = b.make<vector::InsertOp>(
-          b.make<vector::LoadOp>(rowType, op.getBase(), indices), loaded[0], position);
+          b.make<vector::LoadOp>(rowType, op.getBase(), indices), loaded[0],
+          position);
   }
   replace(op, loaded);
 }

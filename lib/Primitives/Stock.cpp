@@ -16,11 +16,13 @@ static void buildScan(StockBuilder &b) {
 
 static void buildSort(StockBuilder &b) {
   Words keys = b.buffer("keys", Read), values = b.buffer("values", Read);
-  Words sortedKeys = b.buffer("sorted_keys", Write), sortedValues = b.buffer("sorted_values", Write);
+  Words sortedKeys = b.buffer("sorted_keys", Write),
+        sortedValues = b.buffer("sorted_values", Write);
   requireLength(values, keys.size(), "the values");
   requireLength(sortedKeys, keys.size(), "the sorted keys");
   requireLength(sortedValues, keys.size(), "the sorted values");
-  b.sort(keys.size(), {}, [&](U32 i) { return std::tuple(keys[i], values[i]); },
+  b.sort(
+      keys.size(), {}, [&](U32 i) { return std::tuple(keys[i], values[i]); },
       [&](U32 place, U32 key, U32 value) {
         sortedKeys.unchecked().store(place, key);
         sortedValues.unchecked().store(place, value);

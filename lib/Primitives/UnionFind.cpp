@@ -63,9 +63,7 @@ void UnionFind::findSmallest(Words smallest) const {
   b.forall(Items(size, inner), [&](U32 i) {
     U32 root = find(i);
     smallest.atomicStore(i, root);
-    b.when(i < root, [&] {
-      smallest.reduce(Combiner::MinU, root, i);
-    });
+    b.when(i < root, [&] { smallest.reduce(Combiner::MinU, root, i); });
   });
   b.forall(Items(size, inner),
            [&](U32 i) { smallest.store(i, smallest[smallest[i]]); });

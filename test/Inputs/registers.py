@@ -1,4 +1,4 @@
-"""Assembles each stock primitive; fails if one needs over 64 registers, or spills more than it may."""
+"""Assembles each stock primitive; fails if one needs over 64 registers, or spills too much."""
 
 import os
 import re

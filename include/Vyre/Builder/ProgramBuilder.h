@@ -305,14 +305,19 @@ public:
   }
 
   /// `vyre.fold`. `rangeOf(item)` gives `range.carrying(starts..., values...)`,
-  /// with a start for each kind. `valueOf(element, values...)` gives a value or a
-  /// tuple, and `body` and `until` take `(results..., values...)`.
-  template <size_t N, typename RangeOf, typename ValueOf, typename Body, typename Until = std::nullptr_t>
-  void foldRows(Items items, const Combiner (&kinds)[N], RangeOf rangeOf, ValueOf valueOf, Body body, Until until = {}) {
+  /// with a start for each kind. `valueOf(element, values...)` gives a value or
+  /// a tuple, and `body` and `until` take `(results..., values...)`.
+  template <size_t N, typename RangeOf, typename ValueOf, typename Body,
+            typename Until = std::nullptr_t>
+  void foldRows(Items items, const Combiner (&kinds)[N], RangeOf rangeOf,
+                ValueOf valueOf, Body body, Until until = {}) {
     FoldOp op = startFold(items, kinds);
     auto row = buildRange(op.getRangeRegion(), rangeOf);
     auto results = detail::dropFront<1>(row);
-    buildVisitor(op.getValueRegion(), std::tuple_cat(std::tuple(items.range.begin), detail::dropFront<N>(results)), valueOf);
+    buildVisitor(op.getValueRegion(),
+                 std::tuple_cat(std::tuple(items.range.begin),
+                                detail::dropFront<N>(results)),
+                 valueOf);
     if constexpr (!std::is_null_pointer_v<Until>)
       buildVisitor(op.getUntilRegion(), results, until);
     buildVisitor(op.getBodyRegion(), results, body);
@@ -325,8 +330,10 @@ public:
     SortOp op = startSort(items, keys);
     decltype(keyOf(U32())) row;
     std::tuple word(items.range.begin);
-    buildVisitor(op.getKeyRegion(), word, [&](U32 item) { return row = keyOf(item); });
-    buildVisitor(op.getBodyRegion(), std::tuple_cat(word, detail::asTuple(row)), body);
+    buildVisitor(op.getKeyRegion(), word,
+                 [&](U32 item) { return row = keyOf(item); });
+    buildVisitor(op.getBodyRegion(), std::tuple_cat(word, detail::asTuple(row)),
+                 body);
     return {*this, op.getCount()};
   }
 
@@ -336,10 +343,12 @@ public:
   /// `priorityOf(item)` is an item's first priority. `rangeOf(item, priority)`
   /// and `body` are as for `expand`, and `body` may call `put`.
   template <typename RangeOf, typename Body>
-  void buckets(Items items, Callback<U32(U32)> priorityOf, RangeOf rangeOf, Body body) {
+  void buckets(Items items, Callback<U32(U32)> priorityOf, RangeOf rangeOf,
+               Body body) {
     BucketsOp op = startBuckets(items, priorityOf);
     std::tuple taken(items.range.begin, items.range.begin);
-    buildVisitor(op.getBodyRegion(), buildRange(op.getRangeRegion(), taken, rangeOf), body);
+    buildVisitor(op.getBodyRegion(),
+                 buildRange(op.getRangeRegion(), taken, rangeOf), body);
   }
   void put(Index item, Index priority);
 
@@ -347,11 +356,14 @@ public:
   /// and `rowOf(partner, values...)` a `Span` that may carry others. Calls
   /// `body(ownPlace, otherPlace, others...)`.
   template <typename RangeOf, typename RowOf, typename Body>
-  void intersect(Items items, RowKeys keys, RangeOf rangeOf, RowOf rowOf, Body body) {
+  void intersect(Items items, RowKeys keys, RangeOf rangeOf, RowOf rowOf,
+                 Body body) {
     IntersectOp op = startIntersect(items, keys);
-    auto partner = detail::dropFront<2>(buildRange(op.getRangeRegion(), rangeOf));
+    auto partner =
+        detail::dropFront<2>(buildRange(op.getRangeRegion(), rangeOf));
     auto row = buildRange(op.getPartnerRegion(), partner, rowOf);
-    buildVisitor(op.getBodyRegion(), std::tuple_cat(std::tuple(items.range.begin), row), body);
+    buildVisitor(op.getBodyRegion(),
+                 std::tuple_cat(std::tuple(items.range.begin), row), body);
   }
 
   /// Calls `body(item, sumBefore, value)`, and gives the total.
@@ -450,10 +462,12 @@ private:
     };
     decltype(carrying(like)) range;
     Values values = detail::flatten(like);
-    buildBlock(region, mlir::ValueRange(values).getTypes(), [&](mlir::ValueRange arguments) {
-      range = carrying(detail::retype(like, arguments));
-      make<RangeOp>(range.begin, range.end, detail::flatten(range.carried));
-    });
+    buildBlock(region, mlir::ValueRange(values).getTypes(),
+               [&](mlir::ValueRange arguments) {
+                 range = carrying(detail::retype(like, arguments));
+                 make<RangeOp>(range.begin, range.end,
+                               detail::flatten(range.carried));
+               });
     return std::tuple_cat(std::tuple(range.begin), range.carried);
   }
   template <typename RangeOf>

@@ -32,8 +32,8 @@ struct UnionFind {
   /// If this exists, a root never loses to one of lower rank. Elements past its
   /// end have rank 0. Few distinct ranks keep changes of root rare.
   Words ranks = {};
-  /// With this, a root is the least member of its set instead. It suits a caller
-  /// who pays nothing for a change of root.
+  /// With this, a root is the least member of its set instead. It suits a
+  /// caller who pays nothing for a change of root.
   bool linksToLeast = false;
 
   /// Makes each element a set of its own. A parallel op.

@@ -352,10 +352,10 @@ static LogicalResult convertWith(ProgramOp program) {
 
 LogicalResult vyre::detail::convertMemRefs(ProgramOp program) {
   return convertWith<
-              UnrealizedConversionCastOp, arith::SelectOp, memref::AllocOp,
-              memref::AllocaOp, memref::AssumeAlignmentOp, memref::AtomicRMWOp,
-              memref::CastOp, memref::CollapseShapeOp, memref::DeallocOp,
-              memref::DimOp, memref::ExpandShapeOp, memref::GenericAtomicRMWOp,
-              memref::LoadOp, memref::PrefetchOp, memref::StoreOp,
-              memref::SubViewOp, memref::TransposeOp>(program);
+      UnrealizedConversionCastOp, arith::SelectOp, memref::AllocOp,
+      memref::AllocaOp, memref::AssumeAlignmentOp, memref::AtomicRMWOp,
+      memref::CastOp, memref::CollapseShapeOp, memref::DeallocOp, memref::DimOp,
+      memref::ExpandShapeOp, memref::GenericAtomicRMWOp, memref::LoadOp,
+      memref::PrefetchOp, memref::StoreOp, memref::SubViewOp,
+      memref::TransposeOp>(program);
 }

@@ -25,8 +25,14 @@ Status Primitives::exclusiveScan(const Words &values, const Words &sums,
              {{"values", values}, {"sums", sums}, {"total", total}});
 }
 
-Status Primitives::sortByKey(const Words &keys, const Words &values, const Words &sortedKeys, const Words &sortedValues) const {
-  return run(*this, "sort", {{"keys", keys}, {"values", values}, {"sorted_keys", sortedKeys}, {"sorted_values", sortedValues}});
+Status Primitives::sortByKey(const Words &keys, const Words &values,
+                             const Words &sortedKeys,
+                             const Words &sortedValues) const {
+  return run(*this, "sort",
+             {{"keys", keys},
+              {"values", values},
+              {"sorted_keys", sortedKeys},
+              {"sorted_values", sortedValues}});
 }
 
 Status Primitives::combineBits(SetOperation operation, const Words &lhs,

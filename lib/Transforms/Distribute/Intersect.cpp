@@ -10,14 +10,17 @@ using namespace vyre::detail;
 /// A row that is this many times as long as the other is searched.
 constexpr uint32_t searchRatio = 16;
 
-ExpandOp vyre::detail::expandPartners(ProgramBuilder &b, IntersectOp op, function_ref<void(const RowPair &, U32)> visit) {
+ExpandOp
+vyre::detail::expandPartners(ProgramBuilder &b, IntersectOp op,
+                             function_ref<void(const RowPair &, U32)> visit) {
   auto within = [&](Value keys, ValueRange bounds) {
     U32 end = min(U32(b, bounds[1]), Words(b, keys).size());
     return Span{min(U32(b, bounds[0]), end), end};
   };
   auto expand = b.make<ExpandOp>(op.getBegin(), op.getEnd(), Value());
   OpBuilder::InsertionGuard guard(b);
-  Block *first = b.createBlock(&expand.getRangeRegion(), {}, b.getI32Type(), op.getItem().getLoc());
+  Block *first = b.createBlock(&expand.getRangeRegion(), {}, b.getI32Type(),
+                               op.getItem().getLoc());
   Values range = instantiate(b, op.getRangeRegion(), first->getArguments());
   Span own = within(op.getOwnKeys(), ArrayRef(range).drop_front(2));
   range[2] = own.begin;
@@ -33,7 +36,8 @@ ExpandOp vyre::detail::expandPartners(ProgramBuilder &b, IntersectOp op, functio
   own = {{b, arguments[1]}, {b, arguments[2]}};
   arguments.erase(arguments.begin() + 1, arguments.begin() + 3);
   Values row = instantiate(b, op.getPartnerRegion(), arguments);
-  visit({own, within(op.getOtherKeys(), row), Values(llvm::drop_begin(row, 2))}, partners);
+  visit({own, within(op.getOtherKeys(), row), Values(llvm::drop_begin(row, 2))},
+        partners);
   b.make<YieldOp>();
   return expand;
 }
@@ -43,16 +47,20 @@ static U32 searchKey(ProgramBuilder &b, Words keys, Span range, U32 key) {
   auto halve = [&](const Span &left) {
     U32 middle = left.begin + (left.end - left.begin) / 2;
     Bool isBelow = keys[middle] < key;
-    Span half{b.select(isBelow, middle + 1, left.begin), b.select(isBelow, left.end, middle)};
+    Span half{b.select(isBelow, middle + 1, left.begin),
+              b.select(isBelow, left.end, middle)};
     return Repeat(half.begin < half.end, half);
   };
   return b.doWhile(range, halve).begin;
 }
 
-void vyre::detail::mergeRows(ProgramBuilder &b, IntersectOp op, const RowPair &pair) {
-  Words ownKeys(b, op.getOwnKeys(), /*inBounds=*/true), otherKeys(b, op.getOtherKeys(), /*inBounds=*/true);
+void vyre::detail::mergeRows(ProgramBuilder &b, IntersectOp op,
+                             const RowPair &pair) {
+  Words ownKeys(b, op.getOwnKeys(), /*inBounds=*/true),
+      otherKeys(b, op.getOtherKeys(), /*inBounds=*/true);
   Span own = pair.own, other = pair.other;
-  Bool searchesOwn = own.size() / searchRatio > other.size(), searchesOther = other.size() / searchRatio > own.size();
+  Bool searchesOwn = own.size() / searchRatio > other.size(),
+       searchesOther = other.size() / searchRatio > own.size();
   auto step = [&](U32 i, U32 j) {
     U32 mine = ownKeys[i], theirs = otherKeys[j];
     b.when(mine == theirs, [&] {
@@ -60,19 +68,24 @@ void vyre::detail::mergeRows(ProgramBuilder &b, IntersectOp op, const RowPair &p
       arguments.append(pair.carried);
       instantiate(b, op.getBodyRegion(), arguments);
     });
-    auto advance = [&](Words keys, Span left, Bool searches, U32 key, U32 wanted) {
-      return b.choose(searches & (key < wanted), [&] { return searchKey(b, keys, left, wanted); },
-                      [&] { return left.begin + (key <= wanted).to<uint32_t>(); });
+    auto advance = [&](Words keys, Span left, Bool searches, U32 key,
+                       U32 wanted) {
+      return b.choose(
+          searches & (key < wanted),
+          [&] { return searchKey(b, keys, left, wanted); },
+          [&] { return left.begin + (key <= wanted).to<uint32_t>(); });
     };
     i = advance(ownKeys, {i, own.end}, searchesOwn, mine, theirs);
     j = advance(otherKeys, {j, other.end}, searchesOther, theirs, mine);
     return Repeat((i < own.end) & (j < other.end), i, j);
   };
-  b.when((own.begin < own.end) & (other.begin < other.end), [&] { b.doWhile(std::tuple(own.begin, other.begin), step); });
+  b.when((own.begin < own.end) & (other.begin < other.end),
+         [&] { b.doWhile(std::tuple(own.begin, other.begin), step); });
 }
 
 void vyre::detail::lowerIntersect(IntersectOp op) {
   ProgramBuilder b(op);
-  expandPartners(b, op, [&](const RowPair &pair, U32) { mergeRows(b, op, pair); });
+  expandPartners(b, op,
+                 [&](const RowPair &pair, U32) { mergeRows(b, op, pair); });
   op.erase();
 }

@@ -28,13 +28,15 @@ using namespace vyre::detail;
 constexpr uint32_t longRow = 256;
 
 LongRows::LongRows(ProgramBuilder &b, TypeRange types, Pool &shared)
-    : b(b), rows(b, types, shared, "long_rows", maxLongRows), count(shared.takeWords(b, "long_count", 1)) {
+    : b(b), rows(b, types, shared, "long_rows", maxLongRows),
+      count(shared.takeWords(b, "long_count", 1)) {
   clearTogether(count);
 }
 
 Bool LongRows::setAside(const Row &row, uint32_t length) const {
   return b.andThen(row.range.size() >= length, [&] {
-    U32 slot = count.atomic(Combiner::Add, 0, 1, {Ordering::Relaxed, Scope::Workgroup});
+    U32 slot = count.atomic(Combiner::Add, 0, 1,
+                            {Ordering::Relaxed, Scope::Workgroup});
     b.when(slot < maxLongRows, [&] { rows.store(slot, row.flatten()); });
     return slot < maxLongRows;
   });
@@ -252,11 +254,13 @@ private:
     LongRows longRows(b, getRowTypes(), shared);
     forEachLane([&](U32 item, Bool exists) {
       Row row = computeRowIf(exists, item);
-      row.range.end = b.select(longRows.setAside(row, longRow), row.range.begin, row.range.end);
+      row.range.end = b.select(longRows.setAside(row, longRow), row.range.begin,
+                               row.range.end);
       balanceSubgroup(row);
     });
     Span slots = longRows.finish();
-    strideInTurn(slots, b.id<LocalIdOp>(), b.id<WorkgroupSizeOp>(), [&](U32 slot) { return longRows[slot]; });
+    strideInTurn(slots, b.id<LocalIdOp>(), b.id<WorkgroupSizeOp>(),
+                 [&](U32 slot) { return longRows[slot]; });
   }
 
   void scheduleTeam() {
@@ -333,7 +337,9 @@ private:
 
   void schedule(FoldOp fold) override {
     foldOnGpu(b, fold, balance, shared, [&](auto visit) {
-      forEachLane([&](U32 item, Bool exists) { visit(computeRowIf(exists, item), exists); });
+      forEachLane([&](U32 item, Bool exists) {
+        visit(computeRowIf(exists, item), exists);
+      });
     });
   }
 

@@ -32,10 +32,12 @@ private:
 };
 
 /// Gives each lane of a subgroup a row, or an empty one if it has no item.
-using ForEachRow = llvm::function_ref<void(llvm::function_ref<void(const Row &, Bool exists)>)>;
+using ForEachRow = llvm::function_ref<void(
+    llvm::function_ref<void(const Row &, Bool exists)>)>;
 
 /// Builds the loops of `fold` where `b` inserts.
-void foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance, Pool &shared, ForEachRow forEachRow);
+void foldOnGpu(ProgramBuilder &b, FoldOp fold, bool balance, Pool &shared,
+               ForEachRow forEachRow);
 
 /// Replaces `op` by code that holds a `vyre.scan`.
 void partitionOnGpu(PartitionOp op, Pool &shared);

@@ -32,8 +32,12 @@ Values vyre::detail::zerosOf(ProgramBuilder &b, TypeRange types) {
 static arith::AtomicRMWKind toArith(Combiner kind, Type type) {
   using enum arith::AtomicRMWKind;
   // In the order of `Combiner`.
-  constexpr arith::AtomicRMWKind kinds[] = {addi, andi, ori,  xori, minu, maxu, mins, maxs, assign, minimumf, maximumf};
-  return kind == Combiner::Add && isa<FloatType>(type) ? addf : kinds[static_cast<size_t>(kind)];
+  constexpr arith::AtomicRMWKind kinds[] = {addi,   andi,     ori,     xori,
+                                            minu,   maxu,     mins,    maxs,
+                                            assign, minimumf, maximumf};
+  return kind == Combiner::Add && isa<FloatType>(type)
+             ? addf
+             : kinds[static_cast<size_t>(kind)];
 }
 
 Value vyre::detail::combine(ProgramBuilder &b, Combiner kind, Value lhs,

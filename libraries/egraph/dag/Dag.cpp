@@ -83,9 +83,11 @@ Dag::Choices Dag::chooseByPrice(std::span<const double> shares,
   };
 
   std::vector<uint32_t> silent(snapshot.rowCount());
-  for (uint32_t row : members.items)
-    if ((silent[row] = childrenOf(row).size()) == 0)
+  for (uint32_t row : members.items) {
+    silent[row] = childrenOf(row).size();
+    if (silent[row] == 0)
       offer(row);
+  }
   for (size_t rank = 1; !ready.empty() || !waiting.empty(); ++rank) {
     uint32_t id =
         ready.empty() ? classOf(std::get<2>(waiting.top())) : ready.back();

@@ -43,7 +43,8 @@ private:
          --budget) {
       uint32_t id = stack.back(), row = choices.rows[id];
       stack.pop_back();
-      if ((counts[id] += change) != (change > 0))
+      counts[id] += change;
+      if (counts[id] != (change > 0))
         continue;
       cost += dag.costOf(row);
       stack.insert(stack.end(), dag.childrenOf(row).begin(),

@@ -87,7 +87,8 @@ private:
 
   Status parseFolds(std::vector<Rule> &rules) {
     do {
-      size_t place = (atEnd(), at);
+      atEnd();
+      size_t place = at;
       std::string name;
       bool isQuoted = take("\"");
       if (isQuoted) {
@@ -101,9 +102,10 @@ private:
       word.remove_suffix(word.ends_with(','));
       name += word;
       std::optional<FoldOp> op = findFoldOp(name);
-      for (size_t i = 1; !op && i < name.size(); ++i)
-        if (name[i] == '=' && (op = findFoldOp(name.substr(i + 1))))
-          name.resize(i);
+      for (size_t i = 1; !op && i < name.size(); ++i) {
+        op = name[i] == '=' ? findFoldOp(name.substr(i + 1)) : std::nullopt;
+        name.resize(op ? i : name.size());
+      }
       if (!op)
         return errorAt(place, "cannot fold ", quote(name),
                        "; the ops are + - * / % pow min max neg abs < <= > >= "

@@ -142,9 +142,11 @@ simplifyEach(std::span<const Primitives> devices, std::span<const Term> terms,
     std::atomic<size_t> next = 0;
     auto work = [&](const Primitives &primitives) {
       Saturator saturator(primitives, rules);
-      for (size_t i = next++; i < terms.size(); i = next++)
-        if (!(results[i] = simplify(primitives, saturator, terms[i], own)))
+      for (size_t i = next++; i < terms.size(); i = next++) {
+        results[i] = simplify(primitives, saturator, terms[i], own);
+        if (!results[i])
           next = terms.size();
+      }
     };
     std::vector<std::future<void>> others;
     for (const Primitives &primitives : devices.subspan(1))

@@ -208,7 +208,8 @@ FailureOr<bool> BlockGraph::choose(const CostFunction &costOf) {
     nodes.push_back(id);
     if (node.kind != Kind::Op)
       continue;
-    if (!((costs[id] = costOf(node.op)) >= 0))
+    costs[id] = costOf(node.op);
+    if (!(costs[id] >= 0))
       return block.getParentOp()->emitError(
                  "expected a cost of at least 0 for '")
              << node.op->getName() << "', found " << costs[id];
@@ -245,6 +246,7 @@ FailureOr<bool> BlockGraph::choose(const CostFunction &costOf) {
   for (const Original &each : llvm::reverse(originals))
     starts[0].push_back(rows[each.node]);
   std::vector<ClassId> wanted;
+  wanted.reserve(roots.size());
   for (Value root : roots)
     wanted.push_back(graph.find(classes[root].used));
   rt::Result<rt::egraph::Extraction> best =

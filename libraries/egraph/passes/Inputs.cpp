@@ -177,14 +177,12 @@ SaturateInputs::load(const SaturateOptions &options, MLIRContext *context) {
     emitError(nowhere, read.error().message);
     return nullptr;
   }
-  inputs->costOf =
-      options.costOf && options.costs.empty()
-          ? options.costOf
-          : [prices = std::move(prices)](Operation *op) {
-              Price price = prices.lookup_or(op->getName(), Price{1, false});
-              return price.amount *
-                     (price.isPerIteration ? countIterations(op) : 1);
-            };
+  inputs->costOf = [prices](Operation *op) {
+    Price price = prices.lookup_or(op->getName(), Price{1, false});
+    return price.amount * (price.isPerIteration ? countIterations(op) : 1);
+  };
+  if (options.costOf && options.costs.empty())
+    inputs->costOf = options.costOf;
   registerArithNatives(inputs->natives);
   registerMatmulNatives(inputs->natives);
   if (options.registerNatives)

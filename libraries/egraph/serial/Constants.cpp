@@ -78,7 +78,8 @@ Status SerialSaturation::foldNodes() {
     }
     isFolded[node] = true;
     uint32_t spelling = value ? spellings.opOf(value) : op;
-    if (spelling == op || !(accepted = graph.check(spelling, {})))
+    accepted = spelling == op ? Status() : graph.check(spelling, {});
+    if (spelling == op || !accepted)
       continue;
     ClassId leaf = graph.insert(spelling, {});
     if (graph.proofs) {

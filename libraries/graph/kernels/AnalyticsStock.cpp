@@ -12,7 +12,8 @@ using enum Access;
 // leaves the order of a call's arguments open.
 
 static Graph declarePlainGraph(StockBuilder &b) {
-  Graph graph{b.number("node_count"), b.buffer("offsets", Read), b.buffer("targets", Read)};
+  Graph graph{b.number("node_count"), b.buffer("offsets", Read),
+              b.buffer("targets", Read)};
   graph.validated = b.flag("validated", false);
   return graph;
 }
@@ -33,7 +34,8 @@ static void buildTypedPaths(StockBuilder &b, const Graph &graph) {
   Words overflowed = b.buffer("overflowed", Write);
   Bool isShort = findDistances(b, graph, weights, source, delta, distances);
   b.storeOne(overflowed, "overflowed", isShort.to<uint32_t>());
-  b.trapIfPartial([&] { return isShort; }, "a distance is too large for its type");
+  b.trapIfPartial([&] { return isShort; },
+                  "a distance is too large for its type");
 }
 
 static void buildPaths(StockBuilder &b) {
@@ -41,7 +43,8 @@ static void buildPaths(StockBuilder &b) {
       buildTypedPaths<uint32_t, uint32_t>, buildTypedPaths<uint32_t, uint64_t>,
       buildTypedPaths<uint64_t, uint64_t>, buildTypedPaths<double, double>};
   Graph graph = declarePlainGraph(b);
-  builders[b.choice("type", {"u32", "wide", "u64", "f64"}).value_or(0)](b, graph);
+  builders[b.choice("type", {"u32", "wide", "u64", "f64"}).value_or(0)](b,
+                                                                        graph);
 }
 
 static void buildComponents(StockBuilder &b) {
@@ -57,9 +60,14 @@ static void buildStrongComponents(StockBuilder &b) {
 
 static void buildPageRank(StockBuilder &b) {
   TwoWayGraph graph = declareBothWays(b);
-  RankSettings settings{b.argument<double>("damping"), b.number("max_iterations"), b.argument<double>("tolerance"), b.number("extra_nodes")};
-  Buffer<double> scores = b.buffer<double>("scores", ReadWrite), summary = b.buffer<double>("summary", Write);
-  RankResult result = b.choice("shares", {"f32", "f64"}) == 1u ? rankPages<double>(b, graph, settings, scores) : rankPages<float>(b, graph, settings, scores);
+  RankSettings settings{
+      b.argument<double>("damping"), b.number("max_iterations"),
+      b.argument<double>("tolerance"), b.number("extra_nodes")};
+  Buffer<double> scores = b.buffer<double>("scores", ReadWrite),
+                 summary = b.buffer<double>("summary", Write);
+  RankResult result = b.choice("shares", {"f32", "f64"}) == 1u
+                          ? rankPages<double>(b, graph, settings, scores)
+                          : rankPages<float>(b, graph, settings, scores);
   requireLength(summary, b.u32(3), "the summary");
   summary.store(0, result.iterations.to<double>());
   summary.store(1, result.change);
@@ -78,7 +86,8 @@ static void buildBetweenness(StockBuilder &b) {
   TwoWayGraph graph = declareBothWays(b);
   ReversedGraph reversed{graph.reversed, {b.buffer("reverse_nonempty", Read)}};
   Words sources = b.buffer("sources", Read);
-  findBetweenness(b, {graph.forward, b.u32(~0u), reversed}, sources, b.buffer<double>("scores", ReadWrite));
+  findBetweenness(b, {graph.forward, b.u32(~0u), reversed}, sources,
+                  b.buffer<double>("scores", ReadWrite));
 }
 
 llvm::ArrayRef<StockEntry> vyre::detail::getAnalyticsStock() {

@@ -33,7 +33,7 @@ RULES = [
 ]
 
 root = Path(sys.argv[1])
-parts = ["runtime", "offload", "simulator", "gpu-runtime", "io", "include", "lib", "libraries", "tools"]
+parts = "runtime offload simulator gpu-runtime io include lib libraries tools".split()
 files = [path.relative_to(root).as_posix() for part in parts
          for path in sorted((root / part).rglob("*")) if path.suffix in (".h", ".cpp")]
 # Each way to spell a header.

@@ -45,8 +45,8 @@ struct Csr {
 };
 
 /// Checks that the offsets ascend from 0 to the number of targets, that all
-/// targets are nodes, and that each arc has a kind or none has, and likewise a valid weight. A claim of
-/// symmetry is checked by a 64-bit fingerprint.
+/// targets are nodes, and that each arc has a kind or none has, and likewise a
+/// valid weight. A claim of symmetry is checked by a 64-bit fingerprint.
 Status validate(const Csr &graph);
 
 } // namespace vyre::rt

@@ -1,4 +1,4 @@
-"""Prints chains of matrix products. With `check`, reads them back, and compares with the optimum."""
+"""Prints chains of matrix products. With `check`, reads them back and compares with the optimum."""
 
 import functools
 import random

@@ -59,7 +59,8 @@ public:
                        const Words &total) const;
 
   /// Sorts pairs by their keys. Those with one key keep their order.
-  Status sortByKey(const Words &keys, const Words &values, const Words &sortedKeys, const Words &sortedValues) const;
+  Status sortByKey(const Words &keys, const Words &values,
+                   const Words &sortedKeys, const Words &sortedValues) const;
 
   Status combineBits(SetOperation operation, const Words &lhs, const Words &rhs,
                      const Words &result, uint32_t size) const;

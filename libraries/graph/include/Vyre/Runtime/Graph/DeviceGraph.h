@@ -103,8 +103,10 @@ private:
   Status buildReverse(CommandQueue &queue, bool symmetric);
   Status checkSources(std::span<const uint32_t> sources) const;
   Status uploadWeights(CommandQueue &queue, const Csr &graph);
-  /// Launches with both directions of the graph added to `arguments`, and waits.
-  Status analyze(std::string_view variant, std::vector<Argument> arguments) const;
+  /// Launches with both directions of the graph added to `arguments`, and
+  /// waits.
+  Status analyze(std::string_view variant,
+                 std::vector<Argument> arguments) const;
   Result<Words> label(std::string_view variant) const;
   /// Launches with the graph and `limits` added to `arguments`.
   void search(CommandQueue &queue, std::string_view variant,
