@@ -5,19 +5,20 @@ import re
 import subprocess
 import sys
 
-# These have a sort or a long fold among many other phases, and keep a few words in memory.
-MAY_SPILL = {
-    "betweenness",
-    "bfs_batch",
-    "egraph_close",
-    "egraph_extract",
-    "egraph_index",
-    "egraph_rebuild",
-    "ifds_explode",
-    "transpose",
-    "triangles",
+MOST_BYTES = {
+    # These have a sort or a long fold among many other phases, and keep a few words in memory.
+    "betweenness": 192,
+    "bfs_batch": 192,
+    "egraph_extract": 192,
+    "egraph_index": 192,
+    "egraph_rebuild": 192,
+    "ifds_explode": 192,
+    "transpose": 192,
+    "triangles": 192,
+    # These also fold constants, in 64 bits.
+    "egraph_close": 448,
+    "egraph_match": 320,
 }
-MOST_BYTES = 192
 
 chip, folder = sys.argv[1:]
 os.makedirs(folder, exist_ok=True)
@@ -34,6 +35,6 @@ for name in names:
     )
     registers = max(map(int, re.findall(r"Used (\d+) registers", report)))
     spilled = max(map(int, re.findall(r"(\d+) bytes spill", report)))
-    if spilled > (MOST_BYTES if name in MAY_SPILL else 0) or registers > 64:
+    if spilled > MOST_BYTES.get(name, 0) or registers > 64:
         problems.append(f"{name}: {registers} registers, {spilled} bytes spilled")
 sys.exit("\n".join(problems) or None)

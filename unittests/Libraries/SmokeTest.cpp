@@ -178,6 +178,14 @@ void saturate(const Target &target) {
       unwrap(egraph::saturate(target.primitives, graph.snapshot(), rules));
   EXPECT_EQ(result.report.classes, 31U);
   EXPECT_EQ(result.report.nodes, 185U);
+
+  // Folding and conditions have kernels of their own.
+  HostEGraph<> numbers;
+  unwrap(numbers.add(unwrap(parseTerm("(f (+ 1 2))"))));
+  rules = unwrap(parseRules("fold +\n(f ?a) => ?a if (> ?a 2)"));
+  Saturated folded =
+      unwrap(egraph::saturate(target.primitives, numbers.snapshot(), rules));
+  EXPECT_EQ(folded.report.classes, 3U);
 }
 
 void shortestPaths(const Target &target) {

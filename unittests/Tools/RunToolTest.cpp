@@ -204,8 +204,8 @@ TEST_F(RunTool, ReportsMemoryRunningOut) {
   EXPECT_EQ(run(small + "--threads 1000", limit), 1);
   EXPECT_THAT(err, HasSubstr("cannot start 1000 threads"));
   // The buffers fit, and a copy on the host does not.
-  EXPECT_EQ(run(add + "--threads 1 --arg sums=zeros:40000000 "
-                      "--arg terms=zeros:40000000 --save sums=s.npy",
+  EXPECT_EQ(run(add + "--threads 1 --arg sums=zeros:32000000 "
+                      "--arg terms=zeros:32000000 --save sums=s.npy",
                 limit),
             1);
   EXPECT_THAT(err, HasSubstr("error: out of memory"));
