@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <fstream>
 #include <malloc.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,11 +15,9 @@ namespace vyre::bench {
 using rt::ErrorKind;
 namespace fs = std::filesystem;
 
-rt::Result<std::string> capture(std::vector<std::string> command,
+rt::Result<std::string> capture(const std::vector<std::string> &command,
                                 std::vector<std::string> environment) {
-  std::vector<char *> arguments(command.size() + 1), settings;
-  for (size_t i = 0; i < command.size(); ++i)
-    arguments[i] = command[i].data();
+  std::vector<char *> settings;
   for (char **setting = environ; *setting; ++setting)
     settings.push_back(*setting);
   for (std::string &setting : environment) {
@@ -34,24 +31,18 @@ rt::Result<std::string> capture(std::vector<std::string> command,
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
     return rt::fail(ErrorKind::Io, "cannot make a pipe: ", strerror(errno));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  pid_t child = 0;
-  int error = posix_spawnp(&child, arguments[0], &actions, nullptr,
-                           arguments.data(), settings.data());
-  posix_spawn_file_actions_destroy(&actions);
+  rt::Result<pid_t> child =
+      rt::detail::startProgram(command, ends[1], settings.data());
   close(ends[1]);
   std::string output;
   char block[4096];
   for (ssize_t size; (size = read(ends[0], block, sizeof block)) > 0;)
     output.append(block, size);
   close(ends[0]);
-  if (error)
+  if (!child)
     return rt::fail(ErrorKind::Unavailable, "cannot run '", command[0],
-                    "': ", strerror(error));
-  if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0)
+                    "': ", child.error().message);
+  if (int status = 0; waitpid(*child, &status, 0) < 0 || status != 0)
     return rt::fail(ErrorKind::Io, "'", command[0], "' failed: ", output);
   return output;
 }
@@ -77,19 +68,6 @@ rt::Result<std::string> readFile(const fs::path &path) {
   std::ostringstream text;
   text << file.rdbuf();
   return text.str();
-}
-
-rt::Result<std::shared_ptr<const fs::path>> makeTemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "vyre-bench-XXXXXX";
-  if (!mkdtemp(name.data()))
-    return rt::fail(ErrorKind::Io, "cannot make '", name,
-                    "': ", strerror(errno));
-  return std::shared_ptr<const fs::path>(new fs::path(name),
-                                         [](const fs::path *folder) {
-                                           std::error_code ignored;
-                                           fs::remove_all(*folder, ignored);
-                                           delete folder;
-                                         });
 }
 
 static rt::Result<double> readMebibytes(std::string_view label) {

@@ -9,7 +9,7 @@ vyre_add_library(VyreOutput SOURCES OutputFile.cpp INCLUDE include
 
 vyre_add_library(VyreIo
   SOURCES Array.cpp ByteStream.cpp Cells.cpp Csr.cpp JsonKeys.cpp JsonReader.cpp LineReader.cpp
-          Npy.cpp Numbers.cpp Table.cpp TableHeading.cpp Text.cpp Tsv.cpp Worker.cpp
+          Npy.cpp Numbers.cpp Subprocess.cpp Table.cpp TableHeading.cpp Text.cpp Tsv.cpp Worker.cpp
   PUBLIC VyreOutput
   PRIVATE LibArchive::LibArchive ZLIB::ZLIB Threads::Threads simdjson::simdjson
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

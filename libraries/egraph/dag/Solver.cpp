@@ -5,14 +5,12 @@
 
 #include "Vyre/Runtime/OutputFile.h"
 #include "Vyre/Runtime/Support.h"
+#include "io/Subprocess.h"
 
-#include <fcntl.h>
 #include <fstream>
 #include <iomanip>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <thread>
-#include <unistd.h>
 
 namespace vyre::rt::detail {
 using Clock = std::chrono::steady_clock;
@@ -34,28 +32,16 @@ void BinaryProgram::require(Variables added, Variables taken, ptrdiff_t bound) {
 /// Gives whether it ended by itself.
 static Result<bool> runUntil(std::vector<std::string> words,
                              Clock::time_point deadline) {
-  std::vector<char *> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string &word : words)
-    arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-  pid_t child = 0;
-  int error = posix_spawnp(&child, arguments[0], &actions, nullptr,
-                           arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
+  Result<pid_t> child = startProgram(std::move(words), std::nullopt);
+  if (!child)
     return fail(ErrorKind::Unavailable,
-                "cannot run cbc: ", describeErrno(error),
+                "cannot run cbc: ", child.error().message,
                 "; install the solver CBC, which Debian has as coinor-cbc");
-  for (; waitpid(child, nullptr, WNOHANG) == 0;
+  for (; waitpid(*child, nullptr, WNOHANG) == 0;
        std::this_thread::sleep_for(std::chrono::milliseconds(2)))
     if (Clock::now() >= deadline) {
-      kill(child, SIGKILL);
-      waitpid(child, nullptr, 0);
+      kill(*child, SIGKILL);
+      waitpid(*child, nullptr, 0);
       return false;
     }
   return true;
@@ -81,11 +67,8 @@ readSolution(const std::filesystem::path &path) {
 
 Result<std::optional<BinaryProgram::Solution>>
 BinaryProgram::solve(Variables start, Clock::time_point deadline) const {
-  std::error_code ignored;
-  std::string folder =
-      std::filesystem::temp_directory_path(ignored) / "vyre-XXXXXX";
-  if (!mkdtemp(folder.data()))
-    return fail(ErrorKind::Io, "cannot create ", folder, ": ", describeErrno());
+  VYRE_LET(temporary, makeTemporaryFolder());
+  std::string folder = *temporary;
   auto run = [&]() -> Result<std::optional<Solution>> {
     VYRE_TRY(writeFile(folder + "/problem.lp",
                        "Minimize\n cost:" + objective.str() + "Subject To\n" +
@@ -106,9 +89,7 @@ BinaryProgram::solve(Variables start, Clock::time_point deadline) const {
                       deadline));
     return hasEnded ? readSolution(folder + "/solution") : std::nullopt;
   };
-  Result<std::optional<Solution>> solution = catchOutOfMemory(run);
-  std::filesystem::remove_all(folder, ignored);
-  return solution;
+  return catchOutOfMemory(run);
 }
 
 } // namespace vyre::rt::detail

@@ -3,12 +3,11 @@
 
 #include "Source.h"
 #include "Vyre/Runtime/Support.h"
+#include "io/Subprocess.h"
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <fstream>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,24 +32,13 @@ Result<std::string> readPtx(const std::string &path) {
 }
 
 static Status runNvcc(std::vector<std::string> words) {
-  std::vector<char *> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string &word : words)
-    arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t child = 0;
-  int error = posix_spawnp(&child, arguments[0], &actions, nullptr,
-                           arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
+  Result<pid_t> child = detail::startProgram(std::move(words), STDERR_FILENO);
+  if (!child)
     return fail(ErrorKind::Unavailable,
-                "cannot run nvcc: ", detail::describeErrno(error),
+                "cannot run nvcc: ", child.error().message,
                 "; put the CUDA Toolkit's bin on the path, or give PTX");
   int status = 0;
-  if (waitpid(child, &status, 0) != child || status != 0)
+  if (waitpid(*child, &status, 0) != *child || status != 0)
     return fail(ErrorKind::BadInput, "nvcc did not compile it");
   return {};
 }
@@ -59,13 +47,8 @@ Result<std::string> compileCuda(const std::string &path, unsigned chip,
                                 const std::vector<std::string> &flags) {
   if (access(path.c_str(), R_OK) != 0)
     return fail(ErrorKind::Io, "cannot read: ", detail::describeErrno());
-  std::error_code ignored;
-  std::string folder =
-      std::filesystem::temp_directory_path(ignored) / "vyre-XXXXXX";
-  if (!mkdtemp(folder.data()))
-    return fail(ErrorKind::Io, "cannot create ", folder, ": ",
-                detail::describeErrno());
-  std::string output = folder + "/kernel.ptx";
+  VYRE_LET(folder, detail::makeTemporaryFolder());
+  std::string output = *folder / "kernel.ptx";
   std::vector<std::string> words{"nvcc", "-ptx", "-lineinfo", "-o", output};
   if (std::ranges::none_of(flags, [](const std::string &flag) {
         return flag.starts_with("-arch") || flag.starts_with("--gpu-arch");
@@ -73,10 +56,8 @@ Result<std::string> compileCuda(const std::string &path, unsigned chip,
     words.push_back("-arch=compute_" + std::to_string(chip));
   words.insert(words.end(), flags.begin(), flags.end());
   words.push_back(path.starts_with('-') ? "./" + path : path);
-  Result<std::string> ptx =
-      runNvcc(std::move(words)).and_then([&] { return readPtx(output); });
-  std::filesystem::remove_all(folder, ignored);
-  return ptx;
+  VYRE_TRY(runNvcc(std::move(words)));
+  return readPtx(output);
 }
 
 } // namespace vyre::run
