@@ -19,8 +19,12 @@ foreach(name ac bitvector boolean bounds calculus ring)
 endforeach()
 file(CONFIGURE OUTPUT include/egraph/Examples.inc CONTENT "@entries@" @ONLY)
 
+add_library(VyreBenchReport STATIC Chart.cpp Report.cpp Timing.cpp)
+target_include_directories(VyreBenchReport PUBLIC .)
+target_link_libraries(VyreBenchReport PUBLIC VyreRuntimeHeaders fmt::fmt nlohmann_json::nlohmann_json)
+
 add_library(VyreBench STATIC
-  Chart.cpp Main.cpp Ours.cpp Process.cpp Report.cpp Settings.cpp Timing.cpp cuda/Baselines.cpp
+  Main.cpp Ours.cpp Process.cpp Settings.cpp cuda/Baselines.cpp
   cuda/Gpu.cpp cuda/Match.cpp
   egraph/EgglogText.cpp egraph/Rebuild.cpp egraph/Saturate.cpp egraph/Section.cpp egraph/Terms.cpp
   ifds/Contenders.cpp ifds/Generate.cpp
@@ -29,7 +33,7 @@ add_library(VyreBench STATIC
   peers/Egglog.cpp peers/Gap.cpp sparse/OnCpu.cpp sparse/OnGpu.cpp sparse/Operands.cpp)
 target_include_directories(VyreBench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_compile_definitions(VyreBench PUBLIC VYRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(VyreBench PUBLIC VyreBenchWorkloads VyreEGraph VyreGraph VyreIfds
+target_link_libraries(VyreBench PUBLIC VyreBenchReport VyreBenchWorkloads VyreEGraph VyreGraph VyreIfds
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # The second goes without the peers' libraries, which are too large for the GPU bundle.
@@ -37,6 +41,12 @@ foreach(program vyre-bench vyre-bench-portable)
   add_executable(${program} peers/Linked.cpp)
   target_link_libraries(${program} PRIVATE VyreBench)
 endforeach()
+
+# Apart from vyre-bench, which needs no MLIR.
+if(VYRE_BUILD_COMPILER)
+  add_executable(vyre-bench-pointers ifds/PointersMain.cpp ifds/SerialPointers.cpp)
+  target_link_libraries(vyre-bench-pointers PRIVATE VyreBenchReport VyreTaintTool)
+endif()
 
 # Adds peers/NAME.cpp if its header and library are found.
 function(vyre_add_peer name header library)

@@ -38,8 +38,8 @@ if(VYRE_BUILD_COMPILER)
   vyre_export(Compiler
     VyreAnalysis VyreBuilder VyreCAPI VyreCompilerHeaders VyreConversion VyreDialect
     VyreEGraphKernels VyreEGraphPasses VyreGeneralPrimitives VyreGraphKernels VyreHost VyreIfdsKernels
-    VyreJit VyrePipelines VyrePlugin VyrePrimitives VyreTransforms
-    vyre-compile vyre-lsp-server vyre-opt)
+    VyreIfdsPasses VyreJit VyrePipelines VyrePlugin VyrePrimitives VyreTransforms
+    vyre-compile vyre-lsp-server vyre-opt vyre-taint)
 endif()
 if(NOT VYRE_INSTALL)
   return()
@@ -56,7 +56,7 @@ foreach(folder bench libraries/egraph libraries/ifds simulator)
 endforeach()
 # Only the examples that are projects of their own build outside this one.
 install(DIRECTORY docs examples TYPE DOC COMPONENT Runtime
-  REGEX "/(docs|examples|taint)/CMakeLists.txt$" EXCLUDE)
+  REGEX "/(docs|examples)/CMakeLists.txt$" EXCLUDE)
 if(VYRE_BUILD_COMPILER)
   install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE COMPONENT Compiler
     FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)

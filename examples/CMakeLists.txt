@@ -1,5 +1,3 @@
-add_subdirectory(taint)
-
 # These are projects of their own, which test/Package builds against the
 # installed package. Here they only give the linter their flags.
 if(VYRE_BUILD_TESTS)
@@ -7,6 +5,8 @@ if(VYRE_BUILD_TESTS)
   foreach(example application compiler shortest-paths)
     add_subdirectory(${example} EXCLUDE_FROM_ALL)
   endforeach()
+  # test/Libraries runs this one.
+  add_subdirectory(dataflow)
   add_custom_target(VyreExampleHeaders ALL)
   add_dependencies(VyreExampleHeaders NetIncGen)
 endif()

@@ -2,6 +2,7 @@ if(VYRE_BUILD_COMPILER)
   add_subdirectory(vyre-compile)
   add_subdirectory(vyre-lsp-server)
   add_subdirectory(vyre-opt)
+  add_subdirectory(vyre-taint)
   # With a static MLIR, a plugin would bring a second copy into mlir-opt.
   if(VYRE_LINK_MLIR_DYLIB)
     add_subdirectory(vyre-plugin)

@@ -1,3 +1,3 @@
 vyre_add_compiler_library(VyreGeneralPrimitives
-  SOURCES Csr.cpp HashSet.cpp Sets.cpp Stock.cpp StockBuilder.cpp UnionFind.cpp
+  SOURCES Csr.cpp HashSet.cpp Sets.cpp Stock.cpp StockBuilder.cpp StrongComponents.cpp UnionFind.cpp
   LIBRARIES VyreBuilder)

@@ -3,7 +3,7 @@ if(VYRE_BUILD_COMPILER)
     SOURCES kernels/AnalyticsStock.cpp kernels/Batch.cpp kernels/Betweenness.cpp
             kernels/Components.cpp kernels/Distances.cpp kernels/Frontier.cpp kernels/Graph.cpp
             kernels/PageRank.cpp kernels/SharedTraversal.cpp kernels/Stock.cpp
-            kernels/StrongComponents.cpp kernels/Traversal.cpp kernels/Triangles.cpp
+            kernels/Traversal.cpp kernels/Triangles.cpp
     INCLUDE include LIBRARIES VyreGeneralPrimitives)
 endif()
 

@@ -2,7 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Vyre/Host/Passes.h"
+#include "Vyre/Passes/PointsTo.h"
 #include "Vyre/Passes/Saturate.h"
+#include "Vyre/Passes/Taint.h"
 #include "Vyre/Pipelines/Input.h"
 #include "Vyre/Runtime/OutputFile.h"
 
@@ -31,7 +33,9 @@ int main(int argc, char **argv) {
   mlir::registerAllGPUToLLVMIRTranslations(registry);
   mlir::registerAllPasses();
   vyre::registerEverything(registry);
+  vyre::registerPrintAliasesPass();
   vyre::registerSaturatePass();
+  vyre::registerTaintPass();
   cl::SetVersionPrinter([](raw_ostream &stream) {
     stream << "vyre-opt " VYRE_VERSION " (MLIR " LLVM_VERSION_STRING ")\n";
   });

@@ -10,7 +10,7 @@
 
 #include "Vyre/Primitives/RankedSet.h"
 #include "Vyre/Primitives/Sets.h"
-#include "libraries/ifds/kernels/Records.h"
+#include "libraries/ifds/kernels/BlockExploder.h"
 
 using namespace vyre;
 using namespace vyre::detail;
@@ -27,13 +27,12 @@ namespace {
 class Exploder {
 public:
   Exploder(ProgramBuilder &b, const ifds::Problem &problem,
-           const NodeLayout &layout, Bounded nodes);
+           const NodeLayout &layout, const Records &records, Bounded nodes);
 
-  U32 countSkipped() const { return records.countSkipped(); }
-  U64 countCalls() const { return records.countCalls(); }
   U64 countEdges();
   /// After `countEdges`, into buffers that are long enough.
-  void fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels labels);
+  void fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels labels,
+            Bool hasLabels);
 
 private:
   U32 runAt(U32 node);
@@ -61,7 +60,7 @@ private:
 
   ProgramBuilder &b;
   U32 nodes;
-  Records records;
+  const Records &records;
   Groups groups;
   /// The first nodes of the runs.
   RankedSet starts;
@@ -80,8 +79,9 @@ private:
 } // namespace
 
 Exploder::Exploder(ProgramBuilder &b, const ifds::Problem &problem,
-                   const NodeLayout &layout, Bounded allNodes)
-    : b(b), nodes(allNodes.count), records(b, problem, layout, allNodes) {
+                   const NodeLayout &layout, const Records &records,
+                   Bounded allNodes)
+    : b(b), nodes(allNodes.count), records(records) {
   Bitset breaks = records.breaks;
   b.forall(nodes / maxRunLength + 2, [&](U32 i) {
     breaks.set(b.select(i > nodes / maxRunLength, nodes, i * maxRunLength));
@@ -267,12 +267,11 @@ void Exploder::fillOtherRows(Words colIdx) {
       });
 }
 
-void Exploder::fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels given) {
-  labels = {given.kinds.unchecked(), given.sites.unchecked()};
-  hasLabels =
-      labels.kinds.exists() ? labels.kinds.size() != 0 : b.boolean(false);
+void Exploder::fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels given,
+                    Bool isLabelled) {
+  labels = given;
+  hasLabels = isLabelled;
   firstEdges.store(runs, edges);
-  rowPtr.store(nodes, edges);
   b.expand(
       runs,
       [&](U32 run) {
@@ -281,16 +280,11 @@ void Exploder::fill(U32 edges, Words rowPtr, Words colIdx, ifds::Labels given) {
             firstEdges[run] - node * degree, degree);
       },
       [&](U32 node, U32 origin, U32 degree) {
-        rowPtr.unchecked().store(node, origin + node * degree);
+        rowPtr.store(node, origin + node * degree);
       });
-  b.when(hasLabels, [&] {
-    b.forall(edges, [&](U32 edge) {
-      labels.kinds.store(edge, uint8_t(EdgeKind::Plain));
-    });
-  });
-  fillSimpleRuns(colIdx.unchecked());
-  fillFirstRows(colIdx.unchecked());
-  fillOtherRows(colIdx.unchecked());
+  fillSimpleRuns(colIdx);
+  fillFirstRows(colIdx);
+  fillOtherRows(colIdx);
 }
 
 ifds::ExplodeResult ifds::explode(ProgramBuilder &b, const Problem &problem,
@@ -302,13 +296,48 @@ ifds::ExplodeResult ifds::explode(ProgramBuilder &b, const Problem &problem,
                       min(room, min(labels.kinds.size(), labels.sites.size())));
     NodeLayout layout(b, problem);
     U64 nodes = layout.countNodes();
+    labels = {labels.kinds.unchecked(), labels.sites.unchecked()};
+    Bool hasLabels =
+        labels.kinds.exists() ? labels.kinds.size() != 0 : b.boolean(false);
+    // Gives `edges`, and fills the buffers if that many fit.
+    auto ifRoom = [&](U64 edges, llvm::function_ref<void()> fill) {
+      b.when(edges <= room.to<uint64_t>(), [&] {
+        rowPtr.store(lowOf(nodes), lowOf(edges));
+        b.when(hasLabels, [&] {
+          b.forall(lowOf(edges), [&](U32 edge) {
+            labels.kinds.store(edge, uint8_t(EdgeKind::Plain));
+          });
+        });
+        fill();
+      });
+      return edges;
+    };
     auto countAndFill = [&] {
-      Exploder exploder(b, problem, layout, {lowOf(nodes), rowPtr.size()});
-      U64 edges = exploder.countEdges();
-      b.when(edges <= room.to<uint64_t>(),
-             [&] { exploder.fill(lowOf(edges), rowPtr, colIdx, labels); });
-      return ExplodeResult{nodes, edges, exploder.countSkipped(),
-                           exploder.countCalls()};
+      Bounded all{lowOf(nodes), rowPtr.size()};
+      Records records(b, problem, layout, all);
+      auto byRuns = [&] {
+        Exploder exploder(b, problem, layout, records, all);
+        U64 edges = exploder.countEdges();
+        return ifRoom(edges, [&] {
+          exploder.fill(lowOf(edges), rowPtr.unchecked(), colIdx.unchecked(),
+                        labels, hasLabels);
+        });
+      };
+      auto label = [&](U32 edge, U32 crossing) {
+        b.when(hasLabels, [&] {
+          labels.kinds.store(edge, records.kindOfCrossing(crossing));
+          labels.sites.store(edge, records.sites[crossing]);
+        });
+      };
+      auto byBlocks = [&] {
+        BlockExploder exploder(b, layout, records, all);
+        return ifRoom(exploder.countEdges(), [&] {
+          exploder.fill(rowPtr.unchecked(), colIdx.unchecked(), label);
+        });
+      };
+      U64 edges = b.choose(records.isDense, byBlocks, byRuns);
+      return ExplodeResult{nodes, edges, records.countSkipped(),
+                           records.countCalls()};
     };
     return b.choose(nodes < rowPtr.size().to<uint64_t>(), countAndFill, [&] {
       return ExplodeResult{nodes, b.u64(0), b.u32(0), b.u64(0)};

@@ -35,13 +35,40 @@ NodeLayout::NodeLayout(ProgramBuilder &b, const ifds::Problem &problem)
                    uint64_t(1) << 32);
       },
       [&](U32 proc, U64 before, U64) { bases.store(proc, lowOf(before)); });
+  firstBlocks = ownScratch(b, "first_blocks", problem.procs);
+  mostFacts = b.scratch("most_facts", 1);
+  blocks = b.scan(
+      problem.procs,
+      [&](U32 proc) {
+        return b.select(factsOf(proc) == 0, b.u32(0),
+                        sizeOf(problem.blocks, proc));
+      },
+      [&](U32 proc, U32 before, U32) {
+        firstBlocks.store(proc, before);
+        mostFacts.reduce(Combiner::MaxU, 0, factsOf(proc));
+      });
+}
+
+void NodeLayout::forEachBlock(llvm::function_ref<void(U32, U32)> visit) const {
+  ProgramBuilder &b = blocks.builder();
+  b.expand(
+      problem.procs,
+      [&](U32 proc) {
+        U32 count = b.select(factsOf(proc) == 0, b.u32(0),
+                             sizeOf(problem.blocks, proc));
+        return Span{b.u32(0), count}.carrying(firstBlocks[proc], bases[proc],
+                                              factsOf(proc));
+      },
+      [&](U32 block, U32 number, U32 base, U32 facts) {
+        visit(number + block, base + block * facts);
+      });
 }
 
 Block NodeLayout::locate(U32 proc, U32 block) const {
   U32 safe = min(proc, problem.procs - 1), facts = sizeOf(problem.facts, safe);
   return {(proc == safe) & (block < sizeOf(problem.blocks, safe)) &
               (facts != 0),
-          bases[safe] + block * facts, facts};
+          bases[safe] + block * facts, facts, firstBlocks[safe] + block};
 }
 
 Span NodeLayout::nodesOf(U32 proc) const {
@@ -58,6 +85,9 @@ U32 NodeLayout::factsOf(U32 proc) const { return sizeOf(problem.facts, proc); }
 constexpr uint32_t bandBits = 4, maxBands = 32 / bandBits;
 /// Keeps the keys that `explode` sorts by within 32 bits.
 constexpr uint64_t maxRecords = 1 << 28;
+
+/// With fewer nodes for each edge and rule, runs are too short to pay.
+constexpr uint64_t denseNodesPerRow = 32;
 
 static U32 bandOf(U32 fact) { return (31 - leadingZeros(fact | 1)) / bandBits; }
 static U32 firstFactOf(U32 band) { return (1 << (band * bandBits)) & ~1u; }
@@ -103,10 +133,14 @@ Records::Records(ProgramBuilder &b, const ifds::Problem &problem,
   crossingCount = lowOf(all);
   size.capacity = lowOf(capacity);
   maxBreaks = lowOf(withKills) * 2;
+  // A GPU needs rows of neighbouring edges, which only runs give.
+  isDense = b.isCpu() & (layout.getMostFacts() <= maxDenseFacts) &
+            (nodes.count.to<uint64_t>() < others * denseNodesPerRow);
 
   sources = ownScratch(b, "record_sources", size.capacity);
   kinds = ownScratch(b, "record_kinds", size.capacity);
   targets = ownScratch(b, "record_targets", size.capacity);
+  blocks = ownScratch(b, "record_blocks", size.capacity);
   crossings = ownScratch(b, "record_crossings", size.capacity);
   widths = ownScratch(b, "crossing_widths", crossingCount);
   sites = ownScratch(b, "crossing_sites", crossingCount);
@@ -123,14 +157,18 @@ Records::Records(ProgramBuilder &b, const ifds::Problem &problem,
 }
 
 void Records::setApart(U32 first, U32 length) {
-  breaks.set(first);
-  breaks.set(first + length);
+  b.when(!isDense, [&] {
+    breaks.set(first);
+    breaks.set(first + length);
+  });
 }
 
 /// The record concerns `length` nodes.
-void Records::add(U32 record, Kind kind, Bool isValid, U32 source, U32 length,
-                  U32 target) {
+void Records::add(U32 record, Kind kind, Bool isValid, U32 block, U32 source,
+                  U32 length, U32 target) {
   sources.store(record, b.select(isValid, source, nodes));
+  b.when(isDense,
+         [&] { blocks.store(record, b.select(isValid, block, b.u32(~0u))); });
   kinds.store(record, kind);
   targets.store(record, target);
   b.when(
@@ -158,7 +196,8 @@ void Records::addIntra() {
   b.forall(intra.proc.size(), [&](U32 row) {
     Block from = layout.locate(intra.proc[row], intra.src[row]);
     Block to = layout.locate(intra.proc[row], intra.dst[row]);
-    add(row, Intra, from.exists & to.exists, from.first, from.facts, to.first);
+    add(row, Intra, from.exists & to.exists, from.number, from.first,
+        from.facts, to.first);
   });
 }
 
@@ -169,8 +208,8 @@ void Records::addRules(U32 firstRecord, Words procs, Words blocks, Words from,
     Block block = layout.locate(procs[row], blocks[row]);
     U32 fact = from.exists() ? from[row] : b.u32(0);
     add(firstRecord + row, Rule,
-        block.exists & (max(fact, to[row]) < block.facts), block.first + fact,
-        b.u32(1), to[row]);
+        block.exists & (max(fact, to[row]) < block.facts), block.number,
+        block.first + fact, b.u32(1), to[row]);
   });
 }
 
@@ -268,16 +307,16 @@ U32 Records::addCrossings(U32 firstRecord) {
       [&](U32 i) {
         Crossing crossing = crossingAt(i);
         return Span{b.u32(0), countRecords(i)}.carrying(
-            i, crossing.from.first, crossing.to.first,
+            i, crossing.from.number, crossing.from.first, crossing.to.first,
             crossing.pairs == ifds::noList);
       },
-      [&](U32 n, U32 i, U32 from, U32 to, Bool isWide) {
+      [&](U32 n, U32 i, U32 block, U32 from, U32 to, Bool isWide) {
         U32 record = firstRecords[i] + n;
         crossings.store(record, i);
         Bool isValid = b.boolean(true);
         auto addWide = [&] {
           U32 fact = firstFactOf(n);
-          add(record, Wide, isValid, from + fact, widths[i] - fact, to);
+          add(record, Wide, isValid, block, from + fact, widths[i] - fact, to);
         };
         // Before the listed pairs comes that of fact 0.
         auto factIn = [&](Words column) {
@@ -286,7 +325,7 @@ U32 Records::addCrossings(U32 firstRecord) {
               [&] { return column[firstPairs[i] + n - 1]; });
         };
         b.when(pair.from.exists() ? isWide : isValid, addWide, [&] {
-          add(record, Pair, isValid, from + factIn(pair.from), b.u32(1),
+          add(record, Pair, isValid, block, from + factIn(pair.from), b.u32(1),
               to + factIn(pair.to));
         });
       });

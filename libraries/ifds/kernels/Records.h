@@ -16,22 +16,29 @@ public:
     Bool exists;
     /// The node of fact 0.
     U32 first, facts;
+    /// Among the blocks of all procedures.
+    U32 number;
 
-    auto fields() const { return std::tuple(exists, first, facts); }
+    auto fields() const { return std::tuple(exists, first, facts, number); }
   };
 
   NodeLayout(ProgramBuilder &b, const ifds::Problem &problem);
 
   /// The rest is for fewer than 2^32 nodes.
   U64 countNodes() const { return nodes; }
+  U32 countBlocks() const { return blocks; }
+  U32 getMostFacts() const { return mostFacts[0]; }
+  /// A parallel op, which gives each block's number and first node.
+  void forEachBlock(llvm::function_ref<void(U32, U32)> visit) const;
   Block locate(U32 proc, U32 block) const;
   Span nodesOf(U32 proc) const;
   U32 factsOf(U32 proc) const;
 
 private:
   const ifds::Problem &problem;
-  Words bases;
+  Words bases, firstBlocks, mostFacts;
   U64 nodes;
+  U32 blocks;
 };
 
 /// Turns each row of the tables into records, which are numbered in the order
@@ -61,9 +68,14 @@ public:
   /// and many narrow ones out of a wide block cost no more than their edges.
   static U32 startOfBand(U32 fact);
 
+  /// Whether the blocks go one at a time. Then there are no `breaks`, and else
+  /// no `blocks`.
+  Bool isDense;
+  static constexpr uint32_t maxDenseFacts = 256;
+
   Bounded size;
   /// The record of a row that is skipped belongs to node `nodes.count`.
-  Words sources, kinds, targets;
+  Words sources, kinds, targets, blocks;
   /// Of a record that is a pair or wide.
   Words crossings;
   /// Of a crossing: how many facts it carries if it is wide, and its site.
@@ -84,8 +96,8 @@ private:
     U32 site, pairs;
   };
 
-  void add(U32 record, Kind kind, Bool isValid, U32 source, U32 length,
-           U32 target);
+  void add(U32 record, Kind kind, Bool isValid, U32 block, U32 source,
+           U32 length, U32 target);
   void setApart(U32 first, U32 length);
   void addKills();
   void addIntra();

@@ -3,6 +3,7 @@
 
 #include "libraries/Stock.h"
 #include "Vyre/Primitives/Ifds.h"
+#include "Vyre/Primitives/PointsTo.h"
 #include "Vyre/Primitives/Sets.h"
 
 using namespace vyre;
@@ -114,6 +115,34 @@ static void buildSolve(StockBuilder &b) {
       "the logs or 'slots' are too small, so 'reached' is unwritten");
 }
 
+static points_to::State declarePointsTo(StockBuilder &b) {
+  points_to::State state;
+  bool isValidated = b.flag("validated", false);
+  state.forEachBuffer([&]<typename T>(const char *name, Buffer<T> &buffer,
+                                      bool isInput) {
+    buffer =
+        b.buffer<T>(name, isInput ? Read : ReadWrite).unchecked(isValidated);
+  });
+  state.nodeCount = b.argument<uint32_t>("node_count");
+  state.freshCount = b.argument<uint32_t>("fresh_count");
+  state.edgeCount = b.argument<uint32_t>("edge_count");
+  state.offerCount = b.argument<uint32_t>("offer_count");
+  state.activeEdgeCount = b.argument<uint32_t>("active_edge_count");
+  state.coreNodeCount = b.argument<uint32_t>("core_node_count");
+  state.coreEdgeCount = b.argument<uint32_t>("core_edge_count");
+  return state;
+}
+
+template <auto Phase>
+static void buildPhase(StockBuilder &b) {
+  Phase(b, declarePointsTo(b));
+}
+
+static void buildCompactSets(StockBuilder &b) {
+  points_to::State state = declarePointsTo(b);
+  points_to::compact(b, state, b.buffer<uint64_t>("old_arena", Read));
+}
+
 llvm::ArrayRef<StockEntry> vyre::detail::getIfdsStock() {
   static constexpr StockEntry stock[] = {
       {"ifds_copy_logs", buildCopyLogs},
@@ -121,6 +150,12 @@ llvm::ArrayRef<StockEntry> vyre::detail::getIfdsStock() {
       {"ifds_index_calls", buildIndexCalls},
       {"ifds_search", buildSearch},
       {"ifds_solve", buildSolve},
+      {"points_to_collapse", buildPhase<points_to::collapse>},
+      {"points_to_compact", buildCompactSets},
+      {"points_to_focus", buildPhase<points_to::focus>},
+      {"points_to_link", buildPhase<points_to::link>},
+      {"points_to_plan", buildPhase<points_to::plan>},
+      {"points_to_propagate", buildPhase<points_to::propagate>},
   };
   return stock;
 }

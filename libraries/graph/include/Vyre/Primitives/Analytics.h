@@ -10,6 +10,7 @@
 #define VYRE_PRIMITIVES_ANALYTICS_H
 
 #include "Vyre/Primitives/Frontier.h"
+#include "Vyre/Primitives/StrongComponents.h"
 
 namespace vyre {
 
@@ -26,8 +27,10 @@ Bool findDistances(ProgramBuilder &b, const Graph &graph,
 
 /// These write, for each node, the least node of its component.
 void findComponents(ProgramBuilder &b, const TwoWayGraph &graph, Words labels);
-void findStrongComponents(ProgramBuilder &b, const TwoWayGraph &graph,
-                          Words labels);
+inline void findStrongComponents(ProgramBuilder &b, const TwoWayGraph &graph,
+                                 Words labels) {
+  findStrongComponents(b, graph.forward, graph.reversed, labels);
+}
 
 struct RankSettings {
   F64 damping;

@@ -8,16 +8,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Vyre/Primitives/Analytics.h"
+#include "Vyre/Primitives/StrongComponents.h"
 #include "Vyre/Primitives/HashTable.h"
 #include "Vyre/Primitives/Sets.h"
 
 using namespace vyre;
 
-void vyre::findStrongComponents(ProgramBuilder &b, const TwoWayGraph &both,
-                                Words labels) {
+constexpr uint32_t unreached = ~0u;
+
+void vyre::findStrongComponents(ProgramBuilder &b, const Graph &graph,
+                                const Graph &reversed, Words labels) {
   b.region("graph.strong_components", [&] {
-    const Graph &graph = both.forward, &reversed = both.reversed;
     graph.requireSizes();
     reversed.requireSizes();
     labels = graph.perNode(labels, "the labels");
