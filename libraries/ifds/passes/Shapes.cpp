@@ -18,10 +18,11 @@ constexpr size_t maxFields = 1024;
 /// their size is known and if it is not.
 constexpr uint32_t knownHead = 512, unknownHead = 128, wordBytes = 4;
 
-Shapes::Shapes(Operation *module)
-    : dataLayout(DataLayout::closest(module)),
-      pointerSize(dataLayout.getTypeSize(
-          LLVM::LLVMPointerType::get(module->getContext()))) {}
+Shapes::Shapes(Operation *module) : dataLayout(DataLayout::closest(module)) {
+  MLIRContext *context = module->getContext();
+  if (context->getLoadedDialect<LLVM::LLVMDialect>())
+    pointerSize = dataLayout.getTypeSize(LLVM::LLVMPointerType::get(context));
+}
 
 bool Shapes::isPointerLike(Type type) {
   if (auto vector = dyn_cast<VectorType>(type))
@@ -139,6 +140,10 @@ pt::Step Shapes::stepOf(LLVM::GEPOp op) {
   // another.
   bool walks = llvm::any_of(op->getUsers(), llvm::IsaPred<BranchOpInterface>) &&
                isa<BlockArgument>(op.getBase());
+  bool isKept = llvm::any_of(op->getUsers(), [&](Operation *user) {
+    auto store = dyn_cast<LLVM::StoreOp>(user);
+    return store ? store.getValue() == op : !isa<LLVM::LoadOp>(user);
+  });
   Type type = LLVM::LLVMArrayType::get(op.getElemType(), 0);
   bool isFirst = true;
   for (auto given : op.getIndices()) {
@@ -153,7 +158,13 @@ pt::Step Shapes::stepOf(LLVM::GEPOp op) {
     if (!distance)
       return anywhere;
     // Optimised code has fields as constant numbers of bytes.
-    bool isArithmetic = isFirst && (walks || std::abs(*distance) == 1);
+    bool isArithmetic =
+        isFirst && (walks || (std::abs(*distance) == 1 && isKept));
+    // The address past an array's end still belongs to the array.
+    if (auto list = dyn_cast<LLVM::LLVMArrayType>(type);
+        list && isKnown && !isFirst)
+      isArithmetic =
+          list.getNumElements() != 0 && index.uge(list.getNumElements());
     if (isKnown && !isArithmetic) {
       offset += *distance;
     } else if (*distance != 0) {

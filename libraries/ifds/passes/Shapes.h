@@ -48,7 +48,7 @@ private:
                  uint32_t array);
 
   mlir::DataLayout dataLayout;
-  uint32_t pointerSize;
+  uint32_t pointerSize = 8;
   llvm::DenseMap<mlir::Type, std::unique_ptr<Layout>> layouts;
 };
 

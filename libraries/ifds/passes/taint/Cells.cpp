@@ -15,8 +15,8 @@
 using namespace mlir;
 using namespace vyre::detail;
 
-/// For the sum over all functions of blocks times cells squared.
-constexpr uint64_t cellBudget = 1 << 25;
+/// For the sum over all functions of blocks and calls, times cells squared.
+constexpr uint64_t cellBudget = 1 << 24;
 
 void Cells::makeCells(function_ref<bool(uint32_t)> canBeTainted) {
   // Each region splits the groups that it cuts.
@@ -170,7 +170,7 @@ bool Cells::mixWidest() {
   std::vector<std::vector<uint32_t>> carriers(cells.size());
   std::vector<uint64_t> weights(cells.size()), blocks;
   for (const auto &[op, function] : calls.functions) {
-    uint64_t size = function.calls.size();
+    uint64_t size = function.calls.size() + 2 * function.callees.size();
     op->walk([&](Block *) { ++size; });
     llvm::BitVector used = carried[op][Read];
     for (uint32_t cell : (used |= carried[op][Write]).set_bits()) {

@@ -379,6 +379,10 @@ void TaintFlows::transferOther(Operation *op, Flow &flow) {
       applyUnknown(op, operands, flow);
     return;
   }
+  // A local that has escaped must not find what its last instance left.
+  if (auto alloca = dyn_cast<LLVM::AllocaOp>(op))
+    if (std::optional<uint32_t> size = memory.shapes.sizeOf(alloca.getElemType()))
+      flow.kills.append(access(Cells::Kill, alloca, {Extent::Bytes, *size}));
   if (isa<LLVM::AllocaOp, BranchOpInterface, RegionBranchOpInterface>(op))
     return;
 
