@@ -134,6 +134,10 @@ if(VYRE_BUILD_TESTS)
   vyre_add_smoke_test(suite)
   vyre_add_smoke_test(egraph)
   vyre_add_smoke_test(ifds)
+  if(VYRE_BUILD_COMPILER)
+    add_test(NAME Bench.pointers COMMAND vyre-bench-pointers --rounds=1
+      ${PROJECT_SOURCE_DIR}/test/Libraries/Ifds/use-after-dealloc.mlir)
+  endif()
   vyre_add_smoke_test(growth --json)
   vyre_add_smoke_test(passes --sim-scale=8 --disable=all
     --compiler=$<IF:$<BOOL:${VYRE_BUILD_COMPILER}>,${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/,>${VYRE_COMPILE})

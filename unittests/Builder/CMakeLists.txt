@@ -1,7 +1,8 @@
 vyre_add_unittest(CompilerTests
   SOURCES BuilderTest.cpp CompositionTest.cpp ManualTest.cpp
-          ../Conversion/ForeignOpsTest.cpp ../Passes/SaturateTest.cpp ../Primitives/HashSetTest.cpp
-  LIBRARIES VyreEGraphPasses VyrePipelines VyrePrimitives VyreRuntime)
+          ../Conversion/ForeignOpsTest.cpp ../Passes/DataflowTest.cpp ../Passes/SaturateTest.cpp
+          ../Primitives/HashSetTest.cpp
+  LIBRARIES VyreEGraphPasses VyreIfdsPasses VyrePipelines VyrePrimitives VyreRuntime)
 
 # ManualTest.cpp compiles the C++ of the manual itself.
 set(page ${PROJECT_SOURCE_DIR}/docs/guides/builders.md)

@@ -60,7 +60,7 @@ vyre_add_unittest(LibrariesTests
           Graph/GraphTest.cpp Graph/HostileTest.cpp Graph/QueueExpandTest.cpp Graph/ReachTest.cpp
           Graph/SerialAnalytics.cpp Graph/ToolTest.cpp Graph/VariantsTest.cpp Ifds/ExplodeTest.cpp
           Ifds/FilesTest.cpp Ifds/Problems.cpp Ifds/RealDataTest.cpp Ifds/Reference.cpp
-          Ifds/SolveTest.cpp
+          Ifds/PointsToTest.cpp Ifds/SolveTest.cpp
           ../Primitives/SetsTest.cpp ${artifacts} ${names}
   LIBRARIES VyreEGraph VyreGraph VyreGraphFile VyreIfds nlohmann_json::nlohmann_json)
 add_dependencies(LibrariesTests vyre-run)

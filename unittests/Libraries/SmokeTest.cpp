@@ -8,6 +8,7 @@
 #include "Libraries/Graph/Checks.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
+#include "Vyre/Runtime/Ifds/PointsTo.h"
 #include "Vyre/Runtime/Ifds/Solver.h"
 #include "Vyre/Runtime/Sim/Simulator.h"
 #include "libraries/egraph/host/Kernels.h"
@@ -140,6 +141,22 @@ void ifdsSolve(const Target &target) {
               ElementsAre(0, 3, 4, 2));
 }
 
+/// `p` and `q` are a cycle, and `r` loads what `q` stores.
+void pointsTo(const Target &target) {
+  using namespace points_to;
+  Constraints constraints;
+  uint32_t x = constraints.addObject(Object::Data), y = constraints.addObject(Object::Data);
+  uint32_t p = constraints.addVariable(), q = constraints.addVariable(), r = constraints.addVariable();
+  constraints.addAddress(p, x);
+  constraints.addAddress(q, y);
+  constraints.addCopy(p, q);
+  constraints.addCopy(q, p);
+  constraints.addUse(Use::Store, q, {}, q);
+  constraints.addUse(Use::Load, p, {}, r);
+  Solution solution = unwrap(solve(target.primitives, constraints));
+  EXPECT_THAT(solution.locationsOf(solution.setOf(r)), ElementsAre(x, y));
+}
+
 /// Its ids are sparse. Those of `f(a)` are 2000 and 3000, and 4000 is `f(b)`.
 egraph::DeviceEGraph uploadEGraph(const Target &target) {
   egraph::Snapshot snapshot;
@@ -233,7 +250,7 @@ constexpr Job jobs[] = {{"Bitsets", bitsets},
                         {"ShortestPaths", shortestPaths},
                         {"Analytics", analytics},
                         {"IfdsExplode", ifdsExplode},
-                        {"IfdsSolve", ifdsSolve},
+                        {"IfdsSolve", ifdsSolve},{"PointsTo", pointsTo},
                         {"Equivalences", equivalences},
                         {"RebuildAndExtract", rebuildAndExtract},
                         {"Saturate", saturate}};

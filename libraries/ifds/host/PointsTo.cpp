@@ -40,6 +40,8 @@ private:
   const Constraints &constraints;
   State<Words, Buffer<uint64_t>> state;
   std::array<uint32_t, Counts::Size> counts{};
+  /// By `Constraints::nodeOf`. The variables that nothing names share one.
+  std::vector<uint32_t> nodeOf;
   /// The part of the arena that the last compaction kept.
   size_t kept = 0;
   Statistics statistics;
@@ -109,11 +111,23 @@ Status Waves::compact(size_t capacity) {
 
 Status Waves::start(const Options &options) {
   size_t locations = constraints.locations.size();
-  size_t nodes = locations + constraints.variableCount;
+  // Each wave passes over all nodes, so only variables that are named get one.
+  uint32_t nodes = locations + 1;
+  nodeOf.assign(locations + constraints.variableCount, locations);
+  std::iota(nodeOf.begin(), nodeOf.begin() + locations, 0);
+  auto number = [&](uint32_t variable) {
+    uint32_t &node = nodeOf[constraints.nodeOf(variable)];
+    return node == locations ? node = nodes++ : node;
+  };
+  std::vector<uint64_t> fresh;
+  for (auto [to, from] : constraints.copies)
+    fresh.push_back(uint64_t(number(from)) << 32 | number(to));
+  for (auto [pointer, location] : constraints.addresses)
+    fresh.push_back(uint64_t(location | onceBit) << 32 | number(pointer));
   std::vector<Use> uses = constraints.uses;
   for (Use &use : uses) {
-    use.pointer = constraints.nodeOf(use.pointer);
-    use.value = constraints.nodeOf(use.value);
+    use.pointer = number(use.pointer);
+    use.value = number(use.value);
   }
   VYRE_TRY(upload(state.objects, constraints.objects));
   VYRE_TRY(upload(state.locations, constraints.locations));
@@ -127,7 +141,7 @@ Status Waves::start(const Options &options) {
     VYRE_TRY(reserve(*buffer, wordsFor(locations)));
 
   // Node 0 is never a hub, so 0 can mean none.
-  counts[Counts::Nodes] = std::max<size_t>(nodes, 1);
+  counts[Counts::Nodes] = nodes;
   VYRE_TRY(reserveNodes());
   for (const Words &buffer :
        {state.hubs, state.done, state.opening, state.sets, state.joined})
@@ -136,15 +150,8 @@ Status Waves::start(const Options &options) {
   std::iota(reps.begin(), reps.end(), 0);
   VYRE_TRY(state.reps.upload(reps));
 
-  std::vector<uint64_t> fresh;
-  for (auto [to, from] : constraints.copies)
-    fresh.push_back(uint64_t(constraints.nodeOf(from)) << 32 |
-                    constraints.nodeOf(to));
-  for (auto [pointer, location] : constraints.addresses)
-    fresh.push_back(uint64_t(location | onceBit) << 32 |
-                    constraints.nodeOf(pointer));
   size_t room =
-      options.initialCapacity.value_or(std::min(16 * nodes, maxSize / 4));
+      options.initialCapacity.value_or(std::min<size_t>(16ull * nodes, maxSize / 4));
   VYRE_TRY(reserve(state.fresh, std::max(fresh.size(), room)));
   VYRE_TRY(state.fresh.upload(fresh));
   counts[Counts::Fresh] = fresh.size();
@@ -199,14 +206,13 @@ Result<Solution> Waves::run(const Options &options) {
   statistics.edges = counts[Counts::Edges];
 
   Solution solution;
-  std::vector<uint32_t> sets(counts[Counts::Nodes]);
-  solution.sets.resize(variables);
+  std::vector<uint32_t> sets(counts[Counts::Nodes]), reps(variables);
   solution.arena.resize(counts[Counts::Top]);
   VYRE_TRY(state.sets.download(sets));
-  VYRE_TRY(state.reps.download(solution.sets));
+  VYRE_TRY(state.reps.download(reps));
   VYRE_TRY(state.arena.download(solution.arena));
-  for (uint32_t &set : solution.sets)
-    set = sets[set];
+  for (uint32_t node : nodeOf)
+    solution.sets.push_back(sets[reps[node]]);
   solution.locationCount = constraints.locations.size();
   solution.statistics = statistics;
   return solution;

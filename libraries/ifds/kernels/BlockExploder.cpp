@@ -104,20 +104,29 @@ void BlockExploder::fill(Words rowPtr, Words colIdx,
     b.loop(facts, [&](U32 fact) { cursors.store(fact, 0); });
     forEachRule([&](U32 fact, U32) { advance(fact, degree); });
     forEachCrossing([&](U32 fact, U32, U32) { advance(fact, b.u32(1)); });
+    // Most blocks have one intra edge, which goes with the rows' starts.
+    auto targetAt = [&](U32 position) { return records.targets[groups.itemAt(position)]; };
+    U32 firstTarget = b.choose(degree != 0, [&] { return targetAt(intra.begin); }, [&] { return degree; });
     b.fold(facts, 1, firstEdges[block], [&](U32 fact, U32 edge) {
-      U32 next =
-          edge + cursors[fact] + b.select(survives(fact), degree, b.u32(0));
+      U32 end = edge + cursors[fact];
       rowPtr.store(first + fact, edge);
-      cursors.store(fact, edge);
+      auto [cursor, next] = b.choose(
+          survives(fact) & (degree != 0),
+          [&] {
+            colIdx.store(edge, firstTarget + fact);
+            return std::tuple(edge + 1, end + degree);
+          },
+          [&] { return std::tuple(edge, end); });
+      cursors.store(fact, cursor);
       return next;
     });
     b.loop(intra, [&](U32 position) {
-      U32 target = records.targets[groups.itemAt(position)];
+      U32 target = targetAt(position);
       auto emit = [&](U32 from, U32 to) {
         colIdx.store(advance(from, b.u32(1)), target + to);
       };
-      b.loop(facts, [&](U32 fact) {
-        b.when(survives(fact), [&] { emit(fact, fact); });
+      b.when(position != intra.begin, [&] {
+        b.loop(facts, [&](U32 fact) { b.when(survives(fact), [&] { emit(fact, fact); }); });
       });
       forEachRule(emit);
     });

@@ -3,7 +3,7 @@
 //
 //   FailureOr<PointsToAnalysis> pointsTo = PointsToAnalysis::run(module);
 //   AliasAnalysis aliases(module);
-//   aliases.addAnalysisImplementation(*pointsTo);
+//   aliases.addAnalysisImplementation(std::move(*pointsTo));
 //
 // docs/reference/pointers.md says what it models.
 //
