@@ -64,6 +64,8 @@ if(VYRE_BUILD_COMPILER)
     REGEX "/include/(Vyre/Runtime|Vyre-c)" EXCLUDE)
   install(DIRECTORY libraries/egraph/patterns DESTINATION ${CMAKE_INSTALL_DOCDIR}/libraries/egraph
     COMPONENT Runtime)
+  install(FILES libraries/ifds/passes/libc.txt
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/libraries/ifds/passes COMPONENT Runtime)
   install(FILES cmake/Artifacts.cmake DESTINATION ${package} COMPONENT Compiler)
 endif()
 

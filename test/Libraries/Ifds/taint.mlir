@@ -5,6 +5,7 @@ func.func private @input() -> i32
 func.func private @check(i32) -> i32
 func.func private @run(i32)
 
+// expected-note @below {{taints parameter 2}}
 func.func private @put(%to: memref<4xi32>, %value: i32) {
   %zero = arith.constant 0 : index
   // expected-note @below {{taints memory from line}}
@@ -20,7 +21,7 @@ func.func @main(%n: index) {
   %b = memref.alloc() : memref<4xi32>
   // expected-note @below {{taints (temporary)}}
   %x = call @input() : () -> i32
-  // expected-note @below {{taints parameter 2}}
+  // expected-note @below {{taints (temporary)}}
   // expected-note @below {{taints memory from line}}
   call @put(%a, %x) : (memref<4xi32>, i32) -> ()
   call @put(%b, %clean) : (memref<4xi32>, i32) -> ()

@@ -123,15 +123,28 @@ TaintFlow TaintAnalysis::State::describe(Operation *call,
     return line ? std::pair(line.getFilename(), line.getLine())
                 : std::pair(StringAttr(), 0u);
   };
-  for (auto [op, fact] : witness) {
-    TaintFlow::Step step{op, flows->getName(fact)};
+  auto add = [&](Operation *op, StringRef name) {
     TaintFlow::Step *last = flow.path.empty() ? nullptr : &flow.path.back();
+    bool hasLine = lineOf(op).first != nullptr;
     bool isSameLine = last && lineOf(last->op) == lineOf(op);
     if (isSameLine && last->name == temporaryName)
-      *last = step;
-    else if (!last || !(isSameLine || !lineOf(op).first) ||
-             (step.name != temporaryName && step.name != last->name))
-      flow.path.push_back(step);
+      *last = {op, name.str()};
+    else if (last && !hasLine && isa<FunctionOpInterface>(last->op) &&
+             isa<LLVM::StoreOp>(op) && name != temporaryName)
+      last->name = name;
+    else if (!last || (hasLine && !isSameLine) ||
+             (name != temporaryName && name != last->name))
+      flow.path.push_back({op, name.str()});
+  };
+  for (auto [op, fact] : witness) {
+    // A parameter stands at its function, and not at the call.
+    auto parameter = dyn_cast_if_present<BlockArgument>(fact.getValue());
+    if (parameter && parameter.getOwner()->isEntryBlock() &&
+        isa<CallOpInterface>(op)) {
+      add(op, temporaryName);
+      op = parameter.getOwner()->getParentOp();
+    }
+    add(op, flows->getName(fact));
   }
   if (witness.empty())
     flow.path.push_back({call, flows->getName(sink.fact)});
