@@ -48,12 +48,14 @@ struct Locks : vyre::dataflow::Analysis {
     if (name == "my.secret")
       flow.gen(op->getResult(0));
   }
-  void enter(mlir::Operation *call, mlir::FunctionOpInterface callee, Flow &flow) override {
+  void enter(mlir::Operation *call, mlir::FunctionOpInterface callee,
+             Flow &flow) override {
     Analysis::enter(call, callee, flow);
     if (llvm::isa<mlir::CallOpInterface>(call))
       flow.copy(held, held);
   }
-  void leave(mlir::Operation *call, mlir::FunctionOpInterface callee, Flow &flow) override {
+  void leave(mlir::Operation *call, mlir::FunctionOpInterface callee,
+             Flow &flow) override {
     Analysis::leave(call, callee, flow);
     flow.copy(held, held);
   }
@@ -90,22 +92,25 @@ TEST_F(Dataflow, FollowsCallsRegionsAndUnknownOps) {
   EXPECT_TRUE(solution.holdsAfter(ops["locked"], locks.held));
   EXPECT_FALSE(solution.holdsAfter(ops["unlocked"], locks.held));
   EXPECT_TRUE(solution.holdsBefore(ops["first"], locks.held));
-  EXPECT_THAT(solution.getFactsBefore(ops["repeat"]),
-              testing::AllOf(testing::Contains(Locks::Fact(ops["while"]->getResult(0))),
-                             testing::Not(testing::Contains(
-                                 Locks::Fact(ops["while"]->getResult(1))))));
+  EXPECT_THAT(
+      solution.getFactsBefore(ops["repeat"]),
+      testing::AllOf(testing::Contains(Locks::Fact(ops["while"]->getResult(0))),
+                     testing::Not(testing::Contains(
+                         Locks::Fact(ops["while"]->getResult(1))))));
   std::vector<mlir::Operation *> path;
-  for (auto [op, fact] : solution.getWitnessAfter(ops["locked"], ops["locked"]->getResult(0)))
+  for (auto [op, fact] :
+       solution.getWitnessAfter(ops["locked"], ops["locked"]->getResult(0)))
     path.push_back(op);
-  EXPECT_THAT(path, testing::ElementsAre(ops["secret"], ops["locked"], ops["return"],
-                                         ops["locked"]));
+  EXPECT_THAT(path, testing::ElementsAre(ops["secret"], ops["locked"],
+                                         ops["return"], ops["locked"]));
 }
 
 TEST_F(Dataflow, ExplodesOnlyFactsThatCanHold) {
   std::string text = "func.func @same(%x: i32) -> i32 { return %x : i32 }\n"
                      "func.func @main(%v0: i32) {\n";
   for (int i = 0; i < 100; ++i)
-    text += llvm::formatv("%v{0} = func.call @same(%v{1}) : (i32) -> i32\n", i + 1, i);
+    text += llvm::formatv("%v{0} = func.call @same(%v{1}) : (i32) -> i32\n",
+                          i + 1, i);
   parse((text + "return }").c_str());
   Locks locks;
   auto solution = solve(locks, *module);
@@ -118,8 +123,12 @@ TEST_F(Dataflow, PointsToServesUpstreamsAliasAnalysis) {
     llvm.func @main() {
       %one = llvm.mlir.constant(1 : i32) : i32
       %s = llvm.alloca %one x !llvm.struct<(i32, i32, i32)> {id = "s"} : (i32) -> !llvm.ptr
-      %b = llvm.getelementptr inbounds %s[4] {id = "b"} : (!llvm.ptr) -> !llvm.ptr, i8
-      %c = llvm.getelementptr inbounds %s[8] {id = "c"} : (!llvm.ptr) -> !llvm.ptr, i8
+      %box = llvm.alloca %one x !llvm.ptr : (i32) -> !llvm.ptr
+      llvm.store %s, %box : !llvm.ptr, !llvm.ptr
+      %p = llvm.load %box : !llvm.ptr -> !llvm.ptr
+      %q = llvm.load %box : !llvm.ptr -> !llvm.ptr
+      %b = llvm.getelementptr inbounds %p[4] {id = "b"} : (!llvm.ptr) -> !llvm.ptr, i8
+      %c = llvm.getelementptr inbounds %q[8] {id = "c"} : (!llvm.ptr) -> !llvm.ptr, i8
       %wide = llvm.load %s : !llvm.ptr -> i64
       llvm.store %one, %b {id = "store"} : i32, !llvm.ptr
       llvm.return

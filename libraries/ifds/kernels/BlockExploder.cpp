@@ -29,6 +29,15 @@ Span BlockExploder::factsOfCrossing(U32 record, U32 first) const {
           b.select(records.kinds[record] == Records::Pair, fact + 1, width)};
 }
 
+static Span wordsOf(U32 first, U32 end) {
+  return {first / 32, Bitset::wordsFor(end)};
+}
+
+U32 BlockExploder::killsIn(U32 word, U32 first, U32 end) const {
+  return records.killed.words[word] & bitsBelow(end, word) &
+         (~0u << saturatingSub(first, word * 32));
+}
+
 U64 BlockExploder::countEdges() {
   b.forall(blocks, [&](U32 block) {
     U32 first = firstNodes[block], end = firstNodes[block + 1];
@@ -48,12 +57,9 @@ U64 BlockExploder::countEdges() {
                                   .to<uint64_t>();
                });
     U32 kills =
-        b.fold({first / 32, Bitset::wordsFor(end)}, 1, b.u32(0),
-               [&](U32 word, U32 sum) {
-                 U32 own = bitsBelow(end, word) &
-                           (~0u << saturatingSub(first, word * 32));
-                 return sum + popCount(records.killed.words[word] & own);
-               });
+        b.fold(wordsOf(first, end), 1, b.u32(0), [&](U32 word, U32 sum) {
+          return sum + popCount(killsIn(word, first, end));
+        });
     intraCounts.store(block, intra);
     ruleCounts.store(block, rules);
     edgeCounts.store(block,
@@ -72,8 +78,11 @@ void BlockExploder::fill(Words rowPtr, Words colIdx,
                          llvm::function_ref<void(U32, U32)> label) {
   b.forall(blocks, [&](U32 block) {
     Words cursors = b.alloc(Space::Private, Records::maxDenseFacts).unchecked();
-    U32 first = firstNodes[block], degree = intraCounts[block];
-    Span facts{b.u32(0), firstNodes[block + 1] - first};
+    auto survives =
+        b.alloc<uint8_t>(Space::Private, Records::maxDenseFacts).unchecked();
+    U32 first = firstNodes[block], end = firstNodes[block + 1],
+        degree = intraCounts[block];
+    Span facts{b.u32(0), end - first};
     Span all = groups.positionsOf(block);
     Span intra{all.begin, all.begin + degree};
     Span rules{intra.end, intra.end + ruleCounts[block]};
@@ -97,27 +106,36 @@ void BlockExploder::fill(Words rowPtr, Words colIdx,
         });
       });
     };
-    auto survives = [&](U32 fact) {
-      return !records.killed.contains(first + fact);
-    };
 
-    b.loop(facts, [&](U32 fact) { cursors.store(fact, 0); });
+    b.loop(facts, [&](U32 fact) {
+      cursors.store(fact, degree);
+      survives.store(fact, (degree != 0).to<uint8_t>());
+    });
+    b.loop(wordsOf(first, end), [&](U32 word) {
+      U32 kills = killsIn(word, first, end);
+      b.fold({b.u32(0), popCount(kills)}, 1, kills, [&](U32, U32 bits) {
+        U32 fact = word * 32 + trailingZeros(bits) - first;
+        cursors.store(fact, 0);
+        survives.store(fact, 0);
+        return bits & (bits - 1);
+      });
+    });
     forEachRule([&](U32 fact, U32) { advance(fact, degree); });
     forEachCrossing([&](U32 fact, U32, U32) { advance(fact, b.u32(1)); });
     // Most blocks have one intra edge, which goes with the rows' starts.
-    auto targetAt = [&](U32 position) { return records.targets[groups.itemAt(position)]; };
-    U32 firstTarget = b.choose(degree != 0, [&] { return targetAt(intra.begin); }, [&] { return degree; });
+    auto targetAt = [&](U32 position) {
+      return records.targets[groups.itemAt(position)];
+    };
+    U32 firstTarget = b.choose(
+        degree != 0, [&] { return targetAt(intra.begin); },
+        [&] { return degree; });
+    U32 lastEdge = firstEdges[block] + lowOf(edgeCounts[block]);
     b.fold(facts, 1, firstEdges[block], [&](U32 fact, U32 edge) {
-      U32 end = edge + cursors[fact];
+      U32 next = edge + cursors[fact];
       rowPtr.store(first + fact, edge);
-      auto [cursor, next] = b.choose(
-          survives(fact) & (degree != 0),
-          [&] {
-            colIdx.store(edge, firstTarget + fact);
-            return std::tuple(edge + 1, end + degree);
-          },
-          [&] { return std::tuple(edge, end); });
-      cursors.store(fact, cursor);
+      // For a fact that is killed, a later edge of the block overwrites this.
+      b.when(edge < lastEdge, [&] { colIdx.store(edge, firstTarget + fact); });
+      cursors.store(fact, edge + survives[fact].to<uint32_t>());
       return next;
     });
     b.loop(intra, [&](U32 position) {
@@ -126,7 +144,9 @@ void BlockExploder::fill(Words rowPtr, Words colIdx,
         colIdx.store(advance(from, b.u32(1)), target + to);
       };
       b.when(position != intra.begin, [&] {
-        b.loop(facts, [&](U32 fact) { b.when(survives(fact), [&] { emit(fact, fact); }); });
+        b.loop(facts, [&](U32 fact) {
+          b.when(survives[fact] != 0, [&] { emit(fact, fact); });
+        });
       });
       forEachRule(emit);
     });

@@ -25,6 +25,8 @@ private:
   /// The facts that a record of a crossing concerns. Of the bands of a wide
   /// one, the first stands for all.
   Span factsOfCrossing(U32 record, U32 first) const;
+  /// The bits of a word of kills that belong to these nodes.
+  U32 killsIn(U32 word, U32 first, U32 end) const;
 
   ProgramBuilder &b;
   const Records &records;

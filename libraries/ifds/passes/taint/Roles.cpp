@@ -98,13 +98,14 @@ vyre::detail::assignRoles(Operation *module, const TaintOptions &options) {
         if (position)
           role.positions.push_back(place);
       }
-      if (exists && !fits)
+      // A `main` without parameters takes no input through them.
+      if (exists && !fits && !options.allowsMissing && name != "main")
         return refuse() << "'" << name << "' has no argument " << *position
                         << "; they count from 0";
       if (!exists && !options.allowsMissing)
         return refuse() << options.moduleName << " has no function '" << name
                         << "'; correct the name, or pass --allow-missing";
-      matchesAny |= exists;
+      matchesAny |= fits;
     }
     // That would look like a program without findings.
     if (!matchesAny && member != &Roles::sanitizer)
