@@ -8,14 +8,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Vyre/Passes/Dataflow.h"
-#include "Vyre/Passes/PointsTo.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Dominance.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -26,17 +24,27 @@ static bool isBuffer(Value value) {
   return isa<BaseMemRefType>(value.getType());
 }
 
+/// The buffer that `buffer` is a view of, and all views of that.
+static SmallVector<Value> viewsOf(Value buffer) {
+  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
+    buffer = view.getViewSource();
+  SmallVector<Value> views{buffer};
+  for (size_t i = 0; i < views.size(); ++i)
+    for (Operation *user : views[i].getUsers())
+      if (auto view = dyn_cast<ViewLikeOpInterface>(user);
+          view && view.getViewSource() == views[i])
+        views.push_back(view.getViewDest());
+  return views;
+}
+
 namespace {
 
 class Freed : public Analysis {
 public:
-  explicit Freed(vyre::PointsToAnalysis pointsTo)
-      : pointsTo(std::move(pointsTo)) {}
-
   void transfer(Operation *op, Flow &flow) override {
     if (auto dealloc = dyn_cast<memref::DeallocOp>(op))
-      for (Value alias : aliasesAt(op, dealloc.getMemref()))
-        flow.gen(alias);
+      for (Value view : viewsOf(dealloc.getMemref()))
+        flow.gen(view);
     // A view of freed memory is freed, and so may be a choice among buffers.
     if (isa<ViewLikeOpInterface, SelectLikeOpInterface>(op))
       for (Value operand : llvm::make_filter_range(op->getOperands(), isBuffer))
@@ -51,31 +59,9 @@ public:
       return;
     for (auto [argument, parameter] :
          llvm::zip(call.getArgOperands(), callee.getArguments()))
-      for (Value alias : aliasesAt(op, argument))
-        flow.copy(parameter, alias);
+      for (Value view : viewsOf(argument))
+        flow.copy(parameter, view);
   }
-
-private:
-  /// The buffers that exist at `op`, and may share memory with `buffer`.
-  SmallVector<Value> aliasesAt(Operation *op, Value buffer) {
-    SmallVector<Value> aliases;
-    auto consider = [&](ValueRange values) {
-      for (Value value : llvm::make_filter_range(values, isBuffer))
-        if (dominance.properlyDominates(value, op) &&
-            !pointsTo.alias(value, buffer).isNo())
-          aliases.push_back(value);
-    };
-    if (isBuffer(buffer))
-      op->getParentOfType<FunctionOpInterface>().walk([&](Block *block) {
-        consider(block->getArguments());
-        for (Operation &each : *block)
-          consider(each.getResults());
-      });
-    return aliases;
-  }
-
-  vyre::PointsToAnalysis pointsTo;
-  DominanceInfo dominance;
 };
 
 } // namespace
@@ -91,11 +77,7 @@ int main(int argc, char **argv) {
       parseSourceFile<ModuleOp>(argc > 1 ? argv[1] : "-", sources, &context);
   if (!module)
     return 1;
-  auto pointsTo =
-      vyre::PointsToAnalysis::run(*module, {.isWholeProgram = true});
-  if (failed(pointsTo))
-    return 1;
-  Freed freed(*pointsTo);
+  Freed freed;
   FailureOr<Solution> solution = solve(freed, *module);
   if (failed(solution))
     return 1;

@@ -81,7 +81,7 @@ static rt::Result<std::vector<rt::OutputFile>> openOutputs() {
   std::vector<std::filesystem::path> from(libraries.begin(), libraries.end()),
       paths;
   from.emplace_back(input.getValue());
-  if (sarif != "-" || output != "-")
+  if (sarif != "-" || output != "-" || writesJson)
     paths.emplace_back(output.getValue());
   if (const std::string &second = solves ? sarif : targets; !second.empty())
     paths.emplace_back(second);

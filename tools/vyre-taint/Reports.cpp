@@ -3,7 +3,10 @@
 
 #include "tools/vyre-taint/Tool.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "llvm/ADT/StringExtras.h"
+
+#include <filesystem>
 
 using namespace vyre;
 using llvm::json::Array;
@@ -64,6 +67,27 @@ Json taint::toJson(const Findings &findings) {
                 {"notes", std::move(gaps)}};
 }
 
+/// The file of a line of `op`, from here. Clang names it from where that ran.
+static std::string pathOf(mlir::FileLineColLoc line, mlir::Operation *op) {
+  std::filesystem::path path = line.getFilename().str();
+  auto scope =
+      op->getLoc()
+          ->findInstanceOf<mlir::FusedLocWith<mlir::LLVM::DIScopeAttr>>();
+  mlir::LLVM::DIFileAttr file;
+  if (scope)
+    scope.getMetadata().walkImmediateSubElements(
+        [&](mlir::Attribute part) {
+          if (auto found = llvm::dyn_cast<mlir::LLVM::DIFileAttr>(part))
+            file = found;
+        },
+        [](mlir::Type) {});
+  std::error_code ignored;
+  if (!file ||
+      std::filesystem::equivalent(file.getDirectory().str(), ".", ignored))
+    return path;
+  return (file.getDirectory().str() / path).lexically_normal();
+}
+
 static std::string toUri(llvm::StringRef path) {
   std::string uri = path.starts_with("/") ? "file://" : "";
   for (char c : path)
@@ -89,7 +113,7 @@ Json taint::toSarif(const Findings &findings, llvm::StringRef input) {
     mlir::FileLineColLoc line = getSourceLine(op->getLoc());
     Object physical{
         {"artifactLocation",
-         Object{{"uri", toUri(line ? line.getFilename().strref() : input)}}}};
+         Object{{"uri", toUri(line ? pathOf(line, op) : input.str())}}}};
     if (line)
       physical["region"] = Object{{"startLine", line.getLine()}};
     Object location{{"physicalLocation", std::move(physical)}};

@@ -250,7 +250,8 @@ void Constrainer::addGlobal(LLVM::GlobalOp global, Pointer address) {
          addObject(global,
                    global.getConstant() && isDefined ? pt::Object::Constant
                                                      : pt::Object::Data,
-                   isDefined ? shapes.shapeOf(global.getType()) : pt::Shape()));
+                   isDefined ? shapes.shapeOf(global.getType(), true)
+                             : pt::Shape()));
   uint32_t start = constraints.startOf(constraints.objects.back().first);
   if (body)
     initialize(start, 0, body->getTerminator()->getOperand(0));
@@ -306,9 +307,13 @@ void Constrainer::apply(const Site &site, const Model *model) {
   using Effect = Model::Effect;
   if (!model) {
     callsUnknown = true;
-    for (Pointer argument : site.arguments)
-      escape(argument);
-    return assign(site.result, outside);
+    for (auto [i, argument] : llvm::enumerate(site.arguments))
+      if (i >= site.values.size() || shapes.isWide(site.values[i].getType()))
+        escape(argument);
+    if (site.op->getNumResults() != 1 ||
+        shapes.isWide(site.op->getResult(0).getType()))
+      assign(site.result, outside);
+    return;
   }
   if (model->lands)
     getNamed("jump");
@@ -339,8 +344,12 @@ void Constrainer::apply(const Site &site, const Model *model) {
 
 void Constrainer::visitCall(CallOpInterface call) {
   Site site{call, call.getArgOperands()};
-  for (Value argument : site.values)
-    site.arguments.push_back(get(argument));
+  for (auto [i, argument] : llvm::enumerate(site.values)) {
+    bool isCopied = isCopiedVararg(call, i);
+    site.arguments.push_back(isCopied ? addVariable() : get(argument));
+    if (isCopied)
+      access(pt::Use::Load, get(argument), Extent(), site.arguments.back());
+  }
   CallInterfaceCallable callable = call.getCallableForCallee();
   Operation *symbol = isa<SymbolRefAttr>(callable)
                           ? call.resolveCallableInTable(&memory.symbols)
@@ -427,8 +436,9 @@ bool Constrainer::visitLLVM(Operation *op) {
   } else if (auto address = dyn_cast<LLVM::AddressOfOp>(op)) {
     define(address, getAddress(memory.symbols.lookupNearestSymbolFrom(
                         op, address.getGlobalNameAttr())));
-  } else if (isa<LLVM::BitcastOp, LLVM::AddrSpaceCastOp, LLVM::FreezeOp,
-                 LLVM::ExtractValueOp, LLVM::ThreadlocalAddressOp>(op)) {
+  } else if (isa<LLVM::BitcastOp, LLVM::TruncOp, LLVM::ZExtOp, LLVM::SExtOp,
+                 LLVM::AddrSpaceCastOp, LLVM::FreezeOp, LLVM::ExtractValueOp,
+                 LLVM::ThreadlocalAddressOp>(op)) {
     if (shapes.carries(op->getResult(0).getType()))
       define(op->getResult(0), get(op->getOperand(0)));
   } else if (isa<LLVM::InsertValueOp>(op)) {
@@ -496,9 +506,9 @@ void Constrainer::visitOther(Operation *op) {
     auto isAddress = [&](const Access &each) {
       return each.pointer == operand;
     };
-    // Arithmetic on bytes is text, and makes no pointer.
+    // Arithmetic on parts of a pointer makes none.
     bool isText =
-        operand.getType().isInteger(8) && accesses->empty() && !selects;
+        !shapes.isWide(operand.getType()) && accesses->empty() && !selects;
     if (Pointer input = get(operand);
         input && !isText &&
         (llvm::none_of(*accesses, isAddress) ||
@@ -570,7 +580,8 @@ void Constrainer::visit(Operation *op) {
     for (SymbolRefAttr name : getNamedSymbols(op)) {
       Pointer address =
           getAddress(memory.symbols.lookupNearestSymbolFrom(op, name));
-      if (op->getNumOperands() == 0 && op->getNumResults() == 1 && isPure(op))
+      if (op->getNumOperands() == 0 && op->getNumResults() == 1 &&
+          isMemoryEffectFree(op))
         return define(op->getResult(0), address);
       escape(address);
     }
@@ -598,7 +609,7 @@ void Constrainer::addOutside(bool isWholeProgram) {
     if (!isMain && (called.contains(function) || addresses.contains(function)))
       continue;
     for (BlockArgument parameter : function.getArguments())
-      assign(get(parameter),
+      assign(shapes.isWide(parameter.getType()) ? get(parameter) : Pointer(),
              !isMain ? outside
                      : getNamed(parameter.getArgNumber() < 2 ? "arguments"
                                                              : "environment"));

@@ -60,8 +60,18 @@ std::string vyre::detail::demangleName(StringRef name) {
       plain += c;
     depth -= depth != 0 && (c == '>' || c == ']');
   }
-  if (StringRef(written.get()).contains("operator"))
-    plain += ("operator" + tail).str();
+  if (!StringRef(written.get()).contains("operator"))
+    return plain;
+  size_t end = tail.size();
+  if (tail.ends_with(">"))
+    for (size_t i = tail.size(); i-- > 1;) {
+      depth += tail[i] == '>';
+      if (tail[i] == '<' && --depth == 0) {
+        end = i;
+        break;
+      }
+    }
+  plain += ("operator" + tail.take_front(end).rtrim()).str();
   return plain;
 }
 
@@ -148,7 +158,13 @@ LogicalResult Library::add(StringRef line, Location place, bool replacesBody) {
                                "'xmalloc: result = new 0', found '"
                             << line << "'";
   llvm::SplitString(line.drop_front(colon + 1), effects, ";,");
-  Model model{.replacesBody = replacesBody};
+  for (StringRef name : names)
+    if (name.contains('(') && !name.ends_with("operator()"))
+      return emitError(place)
+             << "expected a name without parameters, found '" << name << "'";
+  // The C++ library's functions are templates, whose bodies are in the module.
+  Model model{.replacesBody =
+                  replacesBody || names.front().starts_with("std::")};
   for (StringRef effect : effects)
     if (!parseEffect(effect, model))
       return emitError(place) << "expected an effect such as 'result = 0', '*1 "
@@ -208,8 +224,10 @@ std::optional<Model> Library::find(StringRef name) const {
   if (found == models.end() && plain.name.consume_back("64"))
     found = models.find(plain.name);
   // A C++ function may have the name of one of C, and do something else.
-  if (found == models.end() && name.starts_with("_Z"))
-    if (auto own = models.find(demangleName(name));
+  std::string written = name.starts_with("_Z") ? demangleName(name) : "";
+  for (StringRef rest = written; found == models.end() && !rest.empty();
+       rest = rest.split("::").second)
+    if (auto own = models.find(rest);
         own != models.end() && own->second.replacesBody)
       found = own;
   if (found == models.end())

@@ -40,6 +40,23 @@ std::optional<uint64_t> vyre::detail::getLength(ValueRange arguments,
   return product;
 }
 
+bool vyre::detail::hasAttribute(Operation *call, unsigned position,
+                                StringRef name) {
+  auto op = dyn_cast<ArgAndResultAttrsOpInterface>(call);
+  ArrayAttr all = op ? op.getArgAttrsAttr() : nullptr;
+  return all && position < all.size() &&
+         cast<DictionaryAttr>(all[position]).contains(name);
+}
+
+bool vyre::detail::isCopiedVararg(Operation *call, unsigned position) {
+  if (!hasAttribute(call, position, LLVM::LLVMDialect::getByValAttrName()))
+    return false;
+  auto type = call->getAttrOfType<TypeAttr>("var_callee_type");
+  return type &&
+         position >=
+             cast<LLVM::LLVMFunctionType>(type.getValue()).getNumParams();
+}
+
 Memory::Memory(Operation *module, Library library, bool isWholeProgram)
     : module(module), shapes(module), library(std::move(library)) {
   constrain(*this, isWholeProgram);

@@ -59,6 +59,11 @@ mlir::ValueRange getArguments(mlir::Operation *op);
 /// The product of some arguments, if they are constants.
 std::optional<uint64_t> getLength(mlir::ValueRange arguments,
                                   llvm::ArrayRef<unsigned> positions);
+/// Whether an argument of a call has an attribute of the `llvm` dialect.
+bool hasAttribute(mlir::Operation *call, unsigned position,
+                  llvm::StringRef name);
+/// Whether an argument stands for a struct that is copied into `...`.
+bool isCopiedVararg(mlir::Operation *call, unsigned position);
 bool isVisibleOutside(mlir::SymbolOpInterface symbol);
 
 /// Code outside the module is one object. A pointer to its first location may

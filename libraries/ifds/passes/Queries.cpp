@@ -62,7 +62,9 @@ SmallVector<Value> vyre::detail::getYielded(Operation *op) {
   for (Region &region : op->getRegions())
     for (Block &block : region)
       if (block.mightHaveTerminator() && block.hasNoSuccessors())
-        llvm::append_range(values, block.back().getOperands());
+        block.back().walk([&](Operation *part) {
+          llvm::append_range(values, part->getOperands());
+        });
   return values;
 }
 

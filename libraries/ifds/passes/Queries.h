@@ -25,7 +25,8 @@ void forEachForwarded(mlir::Operation *op,
 /// The results of `op`, and the arguments of its regions and successors, that
 /// get their values in a way that no interface describes.
 llvm::SmallVector<mlir::Value> getUnforwarded(mlir::Operation *op);
-/// The operands of the terminators that leave the regions of `op`.
+/// The operands of the terminators that leave the regions of `op`, and of
+/// the ops within those.
 llvm::SmallVector<mlir::Value> getYielded(mlir::Operation *op);
 
 /// The symbols that the attributes of `op` name, but for a callee.

@@ -33,6 +33,13 @@ bool Shapes::isPointerLike(Type type) {
 
 bool Shapes::carries(Type type) { return layoutOf(type).carries; }
 
+bool Shapes::isWide(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  return !isa<FloatType>(element) &&
+         (!element.isInteger() ||
+          element.getIntOrFloatBitWidth() >= 8 * pointerSize);
+}
+
 const Shapes::Layout &Shapes::layoutOf(Type type) {
   if (auto known = layouts.find(type); known != layouts.end())
     return *known->second;
@@ -63,9 +70,7 @@ const Shapes::Layout &Shapes::layoutOf(Type type) {
              (vector && !vector.isScalable() && LLVM::isCompatibleType(type))) {
     size = dataLayout.getTypeSize(type);
     layout.alignment = dataLayout.getTypeABIAlignment(type);
-    layout.carries =
-        isPointerLike(type) || (!isa<FloatType>(getElementTypeOrSelf(type)) &&
-                                (*size >= pointerSize || type.isInteger(8)));
+    layout.carries = !type.isInteger(1);
   } else {
     layout.carries = isPointerLike(type);
   }
@@ -75,21 +80,28 @@ const Shapes::Layout &Shapes::layoutOf(Type type) {
   return result = layout;
 }
 
-bool Shapes::addFields(Shape &shape, Type type, uint32_t offset,
+bool Shapes::addFields(Shape &shape, Type type, Arrays arrays, uint32_t offset,
                        uint32_t array) {
   const Layout &layout = layoutOf(type);
   if (*layout.size == 0)
     return true;
-  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
+  // A union has the type of just one of its members, so it is one field.
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type);
+      record &&
+      !(record.isIdentified() && record.getName().starts_with("union."))) {
+    if (arrays == Arrays::TrustedIfNamed && !record.isIdentified())
+      arrays = Arrays::Doubted;
     return llvm::all_of(llvm::zip(record.getBody(), layout.offsets),
                         [&](auto field) {
-                          return addFields(shape, std::get<0>(field),
+                          return addFields(shape, std::get<0>(field), arrays,
                                            offset + std::get<1>(field), array);
                         });
-  if (auto list = dyn_cast<LLVM::LLVMArrayType>(type)) {
+  }
+  if (auto list = dyn_cast<LLVM::LLVMArrayType>(type);
+      list && arrays != Arrays::Doubted) {
     shape.arrays.push_back(
         {offset, offset + *layout.size, *sizeOf(list.getElementType()), array});
-    return addFields(shape, list.getElementType(), offset,
+    return addFields(shape, list.getElementType(), arrays, offset,
                      shape.arrays.size() - 1);
   }
   shape.fields.push_back({0, offset, *layout.size, array});
@@ -98,10 +110,12 @@ bool Shapes::addFields(Shape &shape, Type type, uint32_t offset,
          (*layout.size < pointerSize || offset % wordBytes == 0);
 }
 
-pt::Shape Shapes::shapeOf(Type type) {
+pt::Shape Shapes::shapeOf(Type type, bool isGlobal) {
   std::optional<uint32_t> size = sizeOf(type);
   Shape shape{size.value_or(maxBytes)};
-  if (!size || !addFields(shape, type, 0, pt::none))
+  if (!size || !addFields(shape, type,
+                          isGlobal ? Arrays::TrustedIfNamed : Arrays::Trusted,
+                          0, pt::none))
     return {shape.bytes};
   return shape;
 }

@@ -22,12 +22,16 @@ public:
     return layoutOf(type).size;
   }
   uint32_t getPointerSize() const { return pointerSize; }
-  /// Whether values of this type may hold a pointer, or a byte of one.
+  /// Whether values of this type may hold a pointer, or a part of one.
   bool carries(mlir::Type type);
   /// Whether they are pointers, or of a type that may hide some.
   static bool isPointerLike(mlir::Type type);
 
-  Shape shapeOf(mlir::Type type);
+  /// Whether arithmetic on them may give a pointer.
+  bool isWide(mlir::Type type);
+
+  /// Clang types a global after its initializer, which may cut an array apart.
+  Shape shapeOf(mlir::Type type, bool isGlobal = false);
   /// Memory without a type gets a field for each word at its start.
   static Shape heapShape(std::optional<uint64_t> bytes);
 
@@ -44,7 +48,8 @@ private:
     llvm::SmallVector<uint32_t, 0> offsets = {};
   };
   const Layout &layoutOf(mlir::Type type);
-  bool addFields(Shape &shape, mlir::Type type, uint32_t offset,
+  enum class Arrays { Trusted, TrustedIfNamed, Doubted };
+  bool addFields(Shape &shape, mlir::Type type, Arrays arrays, uint32_t offset,
                  uint32_t array);
 
   mlir::DataLayout dataLayout;

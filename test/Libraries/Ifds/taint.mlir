@@ -8,7 +8,7 @@ func.func private @run(i32)
 // expected-note @below {{taints parameter 2}}
 func.func private @put(%to: memref<4xi32>, %value: i32) {
   %zero = arith.constant 0 : index
-  // expected-note @below {{taints memory from line}}
+  // expected-note @below {{taints memory from}}
   memref.store %value, %to[%zero] : memref<4xi32>
   return
 }
@@ -22,7 +22,7 @@ func.func @main(%n: index) {
   // expected-note @below {{taints (temporary)}}
   %x = call @input() : () -> i32
   // expected-note @below {{taints (temporary)}}
-  // expected-note @below {{taints memory from line}}
+  // expected-note @below {{taints memory from}}
   call @put(%a, %x) : (memref<4xi32>, i32) -> ()
   call @put(%b, %clean) : (memref<4xi32>, i32) -> ()
   %last:2 = scf.for %i = %zero to %n step %one iter_args(%p = %clean, %q = %clean) -> (i32, i32) {

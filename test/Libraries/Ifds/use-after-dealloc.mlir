@@ -56,3 +56,15 @@ func.func @branches(%i: index, %stop: i1) {
   %0 = memref.load %a[%i] : memref<4xf32>
   return
 }
+
+func.func @swaps(%n: index, %given: memref<4xf32>, %other: memref<4xf32>) {
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %given) -> memref<4xf32> {
+    %new = memref.alloc() : memref<4xf32>
+    memref.copy %old, %new : memref<4xf32> to memref<4xf32>
+    memref.dealloc %old : memref<4xf32>
+    scf.yield %new : memref<4xf32>
+  }
+  memref.dealloc %last : memref<4xf32>
+  memref.dealloc %other : memref<4xf32>
+  return
+}

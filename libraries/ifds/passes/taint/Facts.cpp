@@ -113,7 +113,9 @@ std::string TaintFlows::getObjectName(uint32_t object) {
     return names[site->getResult(0)].str();
   FileLineColLoc line = getLine(site->getLoc());
   return (isa<LLVM::AllocaOp>(site) ? "a local" : "memory") +
-         (line ? " from line " + std::to_string(line.getLine()) : "");
+         (line ? " from " + line.getFilename().str() + ":" +
+                     std::to_string(line.getLine())
+               : "");
 }
 
 std::string TaintFlows::getName(Fact fact) {

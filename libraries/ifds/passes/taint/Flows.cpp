@@ -49,6 +49,14 @@ Facts TaintFlows::access(Cells::Use use, Value pointer, Extent extent,
   Facts facts = use == Cells::Read ? taintOf(pointer) : Facts();
   if (!Shapes::isPointerLike(pointer.getType()) && extent.kind != Extent::Deep)
     return facts;
+  // Any number in memory that has escaped might be a pointer, but few are.
+  if (Type type = pointer.getType(); type.isIntOrFloat())
+    if (!memory.shapes.isWide(type) ||
+        llvm::is_contained(
+            memory.locationsOf(memory.setOf(memory.pointers.lookup(pointer)))
+                .take_front(1),
+            Memory::outside))
+      return facts;
   // The array of characters that a struct holds is meant, not the rest of it.
   if (auto element = pointer.getDefiningOp<LLVM::GEPOp>();
       element && extent.kind == Extent::Deep)
@@ -81,6 +89,8 @@ Facts TaintFlows::access(Cells::Use use, const Call &call,
 
 /// The taint of the pointer that a term is.
 Facts TaintFlows::valueOf(const Call &call, const Model::Term &term) {
+  if (term.name == "outside")
+    return cells.access(function, Cells::Read, Memory::outside);
   if (term.kind != Model::Term::Argument ||
       term.position >= call.arguments.size())
     return {};
@@ -213,6 +223,12 @@ void TaintFlows::applyUnknown(Operation *op, ValueRange operands, Flow &flow) {
     from.append(access(Cells::Read, operand, {Extent::Deep}));
     to.append(access(Cells::Write, operand, {Extent::Deep}));
   }
+  // An op of another dialect may have state of its own.
+  if (!isa<CallOpInterface>(op) &&
+      !isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect())) {
+    from.append(cells.access(function, Cells::Read, Memory::outside));
+    to.append(cells.access(function, Cells::Write, Memory::outside));
+  }
   copyAll(flow, from, to);
 }
 
@@ -262,8 +278,7 @@ void TaintFlows::transferCall(Operation *op, ArrayRef<Call> targets,
 void TaintFlows::applySource(const Call &call, Flow &flow) {
   const Role &role = call.roles->source;
   Facts tainted = role.isWhole ? factsOf(call.op->getResults()) : Facts();
-  SmallVector<unsigned> others(call.isEntered ? ArrayRef<unsigned>()
-                                              : role.positions);
+  SmallVector<unsigned> others(role.positions.begin(), role.positions.end());
   if (role.isWhole && (!call.model || call.model->isAssumed))
     llvm::append_range(others, llvm::seq<unsigned>(call.arguments.size()));
   else if (call.model)
@@ -283,33 +298,71 @@ void TaintFlows::applySource(const Call &call, Flow &flow) {
     Value argument = call.arguments[i];
     if (Shapes::isPointerLike(argument.getType()))
       tainted.append(access(Cells::Write, argument, {Extent::Deep}));
-    else if (llvm::is_contained(role.positions, i))
+    else if (!call.isEntered && llvm::is_contained(role.positions, i))
       tainted.append(holdersOf(argument));
   }
   copyAll(flow, Fact(), tainted);
 }
 
+/// Whether `pointer` is plainly the start of a variable, a buffer from the heap
+/// or an array in a struct, and not of one among several.
+bool TaintFlows::startsBuffer(Value pointer) {
+  int32_t offset = memory.pointers.lookup(pointer).step.offset;
+  for (DenseSet<Value> seen; seen.insert(pointer).second;) {
+    Operation *op = pointer.getDefiningOp();
+    if (auto element = dyn_cast_if_present<LLVM::GEPOp>(op)) {
+      pt::Step step = memory.shapes.stepOf(element);
+      if (step.stride != 0 || (step.offset != 0 && !isa<LLVM::LLVMStructType>(
+                                                       element.getElemType())))
+        return false;
+      pointer = element.getBase();
+    } else if (auto load = dyn_cast_if_present<LLVM::LoadOp>(op);
+               load && memory.locals.contains(load.getAddr())) {
+      auto stores = llvm::make_filter_range(load.getAddr().getUsers(),
+                                            llvm::IsaPred<LLVM::StoreOp>);
+      if (!llvm::hasSingleElement(stores))
+        return false;
+      pointer = cast<LLVM::StoreOp>(*stores.begin()).getValue();
+    }
+  }
+  Type type;
+  if (auto alloca = pointer.getDefiningOp<LLVM::AllocaOp>())
+    type = alloca.getElemType();
+  if (auto address = pointer.getDefiningOp<LLVM::AddressOfOp>())
+    if (LLVM::GlobalOp global = address.getGlobal(memory.symbols))
+      type = global.getType();
+  if (auto array = dyn_cast_if_present<LLVM::LLVMArrayType>(type))
+    return array.getElementType().isIntOrFloat();
+  if (type)
+    return true;
+  // The heap has no types, so a buffer is what nothing takes a field of.
+  const auto *site = calls.sites.find(pointer.getDefiningOp());
+  if (offset != 0 || site == calls.sites.end() ||
+      !site->second.callees.functions.empty())
+    return false;
+  uint32_t set = memory.setOf(memory.pointers.lookup(pointer));
+  return llvm::none_of(
+      llvm::make_second_range(memory.pointers), [&](Pointer other) {
+        return other.step.offset != 0 && memory.setOf(other) == set;
+      });
+}
+
 void TaintFlows::applySanitizer(const Call &call, Flow &flow) {
   const Role &role = call.roles->sanitizer;
-  if (role.isWhole) {
+  if (role.isWhole)
     flow.kills.append(factsOf(call.op->getResults()));
-    for (Value result : call.op->getResults())
-      flow.kills.append(access(Cells::Kill, result, {Extent::String}));
+  for (auto [i, argument] : llvm::enumerate(call.arguments)) {
     // A struct is returned in memory.
-    if (auto site = dyn_cast<CallOpInterface>(call.op);
-        site && site.getArgAttrsAttr())
-      for (auto [argument, attributes] :
-           llvm::zip(call.arguments,
-                     site.getArgAttrsAttr().getAsRange<DictionaryAttr>()))
-        if (attributes.contains(LLVM::LLVMDialect::getStructRetAttrName()))
-          flow.kills.append(access(Cells::Kill, argument, Extent()));
+    bool isResult =
+        role.isWhole &&
+        hasAttribute(call.op, i, LLVM::LLVMDialect::getStructRetAttrName());
+    if (!isResult && !llvm::is_contained(role.positions, i))
+      continue;
+    flow.kills.append(holdersOf(argument));
+    if (startsBuffer(argument))
+      flow.kills.append(access(Cells::Kill, argument,
+                               {isResult ? Extent::Rest : Extent::String}));
   }
-  for (unsigned i : role.positions)
-    if (i < call.arguments.size()) {
-      flow.kills.append(holdersOf(call.arguments[i]));
-      flow.kills.append(
-          access(Cells::Kill, call.arguments[i], {Extent::String}));
-    }
 }
 
 void TaintFlows::enter(Operation *call, FunctionOpInterface callee,
@@ -325,10 +378,14 @@ void TaintFlows::enter(Operation *call, FunctionOpInterface callee,
   for (auto [argument, parameter] : llvm::zip(arguments, callee.getArguments()))
     copyAll(flow, taintOf(argument), factsOf(parameter));
   auto area = memory.varargs.find(callee);
-  if (area != memory.varargs.end() &&
-      arguments.size() > callee.getNumArguments())
-    copyAll(flow, taintOf(arguments.drop_front(callee.getNumArguments())),
-            cells.access(callee, Cells::Write, area->second));
+  if (area == memory.varargs.end())
+    return;
+  for (size_t i = callee.getNumArguments(); i < arguments.size(); ++i) {
+    Facts from = isCopiedVararg(call, i)
+                     ? access(Cells::Read, arguments[i], Extent())
+                     : taintOf(arguments[i]);
+    copyAll(flow, from, cells.access(callee, Cells::Write, area->second));
+  }
 }
 
 void TaintFlows::leave(Operation *call, FunctionOpInterface callee,
@@ -337,6 +394,11 @@ void TaintFlows::leave(Operation *call, FunctionOpInterface callee,
     flow.copy(cell, cell);
   for (OpResult result : call->getResults())
     copyAll(flow, Fact::result(result.getResultNumber()), factsOf(result));
+  // What a thread returns waits outside.
+  if (calls.concurrency && calls.callbacks.contains(callee) &&
+      calls.sites.contains(call))
+    copyAll(flow, Fact::result(0),
+            cells.access(function, Cells::Write, Memory::outside));
 }
 
 void TaintFlows::start(FunctionOpInterface entered, Flow &flow) {
@@ -381,7 +443,8 @@ void TaintFlows::transferOther(Operation *op, Flow &flow) {
   }
   // A local that has escaped must not find what its last instance left.
   if (auto alloca = dyn_cast<LLVM::AllocaOp>(op))
-    if (std::optional<uint32_t> size = memory.shapes.sizeOf(alloca.getElemType()))
+    if (std::optional<uint32_t> size =
+            memory.shapes.sizeOf(alloca.getElemType()))
       flow.kills.append(access(Cells::Kill, alloca, {Extent::Bytes, *size}));
   if (isa<LLVM::AllocaOp, BranchOpInterface, RegionBranchOpInterface>(op))
     return;
@@ -392,10 +455,10 @@ void TaintFlows::transferOther(Operation *op, Flow &flow) {
         address != operands.end())
       operands.erase(address);
   // Where a store goes does not taint what it stores.
+  auto isIndex = [](Value value) { return value.getType().isIndex(); };
   if (llvm::none_of(*accesses, std::mem_fn(&Access::reads)) &&
-      !accesses->empty() && !operands.empty() &&
-      op->getName().getStringRef().ends_with("store"))
-    operands.resize(1);
+      !accesses->empty() && !llvm::all_of(operands, isIndex))
+    llvm::erase_if(operands, isIndex);
   from = taintOf(operands);
   for (const Access &each : *accesses) {
     if (each.reads)

@@ -70,6 +70,7 @@ private:
   Facts argumentOf(const Call &call, unsigned position);
   Facts writtenBy(const Call &call, const Model::Effect &effect);
   Facts holdersOf(mlir::Value value);
+  bool startsBuffer(mlir::Value pointer);
 
   void copy(const Call &call, const Model::Effect &effect, Flow &flow);
   void applyModel(const Call &call, Flow &flow);

@@ -41,7 +41,8 @@ bool Cells::isSingle(uint32_t object, bool trusts) const {
   return trusts && calls.runsOnce(site);
 }
 
-/// The fields that are surely overwritten, or for a string sanitized.
+/// The fields that are surely overwritten, or those of a string that is
+/// sanitized from its start.
 void Cells::findKilled(Region &region, Pointer pointer, Extent extent) {
   const pt::Constraints &constraints = memory.constraints;
   ArrayRef<uint32_t> targets = memory.locationsOf(memory.setOf(pointer));

@@ -17,6 +17,17 @@ StringRef vyre::detail::getWrittenName(Operation *op) {
   return name.consume_front("llvm.intr.") ? name : "";
 }
 
+bool vyre::detail::isOptimized(Operation *module) {
+  // At -O0, Clang forbids inlining.
+  auto stop = [](LLVM::LLVMFuncOp function) {
+    return !function.isExternal() && function.getTargetCpu() &&
+                   !function.getNoInline() && !function.getAlwaysInline()
+               ? WalkResult::interrupt()
+               : WalkResult::skip();
+  };
+  return module->walk<WalkOrder::PreOrder>(stop).wasInterrupted();
+}
+
 namespace {
 /// A function or an intrinsic of the module.
 struct Candidate {
@@ -61,11 +72,16 @@ FailureOr<llvm::StringMap<Roles>>
 vyre::detail::assignRoles(Operation *module, const TaintOptions &options) {
   std::vector<Candidate> candidates = findCandidates(module);
   llvm::StringMap<Roles> roles;
+  StringRef hint = isOptimized(module)
+                       ? "; compile with -O0 if its calls were optimised away"
+                       : "";
   auto assign = [&](StringRef flag, ArrayRef<std::string> specs,
                     Role Roles::*member) -> LogicalResult {
     auto refuse = [&] {
       return emitError(UnknownLoc::get(module->getContext())) << flag << ": ";
     };
+    if (specs.empty() && member != &Roles::sanitizer)
+      return refuse() << "expected at least one name";
     bool matchesAny = false;
     for (StringRef spec : specs) {
       StringRef name = spec = spec.trim();
@@ -104,13 +120,14 @@ vyre::detail::assignRoles(Operation *module, const TaintOptions &options) {
                         << "; they count from 0";
       if (!exists && !options.allowsMissing)
         return refuse() << options.moduleName << " has no function '" << name
-                        << "'; correct the name, or pass --allow-missing";
+                        << "'; correct the name, or pass --allow-missing"
+                        << hint;
       matchesAny |= fits;
     }
     // That would look like a program without findings.
     if (!matchesAny && member != &Roles::sanitizer)
       return refuse() << options.moduleName << " has none of the functions '"
-                      << llvm::join(specs, ",") << "'";
+                      << llvm::join(specs, ",") << "'" << hint;
     return success();
   };
   if (failed(assign("--source", options.sources, &Roles::source)) ||

@@ -29,6 +29,9 @@ struct Roles {
 /// The name that an intrinsic has in C, or nothing.
 llvm::StringRef getWrittenName(mlir::Operation *op);
 
+/// Whether an optimiser may have inlined or renamed calls.
+bool isOptimized(mlir::Operation *module);
+
 /// By the name of a function's symbol, or the written name of an intrinsic.
 mlir::FailureOr<llvm::StringMap<Roles>>
 assignRoles(mlir::Operation *module, const TaintOptions &options);

@@ -48,8 +48,8 @@ void TaintAnalysis::State::findGaps() {
         continue;
       isNamed = true;
       say(call, "'" + demangleName(target.getName()) +
-                    "' has no body and no model; data that it keeps from one "
-                    "call to the next is not followed");
+                    "' has no body and no model; what it keeps, and what it "
+                    "does with the module's symbols, is not followed");
     }
     if (!isNamed && (site.isUnknown || site.targets.empty()))
       say(call, "a call in '" + getFunctionName(call) +
@@ -68,6 +68,9 @@ void TaintAnalysis::State::findGaps() {
       say(function, "nothing calls '" + getFunctionName(function) +
                         "'; calls that were inlined are not seen");
   }
+  if (isOptimized(memory.module))
+    say(memory.module, "the module is optimised; calls that were inlined or "
+                       "renamed, as 'printf' to 'puts', are not seen");
   if (calls->concurrency)
     say(calls->concurrency, "threads and signal handlers are taken to run at "
                             "calls that wait or start them, and around 'main'");
