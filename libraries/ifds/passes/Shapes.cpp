@@ -34,6 +34,8 @@ bool Shapes::isPointerLike(Type type) {
 bool Shapes::carries(Type type) { return layoutOf(type).carries; }
 
 bool Shapes::isWide(Type type) {
+  if (isPointerLike(type))
+    return true;
   Type element = getElementTypeOrSelf(type);
   return !isa<FloatType>(element) &&
          (!element.isInteger() ||

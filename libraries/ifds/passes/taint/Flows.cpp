@@ -491,7 +491,7 @@ void TaintFlows::addJumps(Operation *op, Flow &flow) {
     return;
   flow.mayLeave =
       (ends || runsCode) &&
-      (calls.hasJumps || (calls.hasExceptions && !isa<LLVM::InvokeOp>(op)));
+      (calls.hasJumps || (calls.concurrency && ends) || (calls.hasExceptions && !isa<LLVM::InvokeOp>(op)));
   ArrayRef<Operation *> landings = calls.functionOf(op).landings;
   flow.receivesJumps = llvm::is_contained(landings, op);
   flow.mayJump = !landings.empty() && (ends || runsCode);
