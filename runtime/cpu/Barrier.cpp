@@ -88,24 +88,15 @@ void Signal::wait(uint32_t seen, bool maySpin) {
     sharesCore = !leaveCore(core);
 }
 
-void Barrier::reset(unsigned threadCount, bool allowSpinning) {
-  threads = threadCount;
-  maySpin = allowSpinning;
-  state().store(uint64_t(round.value()) << 32, std::memory_order_relaxed);
-}
-
-std::atomic<uint64_t> &Barrier::state() {
-  return threads <= fewThreads ? nearState : farState;
-}
-
 void Barrier::arriveAndWait() {
   if (threads == 1)
     return;
-  uint64_t before = state().fetch_add(1, std::memory_order_acq_rel);
+  std::atomic<uint64_t> &state = threads <= fewThreads ? nearState : farState;
+  uint64_t before = state.fetch_add(1, std::memory_order_acq_rel);
   uint32_t current = before >> 32;
   if (uint32_t(before) + 1 < threads)
     return round.wait(current, maySpin);
-  state().store(uint64_t(current + 1) << 32, std::memory_order_relaxed);
+  state.store(uint64_t(current + 1) << 32, std::memory_order_relaxed);
   round.advance();
 }
 

@@ -36,22 +36,19 @@ void allowOneChangeOfCore();
 
 class Barrier {
 public:
-  /// Nobody may be inside `arriveAndWait`.
-  void reset(unsigned threadCount, bool allowSpinning);
+  Barrier(unsigned threads, bool maySpin)
+      : threads(threads), maySpin(maySpin) {}
   void arriveAndWait();
 
 private:
-  /// The round in the high half and the arrivals in the low, so that arriving
-  /// is one atomic operation.
-  std::atomic<uint64_t> &state();
-
   alignas(cacheLine) Signal round;
+  // A state has the round in its high half and the arrivals in its low one.
   // Few threads count beside `round`, so that the last one arrives and
   // releases with a single cache miss. Many would disturb those who spin.
   std::atomic<uint64_t> nearState = 0;
   alignas(cacheLine) std::atomic<uint64_t> farState = 0;
-  alignas(cacheLine) unsigned threads = 1;
-  bool maySpin = false;
+  alignas(cacheLine) unsigned threads;
+  bool maySpin;
 };
 
 } // namespace vyre::rt::cpu

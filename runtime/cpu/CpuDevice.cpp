@@ -95,6 +95,7 @@ public:
   }
   Result<std::unique_ptr<Executable>> load(const Artifact &artifact) override;
 
+  decltype(DeviceOptions::supervisor) supervisor;
   std::mutex poolMutex;
   ThreadPool pool{availableCores()};
 
@@ -188,22 +189,29 @@ Result<Staged> CpuCode::start(const Call &call, Outcome &outcome) {
   uint32_t count = call.shape.invocations();
   if (!call.kernel.hasGridBarriers)
     count = std::min(count, device.info.processors);
-  auto barrier = [](void *state) {
-    static_cast<Barrier *>(state)->arriveAndWait();
-  };
   const Dim3 &grid = call.shape.grid, &group = call.shape.workgroup;
 
+  abi::CpuContext common{
+      .threadCount = count,
+      .grid = {grid.x, grid.y, grid.z},
+      .workgroup = {group.x, group.y, group.z},
+      .barrier = [](void *at) { static_cast<Barrier *>(at)->arriveAndWait(); },
+      .barrierState = &device.pool.barrier};
+  abi::CpuEntry entry = entries[call.programNumber];
+  std::atomic<bool> isAbandoned = false;
   std::lock_guard lock(device.poolMutex);
   VYRE_TRY(device.pool.reserve(count));
   device.pool.run(count, [&](unsigned thread) {
-    abi::CpuContext context{thread,
-                            count,
-                            {grid.x, grid.y, grid.z},
-                            {group.x, group.y, group.z},
-                            barrier,
-                            &device.pool.barrier};
-    entries[call.programNumber](call.binding.slots.data(), &context);
+    abi::CpuContext context = common;
+    context.thread = thread;
+    auto share = [&] { entry(call.binding.slots.data(), &context); };
+    if (!device.supervisor)
+      share();
+    else if (!device.supervisor(std::cref(share)))
+      isAbandoned = true;
   });
+  if (isAbandoned)
+    return fail(ErrorKind::Fault, "it was interrupted");
   std::memcpy(outcome.data(), pointerTo(call.statusAddress), sizeof outcome);
   return {};
 }
@@ -225,6 +233,7 @@ Result<std::shared_ptr<Backend>> openCpu(const DeviceOptions &options) {
                 " threads, not ", options.threads);
   auto device = std::make_shared<cpu::CpuDevice>();
   device->info = describeCpu();
+  device->supervisor = options.supervisor;
   device->memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (options.threads)
     device->info.processors = options.threads;

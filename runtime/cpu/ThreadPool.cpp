@@ -70,7 +70,7 @@ void ThreadPool::serve(Worker &worker) {
 }
 
 void ThreadPool::dispatch(unsigned count, const Job &body) {
-  barrier.reset(count, count <= cores);
+  std::construct_at(&barrier, count, count <= cores);
   if (count == 1)
     return body(0);
   job = &body;

@@ -29,8 +29,8 @@ public:
     dispatch(count, std::cref(body));
   }
 
-  /// For the threads of the current `run`.
-  Barrier barrier;
+  /// New for each `run`, since an abandoned one leaves it in any state.
+  Barrier barrier{1, false};
 
 private:
   struct Worker {

@@ -1,13 +1,5 @@
 //===- Device.h - Where programs run ----------------------------*- C++ -*-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-//   VYRE_LET(device, Device::open());
-//   VYRE_LET(module, device.load(artifact));
-//   VYRE_LET(data, device.upload(std::vector<uint32_t>{1, 2, 3}));
-//   VYRE_TRY(module.launch("scale", {{"data", data}, {"factor", 7}}));
-//   VYRE_LET(scaled, data.download());
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef VYRE_RUNTIME_DEVICE_H
 #define VYRE_RUNTIME_DEVICE_H
@@ -16,6 +8,8 @@
 #include "Vyre/Runtime/Cuda/Driver.h"
 #include "Vyre/Runtime/Module.h"
 #include "Vyre/Runtime/Sim/Options.h"
+
+#include <functional>
 
 namespace vyre::rt {
 
@@ -37,6 +31,9 @@ struct DeviceOptions {
   /// On `cuda`, a stream of the GPU's primary context that outlives the device.
   /// All work goes to it, after what the caller has put there.
   std::optional<cuda::Stream> stream;
+  /// On `cpu`, calls each thread's share of a launch. It may jump out of all
+  /// shares, which hold no locks, and return false. The launch then fails.
+  std::function<bool(const std::function<void()> &share)> supervisor;
 };
 
 struct DeviceInfo {

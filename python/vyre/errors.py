@@ -1,0 +1,36 @@
+"""What Vyre raises."""
+
+
+class Error(Exception):
+    """Any failure of Vyre's.
+
+    `kind` is "compile", "invalid_argument", "fault", "check", "io", "bad_input",
+    "unavailable", "out_of_memory" or "driver".
+    """
+
+    kind = ""
+
+
+class CompileError(Error):
+    """A function cannot be a program. The message gives the line and the reason."""
+
+    kind = "compile"
+
+
+class ArgumentError(Error, TypeError, ValueError):
+    """An argument cannot work. The message names it."""
+
+    kind = "invalid_argument"
+
+
+def make_error(message: str, kind: str) -> Error:
+    error = ArgumentError(message) if kind == ArgumentError.kind else Error(message)
+    error.kind = kind
+    return error
+
+
+def require_count(name: str, value: int, least: int = 0, most: int = 2**32 - 1) -> int:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise ArgumentError(
+            f"argument '{name}': expected an integer from {least} to {most}, found {value!r}")
+    return int(value)
