@@ -20,7 +20,9 @@ PyMODINIT_FUNC PyInit__native() try {
     if (functions && PyModule_AddFunctions(module.get(), functions))
       return nullptr;
   addMemoryType(module.get());
-  if (PyModule_AddStringConstant(module.get(), "version", VYRE_VERSION))
+  if (PyModule_AddStringConstant(module.get(), "version", VYRE_VERSION) ||
+      PyModule_AddObjectRef(module.get(), "Handle",
+                            reinterpret_cast<PyObject *>(&PyCapsule_Type)))
     return nullptr;
   return module.release();
 } catch (const vyre::python::Raised &) {

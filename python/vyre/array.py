@@ -39,7 +39,7 @@ class Array(_native.Memory):
         import numpy
 
         if self.home.kind == "cpu":
-            view = numpy.asarray(memoryview(self), dtype)  # type: ignore[arg-type]
+            view: Any = numpy.asarray(memoryview(self), dtype)  # type: ignore[arg-type]
             return view.copy() if copy else view
         if copy is False:
             raise ValueError(f"an array on {self.home.kind} can reach NumPy only as a copy")

@@ -1,6 +1,7 @@
 """Equality saturation, and extraction from e-graphs."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -53,7 +54,8 @@ class Extraction:
 
 
 def _read_rules(rules: Rules) -> _native.Handle:
-    if isinstance(rules, os.PathLike) or isinstance(rules, str) and os.path.isfile(rules):
+    if isinstance(rules, os.PathLike) or isinstance(rules, str) and (
+            os.path.isfile(rules) or re.fullmatch(r"[^\s=#;]+", rules)):
         return _native.read_rules(os.fsencode(rules))
     return _native.parse_rules(rules if isinstance(rules, str) else "\n".join(rules))
 

@@ -27,7 +27,7 @@ def _to_words(values: Any, noun: str, end: int) -> Any:
                             f"{end}, found {values[edge]}")
     if values.dtype == numpy.int32:
         values = values.view(numpy.uint32)
-    return numpy.require(values, numpy.uint32, "CA")
+    return numpy.require(values, numpy.uint32, ("C", "A"))
 
 
 def _to_weights(values: Any) -> tuple[Any, str]:
@@ -42,7 +42,7 @@ def _to_weights(values: Any) -> tuple[Any, str]:
         found = most if least >= 0 else least
         return None, f"expected weights that are finite and not negative, found {found}"
     type = "float64" if values.dtype.kind == "f" else "uint32" if most < 2**32 else "uint64"
-    return numpy.require(values, type, "CA"), ""
+    return numpy.require(values, type, ("C", "A")), ""
 
 
 def from_edges(device: Device, data: Any, undirected: bool, weights: Any, nodes: int | None,

@@ -21,6 +21,8 @@ done
 if "$run" sim tests --gtest_flagfile=absent >log 2>&1; then exit 1; fi
 grep -q '^== failed: RuntimeTests' log
 
+[[ ! -d $2/python ]] || "$run" sim python | grep "^passed: Vyre's own arrays"
+
 # No library comes from this machine.
 tar -xzf 'another place/files.tar.gz'
 for program in libexec/*; do

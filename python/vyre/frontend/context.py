@@ -32,7 +32,7 @@ class Loop:
     partial: set[str] = field(default_factory=set)
 
 
-@dataclass
+@dataclass(eq=False)
 class Frame:
     """One call of a function."""
 
@@ -63,6 +63,8 @@ class Item:
     # By the SSA names of their counters.
     pushed: set[str] = field(default_factory=set)
     measured: set[str] = field(default_factory=set)
+    # The text of each element that it has assigned, which must therefore be its own.
+    assigned: set[tuple[Frame, str]] = field(default_factory=set)
 
 
 def position_of(file: str, node: ast.AST) -> str:

@@ -141,7 +141,7 @@ def call(t: Context, callee: Any, arguments: tuple[object, ...],
         raise Refusal(f"a program cannot call {repr(name) if name else describe(callee)}")
 
     node: Definition = callee.node
-    name = getattr(node, "name", "lambda")
+    name = node.name if isinstance(node, ast.FunctionDef) else "lambda"
     if any(each is node for each, _, _ in t.calls):
         raise Refusal(f"'{name}' is recursive, but a program has no stack; use a loop and a queue")
     bound = {each: conform(t, value, callee.annotations.get(each), f"the argument '{each}'")

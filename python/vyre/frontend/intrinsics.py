@@ -145,7 +145,8 @@ _METHODS: dict[type, dict[str, Handler]] = {
     Bitset: {"add": memory.add_bit, "insert": memory.insert_bit, "discard": memory.discard_bit,
              "clear": lambda t, bits: parallel.fill(t, bits.words, 0)},
     Buckets: {"put": parallel.put},
-    Scalar: {name: _with(_count_bits, name) for name in ("bit_count", "bit_length")},
+    **{kind: {name: _with(_count_bits, name) for name in ("bit_count", "bit_length")}
+       for kind in (Scalar, int)},
 }
 
 
@@ -167,7 +168,7 @@ def find_attribute(t: Context, owner: object, name: str) -> object:
         if name == "dtype":
             return owner.element
         return memory.length_of(t, owner) if name == "size" else (memory.length_of(t, owner),)
-    methods = _METHODS.get(Scalar if isinstance(owner, int) else type(owner), {})
+    methods = _METHODS.get(type(owner), {})
     if name not in methods:
         known = f", but {', '.join(map(repr, methods))}" if methods else ""
         raise Refusal(f"{describe(owner)} has no '{name}' in a program{known}")

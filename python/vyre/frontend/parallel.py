@@ -13,7 +13,7 @@ from .context import NO_EXITS, Context, Item, Loop
 from .emitter import Block
 from .numbers import (as_integer, bounds_of, clamp, compare, convert, is_bool,
                       is_float, select, trap_if)
-from .values import (Accumulator, Buckets, Buffer, Closure, Number, Refusal, Scalar, Sequence,
+from .values import (Accumulator, Buckets, Buffer, Closure, Refusal, Scalar, Sequence,
                      Undefined, as_number, is_number)
 
 _BEGIN, _END, _CARRIED = "$begin", "$end", "$row."
@@ -134,6 +134,8 @@ def _translate_row(t: Context, item: Item, outside: dict[str, object]) -> list[s
     t.b.emit(f"vyre.range {begin.ssa} to {end.ssa}{carried}")
 
     t.frame.variables, t.frame.loop, item.is_in_row = inside, Loop(), True
+    # The row's elements share what their item owns.
+    item.assigned.clear()
     with t.nested() as body:
         if item.row:
             t.assign(item.row.target, arguments[0])
@@ -186,8 +188,8 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
     t.b.emit(*header(bool(row)), body, *row)
     for name, each in sums.items():
         total = convert(t.b, memory.load(t, each.cell, 0), each.shape.type)
-        frame.variables[name] = replace(each.shape, ssa=total.ssa)
-        t.b.suggest_name(total.ssa, name)
+        t.assign(ast.copy_location(ast.Name(name, ast.Store()), node),
+                 replace(each.shape, ssa=total.ssa))
     return item
 
 

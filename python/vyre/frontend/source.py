@@ -112,6 +112,8 @@ class Captures:
 def _is_equal(old: object, new: object) -> bool:
     if type(old) is not type(new):
         return False
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return len(old) == len(new) and all(a is b or _is_equal(a, b) for a, b in zip(old, new))
     if isinstance(old, MethodType):
         return old == new
     # Unlike ==, this tells 0.0 from -0.0.

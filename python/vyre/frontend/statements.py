@@ -32,6 +32,8 @@ def assign(t: Context, target: ast.expr, value: object) -> None:
         t.frame.variables[target.id] = value
     elif isinstance(target, ast.Subscript):
         _store(t, t.evaluate(target.value), t.evaluate(target.slice), value)
+        if t.item:
+            t.item.assigned.add((t.frame, ast.unparse(target)))
     elif isinstance(target, (ast.Tuple, ast.List)):
         if not isinstance(value, tuple) or len(value) != len(target.elts):
             raise Refusal(f"expected a tuple of {len(target.elts)}, found {describe(value)}")
@@ -56,8 +58,9 @@ def _update_element(t: Context, target: ast.Subscript, op: str, operand: ast.exp
     owner, index = t.evaluate(target.value), t.evaluate(target.slice)
     if t.item and isinstance(owner, Buffer) and op in ("+", "-", "&", "|", "^") \
             and not isinstance(index, slice):
-        is_own = isinstance(index, Scalar) and index.ssa == t.item.counter
-        if not is_own or owner.is_made_by_item:
+        is_own = isinstance(index, Scalar) and index.ssa == t.item.counter \
+            and not owner.is_made_by_item
+        if not is_own and (t.frame, ast.unparse(target)) not in t.item.assigned:
             # Another item may name the same element.
             value = as_number(t.evaluate(operand))
             if op == "-":
@@ -81,9 +84,8 @@ def _run_assert(t: Context, node: ast.Assert) -> None:
 
 def _run_for(t: Context, node: ast.For) -> None:
     with t.at(node.iter):
-        items = t.evaluate(node.iter)
-        if not isinstance(items, Buckets):
-            items = sequences.as_sequence(t, items)
+        given = t.evaluate(node.iter)
+        items = given if isinstance(given, Buckets) else sequences.as_sequence(t, given)
     if isinstance(items, Buckets):
         parallel.run_buckets(t, node, items)
     elif items.is_parallel:

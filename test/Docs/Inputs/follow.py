@@ -9,7 +9,9 @@ unless every block of code in them is tested. A block must be one of these:
 """
 
 import argparse
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,6 +32,11 @@ def squeeze(text: str) -> str:
 
 
 def run(command: str, expected: str | None, folder: Path) -> None:
+    # The build's own interpreter has the packages that the pages use.
+    if command.startswith("python3 "):
+        cache = Path(os.environ["VYRE"], "CMakeCache.txt").read_text()
+        python = shlex.quote(re.findall(r"Python3_EXECUTABLE:\w+=(.*)", cache)[0])
+        command = f'PYTHONPATH="$VYRE/python" VYRE_CACHE_DIR= {python} -B {command[8:]}'
     # A page may introduce a file by showing it.
     shown = re.fullmatch(r"cat (\S+)", command)
     if shown and expected and not (folder / shown[1]).exists():

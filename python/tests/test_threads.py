@@ -1,0 +1,120 @@
+"""The GIL, Ctrl-C and forks. Each runs in a process of its own, which would hang on a failure."""
+
+import pytest
+from support import run_script
+
+PRELUDE = """
+import multiprocessing, os, signal, threading, time
+import numpy as np, vyre
+from vyre import InOut, u32
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+@vyre.program
+def wait(flags: InOut[u32]):
+    vyre.atomic_store(flags, 0, 1)
+    while vyre.atomic_load(flags, 1) == 0:
+        pass
+
+@vyre.program
+def rounds(flags: InOut[u32]):
+    while True:
+        for i in vyre.forall(len(flags)):
+            flags[i] |= 1
+
+@vyre.program
+def long_items(flags: InOut[u32]):
+    vyre.atomic_store(flags, 0, 1)
+    for i in vyre.forall(1, len(flags)):
+        x = flags[i]
+        for k in range(2**62 if i == 1 else 0):
+            x = x * x + 3
+        flags[i] = x
+
+@vyre.program
+def total(n: u32):
+    return sum(i for i in vyre.forall(n))
+
+def once_started(flags, action):
+    def watch():
+        while not flags[0]:
+            time.sleep(0.01)
+        action()
+    threading.Thread(target=watch).start()
+
+def interrupt():
+    os.kill(os.getpid(), signal.SIGINT)
+
+flags = np.zeros(5000, np.uint32)
+"""
+
+
+def test_a_launch_releases_the_gil(tmp_path):
+    run_script(tmp_path, PRELUDE + "once_started(flags, lambda: flags.fill(1)); wait(flags)")
+
+
+@pytest.mark.parametrize("program", ["wait", "rounds", "long_items"])
+def test_ctrl_c_ends_a_launch_and_the_device_goes_on(tmp_path, program):
+    assert run_script(tmp_path, PRELUDE + f"""
+for threads in (1, 2, 7):
+    device = vyre.Device("cpu", threads=threads)
+    for _ in range(3):
+        flags.fill(0)
+        once_started(flags, interrupt)
+        try:
+            {program}.on(device)(flags)
+        except KeyboardInterrupt:
+            print(total.on(device)(100000))
+""") == "4999950000\n" * 9
+
+
+def test_ctrl_c_ends_a_graph_job(tmp_path):
+    assert run_script(tmp_path, PRELUDE + """
+graph = vyre.Graph([(0, 1), (1, 2)], device="cpu")
+try:
+    threading.Timer(0.3, interrupt).start()
+    graph.pagerank(iterations=2**32 - 1)
+except KeyboardInterrupt:
+    print(graph.bfs(0).depths.tolist())
+""") == "[0, 1, 2]\n"
+
+
+def test_ctrl_c_spares_the_launch_of_another_thread(tmp_path):
+    assert run_script(tmp_path, PRELUDE + """
+total(1)
+other = threading.Thread(target=lambda: print(wait(flags)))
+other.start()
+while not flags[0]:
+    time.sleep(0.01)
+try:
+    threading.Timer(0.3, interrupt).start()
+    total(1)
+except KeyboardInterrupt:
+    print("interrupted", other.is_alive())
+flags[1] = 1
+other.join()
+""") == "interrupted True\nNone\n"
+
+
+def test_a_handler_of_the_users_lets_the_launch_end(tmp_path):
+    assert run_script(tmp_path, PRELUDE + """
+signal.signal(signal.SIGINT, lambda *_: print("handled"))
+once_started(flags, lambda: (interrupt(), time.sleep(0.1), flags.fill(1)))
+wait(flags)
+""") == "handled\n"
+
+
+def test_threads_and_forked_processes(tmp_path):
+    assert run_script(tmp_path, PRELUDE + """
+from concurrent.futures import ThreadPoolExecutor
+with ThreadPoolExecutor(4) as pool:
+    assert list(pool.map(total, range(300))) == [sum(range(n)) for n in range(300)]
+old = vyre.Device("cpu")
+def use_old(n):
+    try:
+        total.on(old)(n)
+    except vyre.Error as error:
+        return str(error)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(pool.map(total, [4, 5]), pool.apply(use_old, [1]))
+""").startswith("[6, 10] a device does not survive a fork")
