@@ -50,7 +50,7 @@ def generate(kind: str, scale: int) -> Any:
 
 
 def race(contenders: list[Callable[[], Any]], rounds: int) -> tuple[list[float], list[Any]]:
-    """The seconds and the result of each. A slow one runs only once."""
+    """The seconds and the result of each. One that takes over a second runs only once."""
     times: list[list[float]] = [[] for _ in contenders]
     results = [None] * len(contenders)
     for _ in range(rounds):
@@ -131,7 +131,7 @@ def time_jobs(name: str, matrix: Any, rounds: int) -> None:
         "bfs": ([lambda: graph.bfs(source).depths,
                  lambda: csgraph.breadth_first_order(real, source, return_predecessors=False),
                  lambda: networkx.single_source_shortest_path_length(other, source)],
-                lambda found: (np.flatnonzero(found != vyre.UNREACHED)
+                lambda found: (np.flatnonzero(np.asarray(found) != vyre.UNREACHED)
                                if isinstance(found, vyre.Array) else sorted(found))),
         "sssp": ([lambda: graph.sssp(source).distances,
                   lambda: csgraph.dijkstra(real, indices=source),

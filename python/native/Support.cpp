@@ -4,6 +4,7 @@
 #include "python/native/Support.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 namespace vyre::python {
 
@@ -39,6 +40,17 @@ std::string takeMessage() {
   PyErr_NormalizeException(&type, &value, &traceback);
   Object owned[] = {Object(type), Object(value), Object(traceback)};
   return fromText(own(PyObject_Str(owned[1].get())).get());
+}
+
+WithoutGil::~WithoutGil() {
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    // Python is exiting, and ends this daemon thread by unwinding its stack.
+    // That would abort the process, or release objects without the GIL.
+    while (true)
+      pause();
+  }
 }
 
 unsigned countForks() {

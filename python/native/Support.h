@@ -82,7 +82,7 @@ class WithoutGil {
 public:
   WithoutGil() = default;
   WithoutGil(const WithoutGil &) = delete;
-  ~WithoutGil() { PyEval_RestoreThread(state); }
+  ~WithoutGil();
 
 private:
   PyThreadState *state = PyEval_SaveThread();

@@ -324,6 +324,17 @@ def test_totals_of_narrow_elements_do_not_wrap(device):
            np.array([3, 2**64 - 1], np.uint64))
 
 
+def test_sizes_of_scratch_from_signed_numbers(device):
+    @vyre.program
+    def sizes(a: In[i64], n: i32, m: int):
+        return (len(vyre.scratch(u8, max(n, 1))), len(vyre.scratch(f64, (len(a) - 1) // 2 + 1)),
+                len(vyre.scratch(bool, (m + 31) // 32 + 2)), n // 7, m >> 2,
+                len(vyre.scratch(np.int16, min(m * m, np.iinfo(np.uint8).max) + math.isqrt(9))))
+
+    for n, m in ((5, 64), (-9, -33)):
+        agrees(device, sizes, VALUES[:max(n, 0)], n, m)
+
+
 def test_bools_and_defaults(device):
     @vyre.program
     def mark(values: In[f64], keep: In[bool], out: Out[bool], flip: bool = False, *, at: float = 1):

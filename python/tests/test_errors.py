@@ -113,8 +113,9 @@ def test_a_race_names_its_line(tmp_path):
 
 
 def test_the_compilers_warnings_come_from_the_cache_too(tmp_path):
+    body = "for x in forall(a):;  atomic_add(b, x, 1);  c[x] = b[x]#"
     for _ in range(2):
-        program, place = define(tmp_path, "for x in forall(a):;  atomic_add(b, x, 1);  c[x] = b[x]#")
+        program, place = define(tmp_path, body)
         with pytest.warns(RuntimeWarning, match=f"{place}.*may race"):
             launch(program)
 

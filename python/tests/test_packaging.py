@@ -40,9 +40,9 @@ def install_and_try(folder, source, variables):
     assert printed.startswith(str(folder)) and printed.endswith(f" {vyre.__version__} 0\n")
 
 
-def test_a_wheel(tmp_path, finished_cmake):
+def test_a_wheel(tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT / "python",
-        **finished_cmake)
+        **{**ALONE, "VYRE_BUILD_DIR": str(BUILD)})
     [wheel] = tmp_path.glob("vyre-*-cp311-abi3-*.whl")
     install_and_try(tmp_path, wheel, ALONE)
 

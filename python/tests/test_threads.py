@@ -104,6 +104,18 @@ wait(flags)
 """) == "handled\n"
 
 
+def test_python_can_exit_while_daemon_threads_launch(tmp_path):
+    run_script(tmp_path, PRELUDE + """
+def keep_launching():
+    while True:
+        flags[0] = total(100000) > 0
+for _ in range(3):
+    threading.Thread(target=keep_launching, daemon=True).start()
+while not flags[0]:
+    time.sleep(0.01)
+""")
+
+
 def test_threads_and_forked_processes(tmp_path):
     assert run_script(tmp_path, PRELUDE + """
 from concurrent.futures import ThreadPoolExecutor

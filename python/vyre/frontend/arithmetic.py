@@ -69,6 +69,22 @@ def _take_sign_of(b: Emitter, divisor: Number, rest: Scalar) -> tuple[Number, Sc
     return differs, select(b, differs, moved, rest, rest.type)
 
 
+def _without_signed_op(b: Emitter, op: str, x: Number, y: Number,
+                       type: ScalarType) -> Scalar | None:
+    """The runtime computes the sizes of scratch arrays, and has only unsigned ops for that."""
+    if b.is_in_item:
+        return None
+    if op in ("min", "max"):
+        return select(b, compare(b, "lt" if op == "min" else "gt", x, y), x, y, type)
+    if op not in ("//", ">>") or bounds_of(y)[0] < 0:
+        return None
+    # Rounding down commutes with flipping all bits.
+    flip = select(b, compare(b, "lt", x, 0), -1, 0, type)
+    unsigned = apply(b, f"arith.{_INTEGER_OPS[op][0]}", type,
+                     apply(b, "arith.xori", type, x, flip), y)
+    return apply(b, "arith.xori", type, unsigned, flip)
+
+
 def _on_integers(b: Emitter, op: str, x: Number, y: Number, type: ScalarType) -> Scalar:
     if op == "**":
         trap_if(b, bounds_of(y)[0] < 0 and compare(b, "lt", y, 0),
@@ -77,17 +93,14 @@ def _on_integers(b: Emitter, op: str, x: Number, y: Number, type: ScalarType) ->
     if op in ("<<", ">>") and bounds_of(y)[0] < 0:
         trap_if(b, compare(b, "lt", y, 0), "negative shift count")
     is_signed = type.is_signed and min(bounds_of(x)[0], bounds_of(y)[0]) < 0
+    if is_signed and (result := _without_signed_op(b, op, x, y, type)):
+        return result
     result = apply(b, f"arith.{_INTEGER_OPS[op][is_signed]}", type, x, y)
     return _take_sign_of(b, y, result)[1] if op == "%" and is_signed else result
 
 
 def _on_ints(b: Emitter, op: str, x: Number, y: Number) -> Number:
     left, right = bounds_of(x), bounds_of(y)
-    if op == "//" and isinstance(y, int) and 0 < y < 2**32 and -2**32 < left[0] < 0 \
-            and left[1] < 2**62:
-        # The runtime, which computes the lengths of scratch arrays, divides only unsigned.
-        lift = -(left[0] // y)
-        return binary(b, "-", binary(b, "//", binary(b, "+", x, lift * y), y), lift)
     bounds = _bound(op, left, right)
     if not holds(i64, bounds):
         bounds = ANY_INT

@@ -76,13 +76,21 @@ class Context(ABC):
         self.b = Emitter()
         self.captures = Captures()
         self.frame = frame
-        self.item: Item | None = None
+        self._item: Item | None = None
         # Each call that is being translated: the callee, and the call's position and location.
         self.calls: list[tuple[object, str, str]] = []
         self.position = ""
         # How many branches and loops surround the present statement.
         self.depth = 0
         self.scratch_count = self.parallel_count = 0
+
+    @property
+    def item(self) -> Item | None:
+        return self._item
+
+    @item.setter
+    def item(self, item: Item | None) -> None:
+        self._item, self.b.is_in_item = item, item is not None
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> object: ...

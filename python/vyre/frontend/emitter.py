@@ -50,6 +50,7 @@ class Emitter:
     def __init__(self) -> None:
         self.location = "unknown"
         self.ops: Block = []
+        self.is_in_item = False
         self._count = 0
         self._names: dict[str, str] = {}
         self._constants: dict[str, str] = {}

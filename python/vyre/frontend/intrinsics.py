@@ -85,6 +85,17 @@ def _maths(t: Context, name: str, function: Any, *values: object) -> object:
     return Scalar(result.ssa, boolean) if name in _TESTS else result
 
 
+def _on_constants(t: Context, function: Any, *values: object) -> object:
+    """A function without effects, which Python can call now."""
+    if not all(isinstance(each, (int, float)) or find_type(each) for each in values):
+        raise Refusal(f"a program can call '{function.__name__}' only on constants")
+    try:
+        return function(*(each.numpy_name if isinstance(each, ScalarType) else each
+                          for each in values))
+    except (ValueError, TypeError) as error:
+        raise Refusal(f"{function.__name__}: {error}") from None
+
+
 def _operate(t: Context, op: str, x: object, y: object) -> Number:
     return binary(t.b, op, as_number(x), as_number(y))
 
@@ -159,6 +170,9 @@ def find_function(t: Context, callee: object) -> Intrinsic | None:
     if not handler and (is_numpy or getattr(math, name, None) is callee):
         is_maths = name in _MATHS or name in _TESTS
         handler = _with(_maths, name, callee) if is_maths else _NUMPY_FUNCTIONS.get(name)
+    if not handler and (getattr(math, name, None) is callee or name in ("iinfo", "finfo")
+                        and getattr(callee, "__module__", "").startswith("numpy")):
+        handler = _with(_on_constants, callee)
     return Intrinsic(name, partial(handler, t)) if handler else None
 
 

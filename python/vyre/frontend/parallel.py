@@ -86,6 +86,12 @@ def _cell_type(shape: Scalar) -> ScalarType:
     return u32 if shape.type == boolean else shape.type
 
 
+def _is_items_own(t: Context, item: Item, element: ast.Subscript) -> bool:
+    index = isinstance(element.slice, ast.Name) and t.frame.variables.get(element.slice.id)
+    return isinstance(index, Scalar) and index.ssa == item.counter \
+        or (t.frame, ast.unparse(element)) in item.assigned
+
+
 def defer_row(t: Context, node: ast.For, items: Sequence) -> bool:
     """Makes a row that ends its item the second region of the op, if it can be that."""
     item, variables = t.item, t.frame.variables
@@ -97,6 +103,11 @@ def defer_row(t: Context, node: ast.For, items: Sequence) -> bool:
     for name in syntax.assigned_names([node.target]):
         own.pop(name, None)
     if own.keys() & syntax.assigned_names(node.body):
+        return False
+    # A sum into the item's own element is a fold too.
+    if not item.buckets and any(
+            isinstance(each, ast.AugAssign) and isinstance(each.target, ast.Subscript)
+            and _is_items_own(t, item, each.target) for each in syntax.walk(node.body)):
         return False
     # A nested function may read any variable.
     if not any(isinstance(value, Closure) for value in variables.values()):

@@ -68,7 +68,8 @@ def _update_element(t: Context, target: ast.Subscript, op: str, operand: ast.exp
             memory.atomic(t, op, owner, index, value)
             return
     old = as_number(expressions.subscript(t, owner, index))
-    _store(t, owner, index, binary(t.b, op, old, as_number(t.evaluate(operand))))
+    _store(t, owner, index, binary(t.b, op, old, as_number(t.evaluate(operand)),
+                                   t.frame.loop.is_unordered and op in ("+", "-")))
 
 
 def _run_assert(t: Context, node: ast.Assert) -> None:
@@ -83,12 +84,10 @@ def _run_assert(t: Context, node: ast.Assert) -> None:
 
 
 def _run_for(t: Context, node: ast.For) -> None:
-    with t.at(node.iter):
-        given = t.evaluate(node.iter)
-        items = given if isinstance(given, Buckets) else sequences.as_sequence(t, given)
-    if isinstance(items, Buckets):
-        parallel.run_buckets(t, node, items)
-    elif items.is_parallel:
+    given = t.evaluate(node.iter)
+    if isinstance(given, Buckets):
+        parallel.run_buckets(t, node, given)
+    elif (items := sequences.as_sequence(t, given)).is_parallel:
         parallel.run_forall(t, node, items)
     elif not parallel.defer_row(t, node, items):
         loops.run_for(t, node, items)
