@@ -11,7 +11,7 @@ namespace vyre::python {
 struct VersionedTensor {
   static constexpr uint64_t readOnly = 1, copied = 2;
 
-  uint32_t major, minor;
+  uint32_t major = 1, minor = 0;
   void *owner;
   void (*deleter)(VersionedTensor *);
   uint64_t flags;

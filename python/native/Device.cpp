@@ -52,7 +52,7 @@ void Device::takeTurn(const std::function<void()> &job) const {
 }
 
 static Object describeDevice(const rt::DeviceInfo &info) {
-  return build("sIOIIO", rt::nameOf(info.kind).data(), info.ordinal,
+  return build("OIOIIO", toText(rt::nameOf(info.kind)).get(), info.ordinal,
                toText(info.name).get(), info.chip, info.processors,
                toText(info.whyNoGpu).get());
 }

@@ -19,17 +19,39 @@ struct MemoryObject {
 
 /// What a DLPack capsule keeps alive. Its deleter needs no GIL.
 struct Exported {
-  Memory memory;
-  int64_t length, stride = 1;
-  unsigned forks = countForks();
-  DLManagedTensor plain = {};
-  VersionedTensor versioned = {};
+  Exported(const Memory &memory, uint64_t flags)
+      : memory(memory), length(int64_t(memory.buffer.size())),
+        plain{describe(), this,
+              [](DLManagedTensor *self) { destroy(self->manager_ctx); }},
+        versioned{
+            .owner = this,
+            .deleter = [](VersionedTensor *self) { destroy(self->owner); },
+            .flags = flags,
+            .tensor = describe()} {}
 
   static void destroy(void *pointer) {
     auto *self = static_cast<Exported *>(pointer);
     if (self->forks == countForks())
       delete self;
   }
+
+  DLTensor describe() {
+    bool onGpu = memory.device.kind() == rt::DeviceKind::Cuda;
+    return {.data = reinterpret_cast<void *>(memory.buffer.address()),
+            .device = {onGpu ? kDLCUDA : kDLCPU,
+                       int(memory.device->info().ordinal)},
+            .ndim = 1,
+            .dtype = {memory.element->dlCode,
+                      uint8_t(8 * memory.element->size()), 1},
+            .shape = &length,
+            .strides = &stride};
+  }
+
+  Memory memory;
+  int64_t length, stride = 1;
+  unsigned forks = countForks();
+  DLManagedTensor plain;
+  VersionedTensor versioned;
 };
 
 } // namespace
@@ -134,7 +156,7 @@ static Object describeMemory(PyObject *arguments) {
   PyObject *object = nullptr;
   parse(arguments, "O!", memoryType, &object);
   const Memory &memory = *findMemory(object);
-  return build("snN", memory.element->name.data(),
+  return build("OnN", toText(memory.element->name).get(),
                Py_ssize_t(memory.buffer.size()),
                PyBool_FromLong(memory.isReadOnly));
 }
@@ -156,27 +178,9 @@ static Object toDlpack(PyObject *arguments) {
   int isVersioned = 0, isCopy = 0;
   parse(arguments, "O!pp", memoryType, &object, &isVersioned, &isCopy);
   const Memory &memory = *findMemory(object);
-  auto *exported = new Exported{memory, int64_t(memory.buffer.size())};
-  bool onGpu = memory.device.kind() == rt::DeviceKind::Cuda;
-  DLTensor tensor = {
-      reinterpret_cast<void *>(memory.buffer.address()),
-      {onGpu ? kDLCUDA : kDLCPU, int(memory.device->info().ordinal)},
-      1,
-      {memory.element->dlCode, uint8_t(8 * memory.element->size()), 1},
-      &exported->length,
-      &exported->stride,
-      0};
-  exported->plain = {tensor, exported, [](DLManagedTensor *self) {
-                       Exported::destroy(self->manager_ctx);
-                     }};
-  exported->versioned = {
-      1,
-      0,
-      exported,
-      [](VersionedTensor *self) { Exported::destroy(self->owner); },
-      (memory.isReadOnly ? VersionedTensor::readOnly : 0) |
-          (isCopy ? VersionedTensor::copied : 0),
-      tensor};
+  auto *exported =
+      new Exported(memory, (memory.isReadOnly ? VersionedTensor::readOnly : 0) |
+                               (isCopy ? VersionedTensor::copied : 0));
   // A consumer renames the capsule, and then calls the deleter itself.
   auto dropUnused = [](PyObject *capsule) {
     if (PyCapsule_IsValid(capsule, plainCapsule) ||

@@ -9,8 +9,8 @@
 namespace vyre::python {
 
 Object toText(std::string_view text) {
-  return own(
-      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape"));
+  return own(PyUnicode_DecodeUTF8(text.data(), Py_ssize_t(text.size()),
+                                  "surrogateescape"));
 }
 
 std::string fromText(PyObject *text) {

@@ -36,6 +36,7 @@ static Object egraphFromFile(PyObject *arguments) {
 static std::vector<Term> toTerms(PyObject *list, const std::string &noun) {
   std::vector<Term> terms;
   Py_ssize_t count = PyList_Size(list);
+  terms.reserve(count);
   for (Py_ssize_t i = 0; i < count; ++i)
     terms.push_back(check(
         parseTerm(fromText(PyList_GetItem(list, i)),
