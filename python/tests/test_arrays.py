@@ -196,3 +196,10 @@ def test_the_bundles_part_needs_no_compiler(tmp_path, kind):
     assert not (tmp_path / "vyre/bin").exists()
     printed = run(sys.executable, "-B", tmp_path / "try_arrays.py", kind, PYTHONPATH="", **FAKE_GPU)
     assert "passed: Vyre's own arrays" in printed and "passed: NumPy" in printed
+
+
+def test_an_operator_in_place_changes_the_array():
+    same = array = vyre.Device("cpu").zeros(3, vyre.u32)
+    array += 2
+    array *= array
+    assert array is same and same.tolist() == [4, 4, 4]

@@ -141,3 +141,16 @@ def test_postponed_annotations_and_names_beyond_ascii(tmp_path):
 
 def test_a_program_on_the_command_line():
     assert run(sys.executable, "-c", EXAMPLE.read_text(), "argument").startswith("[1 0 3 1]")
+
+
+def test_a_helpers_keyword_default_is_watched():
+    def shift(x, *, by=1):
+        return x + by
+
+    @vyre.program
+    def shifted(n: int):
+        return shift(n)
+
+    assert shifted(1) == 2
+    shift.__kwdefaults__["by"] = 5
+    assert shifted(1) == 6

@@ -269,6 +269,56 @@ def rows(a: In[i64], out: InOut[i64]):
                 vyre.reduce_add(out, j, 1)
 
 
+def raise_to(values, i, x):
+    if x > values[i]:
+        values[i] = x
+
+
+@case
+def rows_whose_elements_meet(a: In[i64], out: InOut[i64]):
+    table = vyre.scratch(i64, 3 * len(a))
+    for i in vyre.forall(len(a)):
+        for j in vyre.row(0, i):
+            out[i] = out[i] + a[j]
+    for i in vyre.forall(len(a)):
+        if i % 2:
+            for j in vyre.row(0, i):
+                raise_to(out, i, 40 * a[j])
+    for i in vyre.forall(len(a)):
+        for j in vyre.row(0, i):
+            if a[j] > 70:
+                table[3 * i + 1] = 5
+    for i in vyre.forall(len(a)):
+        for j in vyre.row(0, i):
+            table[3 * i + a[j] % 3] = table[3 * i + a[j] % 3] + 1
+    return sum(k * x for k, x in enumerate(table))
+
+
+@case
+def own_and_other_elements(a: In[i64], out: InOut[i64]):
+    for i in vyre.forall(len(a)):
+        out[i] += a[i]
+        out[a[i] % len(a)] -= 2
+    for i in vyre.forall(len(a)):
+        out[i] += 1
+        for j in vyre.row(0, i):
+            vyre.reduce_add(out, j, 3)
+    for i in vyre.forall(len(a) // 2):
+        if a[i] > 0:
+            out[2 * i] = 1
+        else:
+            out[2 * i] = 2
+        out[2 * i] += i
+
+
+@case
+def scratch_that_is_not_reached(a: In[i64], out: InOut[i64]):
+    if len(a) < 20:
+        return 0
+    marks = vyre.Bitset(8 * (len(a) - 20))
+    return len(vyre.scratch(u8, len(a) - 20)) + marks.insert(3)
+
+
 @case
 def literals_widen(a: In[i64], out: InOut[i64]):
     big, real, best, flag = 1, 0, 0, False
@@ -306,6 +356,60 @@ def test_means_what_python_means(device, program):
         agrees(device, program, values, np.arange(len(values), dtype=np.int64))
 
 
+@pytest.mark.filterwarnings("ignore:(?s).*may race with an atomic access")
+def test_elements_that_only_look_like_an_items_own(device):
+    @vyre.program
+    def update(a: In[i64], out: InOut[i64]):
+        later = out[1:]
+        for i in vyre.forall(len(later)):
+            out[i] += 5
+            later[i] -= a[i]
+        for i in vyre.forall(1, len(a)):
+            k = i
+            out[k] = out[k] * 2
+            for _ in range(2):
+                out[k] += a[i]
+                k = 0
+        for i in vyre.forall(len(a)):
+            if len(a) == 1:
+                out[i % 2] = 0
+            else:
+                out[i % 2] += i
+        for i in vyre.forall(len(a) // 2):
+            for j in vyre.row(0, i):
+                if out[2 * i] % 8:
+                    out[2 * i] += 1
+
+    found, expected = np.zeros((2, len(VALUES)), np.int64)
+    update.on(device)(VALUES, found)
+    update.function(VALUES, expected)
+    assert found.tolist() == expected.tolist()
+
+
+def test_rows_and_updates_stay_fast_where_nothing_meets():
+    @vyre.program
+    def step(offsets: In[u32], targets: In[u32], weights: InOut[f64], depths: InOut[u32],
+             visits: InOut[u32]):
+        seen = vyre.Bitset(len(depths))
+        for i in vyre.forall(len(depths)):
+            visits[i] += 1
+            for edge in vyre.row(offsets, i):
+                weights[edge] = weights[edge] / 2
+                if seen.insert(targets[edge]):
+                    depths[targets[edge]] = depths[i] + 1
+
+    assert "vyre.expand" in step.mlir and "vyre.atomic" not in step.mlir
+
+
+def test_a_negative_size_is_a_fault_of_its_line(device):
+    @vyre.program
+    def make(n: int):
+        return len(vyre.scratch(u8, n))
+
+    with pytest.raises(vyre.Error, match=r"a size is negative.*test_control.py:\d+"):
+        make.on(device)(-2)
+
+
 def test_totals_of_narrow_elements_do_not_wrap(device):
     @vyre.program
     def totals(small: In[u8], words: In[u32], longs: In[u64]):
@@ -318,7 +422,10 @@ def test_totals_of_narrow_elements_do_not_wrap(device):
             c = max(c, x)
         d += small[0]
         d += small[1]
-        return a, b, c, d, sum(words)
+        e, f = 0, 1
+        e = e + small[0] + small[1]
+        f = f * small[0] * small[1]
+        return a, b, c, d, e, f, sum(words)
 
     agrees(device, totals, np.full(9, 250, np.uint8), np.full(9, 2**32 - 5, np.uint32),
            np.array([3, 2**64 - 1], np.uint64))

@@ -98,6 +98,15 @@ def test_an_undirected_matrix_keeps_its_edges_once():
     assert vyre.Graph(matrix, undirected=True).edge_count == matrix.nnz
 
 
+@pytest.mark.parametrize("format", ["csr", "csc", "coo"])
+def test_duplicates_zeros_and_unsorted_indices(format):
+    matrix = scipy.sparse.csr_matrix(([5.0, 3, 4, 1, 0], [2, 1, 1, 2, 0], [0, 3, 4, 5]), (3, 3))
+    graph = vyre.Graph(matrix := matrix.asformat(format))
+    assert [lengths(graph, source).tolist() for source in range(3)] == (
+        csgraph.dijkstra(matrix).tolist())
+    assert graph.triangles() == 1
+
+
 def test_a_file_with_names_and_kinds(tmp_path):
     (path := tmp_path / "calls.csv").write_text("from,to,kind\nmain,parse,1\nparse,lex,2\n")
     graph = vyre.Graph(path, kind_column=3)

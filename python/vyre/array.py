@@ -108,8 +108,21 @@ def _forward(name: str) -> Callable[..., Any]:
     return lambda self, *others: getattr(self._read(), name)(*others)
 
 
+def _forward_in_place(name: str) -> Callable[..., Any]:
+    def update(self: Array, other: Any) -> Any:
+        # Elsewhere, Python then binds the name to a new array of the host's.
+        if self.home.kind != "cpu":
+            return NotImplemented
+        getattr(self._read(), name)(other)
+        return self
+
+    return update
+
+
 for _name in ("add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split()):
     for _method in (f"__{_name}__", f"__r{_name}__"):
         setattr(Array, _method, _forward(_method))
+    if _name != "matmul":
+        setattr(Array, f"__i{_name}__", _forward_in_place(f"__i{_name}__"))
 for _name in "eq ne lt le gt ge neg abs invert bool".split():
     setattr(Array, f"__{_name}__", _forward(f"__{_name}__"))

@@ -12,6 +12,7 @@ from ..scalars import ScalarType, find_type
 from . import shapes
 from .emitter import Block, Emitter, quote
 from .numbers import convert, negate
+from .sharing import Sharing
 from .source import Captures, text_of
 from .values import Bitset, Buckets, Buffer, Queue, Refusal, Scalar, Undefined
 
@@ -59,12 +60,14 @@ class Item:
     locals: set[str]
     buckets: Buckets | None = None
     row: ast.For | None = None
-    is_in_row: bool = False
+    # Set in that region.
+    row_counter: str = ""
     # By the SSA names of their counters.
     pushed: set[str] = field(default_factory=set)
     measured: set[str] = field(default_factory=set)
-    # The text of each element that it has assigned, which must therefore be its own.
-    assigned: set[tuple[Frame, str]] = field(default_factory=set)
+    sharing: Sharing = field(default_factory=Sharing)
+    # What earlier translations of the loop have found to be so.
+    contended: set[str] = field(default_factory=set)
 
 
 def position_of(file: str, node: ast.AST) -> str:
@@ -91,6 +94,10 @@ class Context(ABC):
     @item.setter
     def item(self, item: Item | None) -> None:
         self._item, self.b.is_in_item = item, item is not None
+
+    @property
+    def sharing(self) -> Sharing:
+        return self.item.sharing if self.item else Sharing()
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> object: ...
@@ -128,8 +135,12 @@ class Context(ABC):
     @contextmanager
     def nested(self, ops: Block | None = None) -> Iterator[Block]:
         self.depth += 1
+        sharing = self.sharing
+        assigned = dict(sharing.assigned)
         with self.b.block(ops) as block:
             yield block
+        # The block need not run.
+        sharing.assigned = assigned
         self.depth -= 1
 
     def adopt(self, value: Any) -> object:
@@ -156,11 +167,15 @@ class Context(ABC):
             return
         frame, before = self.frame, self.frame.variables
         arms: list[tuple[Block, Variables]] = []
+        assigned = []
         for body in (then, otherwise):
             frame.variables = dict(before)
             with self.nested() as block:
                 body()
+                assigned.append(self.sharing.assigned)
             arms.append((block, frame.variables))
+        self.sharing.assigned = {key: values for key, values in assigned[0].items()
+                                 if shapes.is_same(values, assigned[1].get(key))}
         if arms[1][0] and not arms[0][0]:
             arms.reverse()
             condition = convert(self.b, negate(self.b, condition), condition.type)

@@ -51,6 +51,8 @@ class Emitter:
         self.location = "unknown"
         self.ops: Block = []
         self.is_in_item = False
+        # In a shared row, the values that may differ among its elements.
+        self.varying: set[str] = set()
         self._count = 0
         self._names: dict[str, str] = {}
         self._constants: dict[str, str] = {}
@@ -70,6 +72,12 @@ class Emitter:
 
     def emit(self, *parts: str | Block, results: Sequence[str] = ()) -> None:
         self.ops.append(Op(results, parts, self.location))
+        if self.varying and any(map(self._varies, parts)):
+            self.varying.update(results)
+
+    def _varies(self, part: str | Block) -> bool:
+        return not isinstance(part, str) or part.startswith("vyre.atomic") or any(
+            match[0] in self.varying for match in _PLACEHOLDER.finditer(part))
 
     def value(self, text: str) -> str:
         result = self.fresh()

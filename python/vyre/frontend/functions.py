@@ -89,6 +89,8 @@ def _open_function(t: Context, function: FunctionType) -> Closure:
     t.captures.read(getattr, function, "__code__")
     for name in ("__defaults__", "__kwdefaults__"):
         t.captures.read(getattr, function, name)
+    for name in function.__kwdefaults__ or ():
+        t.captures.read(dict.get, function.__kwdefaults__, name)
     defaults = {name: t.adopt(each.default) for name, each in
                 inspect.signature(function, follow_wrapped=False).parameters.items()
                 if each.default is not each.empty}

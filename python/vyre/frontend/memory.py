@@ -42,14 +42,31 @@ def to_word(t: Context, value: object, role: str = "an index") -> Scalar:
     return convert(t.b, number, u32)
 
 
-def _element(t: Context, array: Buffer, index: object) -> str:
+def _note_access(t: Context, array: Buffer, index: str, access: str) -> None:
+    if not t.item:
+        return
+    seen, varies = t.item.sharing, index in t.b.varying
+    if access == "atomic":
+        seen.atomic.append(array)
+    elif t.item.row_counter and access == "read":
+        seen.row_loads |= array.origins
+        if varies:
+            seen.row_reads |= array.origins
+    elif t.item.row_counter and access == "write" and index != t.item.row_counter:
+        seen.row_writes |= array.origins
+        seen.row_writes_one_place |= not varies
+
+
+def _element(t: Context, array: Buffer, index: object, access: str = "atomic") -> str:
     if isinstance(index, tuple):
         raise Refusal("an array has one dimension here; write a[row * width + column]")
     if isinstance(index, Scalar) and index.type == boolean:
         raise Refusal("NumPy takes a bool as a mask, and not as an index; write int(x)")
     if isinstance(index, int) and index < 0:
         index = binary(t.b, "+", length_of(t, array), index)
-    return f"{array.ssa}[{to_word(t, index).ssa}]"
+    word = to_word(t, index).ssa
+    _note_access(t, array, word, access)
+    return f"{array.ssa}[{word}]"
 
 
 def _loaded(t: Context, array: Buffer, text: str) -> Scalar:
@@ -63,12 +80,13 @@ def _to_store(t: Context, array: Buffer, value: object, may_wrap: bool = True) -
 
 def load(t: Context, array: object, index: object) -> Scalar:
     array = as_array(t, array, "read")
-    return _loaded(t, array, f"vyre.load {_element(t, array, index)}")
+    return _loaded(t, array, f"vyre.load {_element(t, array, index, 'read')}")
 
 
 def store(t: Context, array: object, index: object, value: object) -> None:
     array = as_array(t, array, "write")
-    t.b.emit(f"vyre.store {_to_store(t, array, value)}, {_element(t, array, index)} : {array.mlir}")
+    t.b.emit(f"vyre.store {_to_store(t, array, value)}, {_element(t, array, index, 'write')} : "
+             f"{array.mlir}")
 
 
 def _combination(t: Context, op: str, array: Buffer, value: object) -> str:
@@ -134,9 +152,14 @@ def allocate(t: Context, element: ScalarType, length: object, is_zeroed: bool = 
         raise Refusal("an item cannot make an array, a queue or a bitset; make one before the "
                       "parallel loop, and give each item a slice")
     number = as_integer(length, "a length")
+    if bounds_of(number)[0] < 0:
+        # The runtime makes it before the launch, even if this line is never reached.
+        trap_if(t.b, compare(t.b, "lt", number, 0), "a size is negative")
+        number = clamp(t.b, number, 0, i64.max)
     size = convert(t.b, number, u32 if holds(u32, bounds_of(number)) else i64)
     t.scratch_count += 1
-    array = Buffer(t.b.fresh(), element, "read_write", t.scratch_count)
+    ssa = t.b.fresh()
+    array = Buffer(ssa, element, "read_write", t.scratch_count, origins=frozenset([ssa]))
     # That placeholder becomes the name of the variable.
     t.b.emit(f'vyre.scratch "@{array.ssa[1:]}" {size.ssa}{"" if is_zeroed else " uninitialized"}'
              f" : {size.type.mlir} -> {array.mlir}", results=[array.ssa])
@@ -219,8 +242,8 @@ def clear_queue(t: Context, queue: Queue) -> None:
 def make_bitset(t: Context, size: object) -> Bitset:
     if isinstance(size, Buffer):
         return Bitset(_as_words(t, size, "a bitset's words"))
-    bits = convert(t.b, as_integer(size, "a size"), i64)
-    return Bitset(allocate(t, u32, apply(t.b, "arith.shrui", i64, binary(t.b, "+", bits, 31), 5)))
+    bits = as_int(t.b, size, "a size")
+    return Bitset(allocate(t, u32, binary(t.b, ">>", binary(t.b, "+", bits, 31), 5)))
 
 
 def _bit(t: Context, bits: Bitset, member: object, access: str) -> str:

@@ -89,7 +89,7 @@ def _cell_type(shape: Scalar) -> ScalarType:
 def _is_items_own(t: Context, item: Item, element: ast.Subscript) -> bool:
     index = isinstance(element.slice, ast.Name) and t.frame.variables.get(element.slice.id)
     return isinstance(index, Scalar) and index.ssa == item.counter \
-        or (t.frame, ast.unparse(element)) in item.assigned
+        or item.sharing.has_assigned(t.frame, t.frame.variables, element)
 
 
 def defer_row(t: Context, node: ast.For, items: Sequence) -> bool:
@@ -144,13 +144,15 @@ def _translate_row(t: Context, item: Item, outside: dict[str, object]) -> list[s
     carried = f" carry({shapes.operands_of(given)[1:]})" if given else ""
     t.b.emit(f"vyre.range {begin.ssa} to {end.ssa}{carried}")
 
-    t.frame.variables, t.frame.loop, item.is_in_row = inside, Loop(), True
+    t.frame.variables, t.frame.loop = inside, Loop()
+    item.row_counter, t.b.varying = arguments[0].ssa, {arguments[0].ssa}
     # The row's elements share what their item owns.
-    item.assigned.clear()
+    item.sharing.assigned.clear()
     with t.nested() as body:
         if item.row:
             t.assign(item.row.target, arguments[0])
             t.run(item.row.body)
+    t.b.varying = set()
     label = ", ".join(f"{leaf.ssa}: {shapes.mlir_type(leaf)}" for leaf in arguments)
     return [f" do ({label}) ", body]
 
@@ -173,6 +175,8 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
             + (f"whose {HOW_TO_COMBINE}" if is_number(entry.get(name))
                else "where each item has its own, and has no value here"))
 
+    last_loops = syntax.last_loops(node.body)
+    contended: set[str] = set()
     while True:
         with t.b.block() as prelude:
             sums = {}
@@ -183,14 +187,18 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
                 memory.store(t, cell, 0, convert(t.b, as_number(entry[name]), cell.element))
                 sums[name] = Accumulator(shape, cell)
         start = {**outside, **sums, **NO_EXITS}
-        item = t.item = Item(counter.ssa, syntax.last_loops(node.body), names, buckets)
+        item = t.item = Item(counter.ssa, last_loops, names, buckets, contended=contended)
         frame.variables, frame.loop = dict(start), Loop()
         with t.nested() as body:
             t.assign(node.target, value_of())
             t.run(node.body)
             row = _translate_row(t, item, start) if item.row or buckets else []
         t.item, frame.loop, frame.variables = None, outer, outside
-        if all(sums[name].shape == wanted[name] for name in sums):
+        if item.row and item.sharing.row_needs_one_thread:
+            last_loops = [each for each in last_loops if each is not item.row]
+        elif item.sharing.contended:
+            contended |= item.sharing.contended
+        elif all(sums[name].shape == wanted[name] for name in sums):
             break
         wanted = {name: each.shape for name, each in sums.items()}
 
@@ -246,9 +254,10 @@ def make_buckets(t: Context, count: object, first: object) -> Buckets:
 
 
 def put(t: Context, buckets: Buckets, item: object, priority: object) -> None:
-    if not (t.item and t.item.buckets is buckets and t.item.is_in_row):
+    if not (t.item and t.item.buckets is buckets and t.item.row_counter):
         raise Refusal("'put' must stand in a loop over a vyre.row that ends the loop over its "
-                      "worklist, has no 'break', and assigns no variable from before it")
+                      "worklist, has no 'break', and assigns no variable from before it, nor an "
+                      "array's element that the row's others could use")
     t.b.emit(f"vyre.put {memory.to_word(t, item, 'an item').ssa} at "
              f"{_to_priority(t, priority, NOT_WAITING - 1).ssa}")
 

@@ -78,7 +78,7 @@ def _join(a: object, b: object) -> Leaf:
         if {a.access, b.access} == {"read", "write"}:
             raise Refusal("it is an In array on one path, and an Out array on another")
         return Buffer("", a.element, min(a.access, b.access, key=len), max(a.born, b.born),
-                      a.is_made_by_item or b.is_made_by_item)
+                      a.is_made_by_item or b.is_made_by_item, a.origins | b.origins)
     if describe(a) == describe(b):
         raise Refusal(f"{describe(a)} cannot be chosen at run time")
     raise Refusal(f"it is {describe(a)} on one path, and {describe(b)} on another")

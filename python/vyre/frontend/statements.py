@@ -33,7 +33,7 @@ def assign(t: Context, target: ast.expr, value: object) -> None:
     elif isinstance(target, ast.Subscript):
         _store(t, t.evaluate(target.value), t.evaluate(target.slice), value)
         if t.item:
-            t.item.assigned.add((t.frame, ast.unparse(target)))
+            t.item.sharing.note_assigned(t.frame, t.frame.variables, target)
     elif isinstance(target, (ast.Tuple, ast.List)):
         if not isinstance(value, tuple) or len(value) != len(target.elts):
             raise Refusal(f"expected a tuple of {len(target.elts)}, found {describe(value)}")
@@ -54,18 +54,36 @@ def _update_variable(t: Context, target: ast.Name, op: str, operand: ast.expr) -
     t.assign(target, binary(t.b, op, old, value, t.frame.loop.is_unordered and op in ("+", "-")))
 
 
+def _start_total(t: Context, node: ast.Assign) -> None:
+    """`x = x * y` makes an `int` of a literal in `x`, as `x *= y` does."""
+    target, variables = node.targets[0], t.frame.variables
+    if not isinstance(target, ast.Name) or target.id not in syntax.used_names([node.value]):
+        return
+    old = variables.get(target.id)
+    if type(old) is int and holds(i64, bounds_of(old)):
+        t.frame.variables = dict(variables)
+        with t.b.block():
+            if isinstance(t.evaluate(node.value), Scalar):
+                variables[target.id] = make_int(t.b, old, bounds_of(old))
+        t.frame.variables = variables
+
+
 def _update_element(t: Context, target: ast.Subscript, op: str, operand: ast.expr) -> None:
     owner, index = t.evaluate(target.value), t.evaluate(target.slice)
     if t.item and isinstance(owner, Buffer) and op in ("+", "-", "&", "|", "^") \
             and not isinstance(index, slice):
         is_own = isinstance(index, Scalar) and index.ssa == t.item.counter \
-            and not owner.is_made_by_item
-        if not is_own and (t.frame, ast.unparse(target)) not in t.item.assigned:
+            and not owner.is_made_by_item and not owner.origins & t.item.contended
+        if is_own:
+            t.item.sharing.own.append(owner)
+        elif not t.item.sharing.has_assigned(t.frame, t.frame.variables, target):
             # Another item may name the same element.
             value = as_number(t.evaluate(operand))
             if op == "-":
                 op, value = "+", minus(t.b, assignable(t.b, value, owner.element, "the array"))
             memory.atomic(t, op, owner, index, value)
+            if t.item.row_counter:
+                t.item.sharing.row_updates |= owner.origins
             return
     old = as_number(expressions.subscript(t, owner, index))
     _store(t, owner, index, binary(t.b, op, old, as_number(t.evaluate(operand)),
@@ -101,6 +119,7 @@ def _run_one(t: Context, node: ast.stmt) -> None:
         assert isinstance(node.targets[0], ast.Name)
         _update_variable(t, node.targets[0], update.op, update.operand)
     elif isinstance(node, ast.Assign):
+        _start_total(t, node)
         value = t.evaluate(node.value)
         for target in node.targets:
             t.assign(target, value)

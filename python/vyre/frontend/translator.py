@@ -56,7 +56,8 @@ def _declare(t: Context, name: str, annotation: object) -> Scalar | Buffer:
         wanted = "vyre.In[vyre.u32]" if is_array else "vyre.u32 or vyre.In[vyre.u32]"
         raise Refusal(f"expected an annotation of '{name}' such as {wanted}, found {found}")
     if isinstance(annotation, ArrayType):
-        return Buffer(t.b.fresh(name), type, annotation.access)
+        ssa = t.b.fresh(name)
+        return Buffer(ssa, type, annotation.access, origins=frozenset([ssa]))
     return Scalar(t.b.fresh(name), type, (i64.min, i64.max) if annotation is int else None)
 
 

@@ -37,6 +37,8 @@ class Buffer:
     # Scratch arrays are numbered from 1 as they are made. This is the last that it may be.
     born: int = field(default=0, compare=False)
     is_made_by_item: bool = field(default=False, compare=False)
+    # The SSA names of the arguments and scratch arrays that it may be a part of.
+    origins: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def stored(self) -> ScalarType:
