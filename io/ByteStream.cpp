@@ -57,6 +57,8 @@ struct ByteStream::State {
   Progress progress;
   uint64_t done = 0;
   uint64_t total = 0;
+  /// The most bytes to read.
+  uint64_t limit = UINT64_MAX;
   int readError = 0;
   bool ended = false;
   bool isFirstBlock = true;
@@ -83,7 +85,9 @@ struct ByteStream::State {
     State &state = *static_cast<State *>(self);
     ssize_t size = 0;
     do
-      size = ::read(state.file.number, state.block.data(), state.block.size());
+      size = ::read(
+          state.file.number, state.block.data(),
+          std::min<uint64_t>(state.block.size(), state.limit - state.done));
     while (size < 0 && errno == EINTR);
     if (size < 0) {
       state.readError = errno;
@@ -105,10 +109,12 @@ struct ByteStream::State {
 ByteStream::ByteStream(std::unique_ptr<State> state)
     : state(std::move(state)) {}
 ByteStream::ByteStream(ByteStream &&) noexcept = default;
+ByteStream &ByteStream::operator=(ByteStream &&) noexcept = default;
 ByteStream::~ByteStream() = default;
 
 Result<ByteStream> ByteStream::open(const std::filesystem::path &path,
-                                    Progress progress) {
+                                    Progress progress,
+                                    std::optional<ByteRange> range) {
   auto state = std::make_unique<State>();
   archive *reader = state->reader.get();
   if (!reader)
@@ -123,8 +129,15 @@ Result<ByteStream> ByteStream::open(const std::filesystem::path &path,
   if (S_ISREG(info.st_mode))
     state->total = info.st_size;
 
-  archive_read_support_filter_xz(reader);
-  archive_read_support_filter_zstd(reader);
+  if (range) {
+    if (lseek(file, off_t(range->begin), SEEK_SET) < 0)
+      return cannotRead(errno);
+    state->total = state->limit = range->end - range->begin;
+    state->isFirstBlock = false;
+  } else {
+    archive_read_support_filter_xz(reader);
+    archive_read_support_filter_zstd(reader);
+  }
   archive_read_support_format_raw(reader);
   archive_read_support_format_empty(reader);
   if (archive_read_open(reader, state.get(), nullptr, State::readBlock,

@@ -105,6 +105,21 @@ public:
     }
   }
 
+  /// Inserts `keyOf(i)` for each `i` below `count`, and calls `take(i,
+  /// number)`.
+  void insertAll(size_t count, auto keyOf, auto take) {
+    Key keys[maxBatch];
+    uint32_t numbers[maxBatch];
+    for (size_t first = 0; first < count; first += maxBatch) {
+      size_t size = std::min(maxBatch, count - first);
+      for (size_t i = 0; i < size; ++i)
+        keys[i] = keyOf(first + i);
+      insert({keys, size}, numbers);
+      for (size_t i = 0; i < size; ++i)
+        take(first + i, numbers[i]);
+    }
+  }
+
 private:
   uint64_t hashOf(Key key) const {
     if constexpr (isText)

@@ -18,24 +18,37 @@ tl::unexpected<Error> outOfMemory(const std::filesystem::path &path) {
               ": out of memory while reading the file");
 }
 
-LineReader::LineReader(ByteStream bytes, std::string name)
-    : bytes(std::move(bytes)), name(std::move(name)), buffer(padding) {}
+LineReader::LineReader(ByteStream bytes, const std::filesystem::path &path,
+                       Progress progress)
+    : FileMessages(displayName(path)), bytes(std::move(bytes)), path(path),
+      progress(std::move(progress)), buffer(padding) {}
 
 Result<LineReader> LineReader::open(const std::filesystem::path &path,
                                     Progress progress, TextCheck check) {
-  std::string name = displayName(path);
-  Result<ByteStream> bytes = ByteStream::open(path, std::move(progress));
+  Result<ByteStream> bytes = ByteStream::open(path, progress);
   if (!bytes)
-    return fail(bytes.error().kind, name,
+    return fail(bytes.error().kind, displayName(path),
                 bytes.error().kind == ErrorKind::BadInput ? ":1: " : ": ",
                 bytes.error().message);
-  LineReader lines(std::move(*bytes), std::move(name));
+  LineReader lines(std::move(*bytes), path, std::move(progress));
   VYRE_TRY(lines.checkIsText(check));
   return lines;
 }
 
-std::string LineReader::placeOf(uint64_t line) const {
-  return line ? name + ':' + std::to_string(line) + ": " : name + ": ";
+Status LineReader::restrictTo(ByteRange range) {
+  Result<ByteStream> part = ByteStream::open(path, progress, range);
+  if (!part)
+    return fail(part.error().kind, placeOf(0), part.error().message);
+  bytes = std::move(*part);
+  start = filled = partial = skippedBytes = number = lastSkipped = 0;
+  afterCarriageReturn = ended = false;
+  return range.begin == 0 ? checkIsText(TextCheck::FirstLineOnly) : Status();
+}
+
+void LineReader::abandon() {
+  ended = true;
+  start = filled;
+  partial = 0;
 }
 
 Status LineReader::checkIsText(TextCheck check) {
@@ -70,9 +83,7 @@ void LineReader::skip(std::string_view line) {
     return;
   state = error("blank lines and comments run on past the limit of ",
                 maxLineBytes >> 20, " MiB");
-  ended = true;
-  start = filled;
-  partial = 0;
+  abandon();
 }
 
 std::string_view LineReader::peek(size_t size) {

@@ -4,8 +4,8 @@
 #ifndef VYRE_IO_LINEREADER_H
 #define VYRE_IO_LINEREADER_H
 
-#include "Vyre/Runtime/Reading.h"
 #include "io/ByteStream.h"
+#include "io/FileMessages.h"
 #include "io/PagedArray.h"
 
 #include <cstring>
@@ -17,7 +17,7 @@ namespace vyre::rt::detail {
 ///
 /// When reading fails the lines just end, so check `status` after the last one
 /// and prefer its error to any that the missing lines caused.
-class LineReader {
+class LineReader : public FileMessages {
 public:
   /// The limit on a line, and on a run of lines without data.
   static constexpr size_t maxLineBytes = size_t{64} << 20;
@@ -65,31 +65,26 @@ public:
   /// at least one unless the file is over.
   std::string_view peek(size_t bytes);
 
+  /// Goes on with the lines in `range` alone, and counts them from 1.
+  Status restrictTo(ByteRange range);
+  /// Ends the lines here.
+  void abandon();
+
   /// Of the last line given, counted from 1.
   uint64_t lineNumber() const { return number; }
   Status status() const { return state; }
 
-  /// Bad input at `line`, or in the file as a whole if that is 0.
-  template <typename... Parts>
-  tl::unexpected<Error> errorAt(uint64_t line, const Parts &...parts) const {
-    return fail(ErrorKind::BadInput, placeOf(line), parts...);
-  }
   template <typename... Parts>
   tl::unexpected<Error> error(const Parts &...parts) const {
     return errorAt(number, parts...);
   }
-  template <typename... Parts>
-  void warnAt(uint64_t line, const Parts &...parts) {
-    warnings.push_back({line, errorAt(line, parts...).value().message});
-  }
 
-  std::vector<FileWarning> warnings;
   /// The start of the last comment that was skipped, which may be a header.
   std::string lastComment;
 
 private:
-  LineReader(ByteStream bytes, std::string name);
-  std::string placeOf(uint64_t line) const;
+  LineReader(ByteStream bytes, const std::filesystem::path &path,
+             Progress progress);
   Status checkIsText(TextCheck check);
   /// Reads on until one more line is whole; false if none came.
   bool refill();
@@ -97,7 +92,8 @@ private:
   void stop(const Error &cause);
 
   ByteStream bytes;
-  std::string name;
+  std::filesystem::path path;
+  Progress progress;
   /// The unread text, from `start` to `filled`, with every line end as '\n'.
   PagedArray<char> buffer;
   size_t start = 0;

@@ -14,6 +14,7 @@
 
 #include <optional>
 #include <span>
+#include <tuple>
 
 namespace vyre::rt::detail {
 
@@ -136,6 +137,8 @@ public:
     uint64_t line;
     std::string text;
     std::vector<std::string> values;
+
+    auto fields() { return std::tie(line, text, values); }
   };
   /// The first repeat of the header, and the first line like "#a,b".
   std::optional<Doubt> repeat, comment;

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Job.h"
+#include "Distributed.h"
 #include "gpu-runtime/PtxDevice.h"
 
 namespace vyre::run {
@@ -26,8 +27,11 @@ struct CommonFlags {
 } // namespace
 
 static Status runJob(const CommonFlags &flags, Code code,
-                     const std::function<Status(Session &)> &body) {
+                     const std::function<Status(Session &)> &body,
+                     const Ranks *ranks = nullptr) {
   DeviceOptions options = flags.device;
+  if (ranks)
+    shareMachine(*ranks, options);
   VYRE_LET(kind, code == Code::Ptx ? chooseGpu(options) : options.kind);
   options.kind = kind;
   VYRE_LET(device, Device::open(options));
@@ -35,9 +39,27 @@ static Status runJob(const CommonFlags &flags, Code code,
     tell("using the " + std::string(nameOf(device.info().kind)) + " device (" +
          describe(device.info()) + ")");
   Session session(device, options, flags.repeats, flags.json);
+  session.ranks = ranks;
   VYRE_TRY(body(session));
-  session.report();
+  if (!ranks || ranks->rank() == 0)
+    session.report();
   return {};
+}
+
+/// Tells of an error itself.
+static bool succeeds(const CommonFlags &flags, Code code, bool isDistributed,
+                     const std::function<Status(Session &)> &body) {
+  auto complain = [](const Error &error) { tell("error: " + error.message); };
+  if (!isDistributed)
+    return runJob(flags, code, body).or_else(complain).has_value();
+  Result<Ranks> ranks = startRanks().or_else(complain);
+  if (!ranks)
+    return false;
+  Status status =
+      ranks->together([&] { return runJob(flags, code, body, &*ranks); });
+  if (!status)
+    tellBeforeExit(*ranks, "error: " + status.error().message);
+  return status.has_value();
 }
 
 Result<std::vector<OutputFile>> openOutputs(Session &session,
@@ -99,17 +121,16 @@ CLI::App &addJob(CLI::App &parent, const std::string &name,
 
   job.option_defaults()->group("Options");
 
-  job.callback([flags, seed, check, code, body = std::move(body)] {
+  job.callback([&job, flags, seed, check, code, body = std::move(body)] {
     if (code == Code::Ptx && flags->device.kind == DeviceKind::Auto &&
         (*seed || *check))
       flags->device.kind = DeviceKind::Sim;
     for (const CLI::Option *option : {seed, check})
       if (*option && flags->device.kind != DeviceKind::Sim)
         throw CLI::RequiresError(option->get_name(), "--device sim");
-    if (Status status = runJob(*flags, code, body); !status) {
-      tell("error: " + status.error().message);
+    const CLI::Option *shared = job.get_option_no_throw(distributedFlag);
+    if (!succeeds(*flags, code, shared && shared->as<bool>(), body))
       throw CLI::RuntimeError(1);
-    }
   });
   return job;
 }

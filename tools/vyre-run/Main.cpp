@@ -1,6 +1,7 @@
 //===- Main.cpp - Runs compiled programs and the stock primitives ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Distributed.h"
 #include "Job.h"
 
 #include <csignal>
@@ -28,6 +29,14 @@ static void listDevices(bool wantsJson) {
     std::cout << Json{{"devices", list}}.dump(-1, ' ', /*ensure_ascii=*/true,
                                               Json::error_handler_t::replace)
               << '\n';
+}
+
+/// Under mpirun, each rank has the same bad `words`.
+static void tellOnce(const std::string &message, std::span<char *> words) {
+  if (std::ranges::count(words, std::string_view(distributedFlag)))
+    if (rt::Result<rt::Ranks> ranks = startRanks())
+      return tellBeforeExit(*ranks, message);
+  tell(message);
 }
 
 static int runCommand(int argc, char **argv) {
@@ -58,7 +67,8 @@ static int runCommand(int argc, char **argv) {
   } catch (const CLI::Success &request) {
     return app.exit(request);
   } catch (const CLI::ParseError &error) {
-    tell(std::string("error: ") + error.what() + "; see --help");
+    tellOnce(std::string("error: ") + error.what() + "; see --help",
+             {argv, argv + argc});
     return 2;
   }
   return 0;

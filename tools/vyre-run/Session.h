@@ -5,6 +5,7 @@
 #define VYRE_TOOLS_RUN_SESSION_H
 
 #include "Vyre/Runtime/Device.h"
+#include "Vyre/Runtime/Ranks.h"
 #include "io/Array.h"
 
 #include <chrono>
@@ -50,6 +51,8 @@ public:
 
   const rt::Device device;
   const rt::DeviceOptions options;
+  /// Set by `--distributed`.
+  const rt::Ranks *ranks = nullptr;
   /// Of a job that runs a simulator of its own.
   std::optional<rt::sim::Counters> ownCounters;
   const bool wantsJson;

@@ -36,8 +36,13 @@ std::string oneLine(std::string_view text) {
   return escapeControls(text, /*keepsLines=*/false);
 }
 
+static bool isTelling = true;
+
+void stopTelling() { isTelling = false; }
+
 void tell(std::string_view message) {
-  std::cerr << "vyre-run: " + printable(message) + '\n';
+  if (isTelling)
+    std::cerr << "vyre-run: " + printable(message) + '\n';
 }
 
 } // namespace vyre::run

@@ -16,6 +16,8 @@ std::string oneLine(std::string_view text);
 
 /// Writes a warning, an error or progress to standard error.
 void tell(std::string_view message);
+/// Makes `tell` do nothing.
+void stopTelling();
 
 } // namespace vyre::run
 

@@ -11,18 +11,8 @@
 namespace vyre::rt::detail {
 namespace {
 
-/// What a file's header says about the lines below it.
-struct Declaration {
-  uint32_t nodes = 0;
-  uint32_t entries = 0;
-  bool undirected = false;
-  char separator = ' ';
-  /// The letter that starts each entry, if any.
-  char tag = 0;
-  /// Whether lines that start with 'c' are comments.
-  bool letterComments = false;
-  /// Whether each entry has a value, or none has. Unset, the entries decide.
-  std::optional<bool> hasValues;
+struct Entry {
+  uint64_t source, target;
 };
 
 } // namespace
@@ -87,20 +77,18 @@ static std::optional<std::string> parseProblem(std::string_view line) {
 /// Reads an entry of the most common kind without splitting it, with its
 /// `weight` if that is wanted.
 static bool scanPlainEntry(std::string_view line, const Declaration &declared,
-                           Edge &edge, std::string_view *weight) {
+                           Entry &edge, std::string_view *weight) {
   const char *at = line.data();
   if (declared.tag) {
     if (at[0] != declared.tag || !isBlank(at[1]))
       return false;
     ++at;
   }
-  auto scanId = [&](uint32_t &id) {
+  auto scanId = [&](uint64_t &id) {
     while (isBlank(*at))
       ++at;
-    uint64_t value = 0;
-    if (!scanDigits(at, value) || value - 1 >= declared.nodes)
+    if (!scanDigits(at, id) || id - 1 >= declared.nodes)
       return false;
-    id = static_cast<uint32_t>(value);
     return isBlank(*at) || *at == '\n';
   };
   if (!scanId(edge.source) || !scanId(edge.target))
@@ -113,9 +101,9 @@ static bool scanPlainEntry(std::string_view line, const Declaration &declared,
   return isBlank(*at) || *at == '\n';
 }
 
-static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
-                               const std::vector<Cell> &cells,
-                               const Declaration &declared) {
+static Result<Entry> parseEntry(const LineReader &lines, std::string_view line,
+                                const std::vector<Cell> &cells,
+                                const Declaration &declared) {
   size_t first = declared.tag ? 1 : 0;
   std::string_view tag(&declared.tag, first);
   if (cells.size() < first + 2 ||
@@ -125,11 +113,15 @@ static Result<Edge> parseEntry(const LineReader &lines, std::string_view line,
   VYRE_LET(source, parseDeclaredId(lines, cells[first].text, declared.nodes));
   VYRE_LET(target,
            parseDeclaredId(lines, cells[first + 1].text, declared.nodes));
-  return Edge{source, target};
+  return Entry{source, target};
 }
 
-static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
-                                 const GraphFileOptions &options) {
+/// Calls `take(entry, kinds)` for each, and gives their weights. If `lines` are
+/// only `aPart` of the file, they may have fewer than it declares.
+static Result<WeightList> readEntries(LineReader &lines,
+                                      const Declaration &declared,
+                                      const GraphFileOptions &options,
+                                      bool aPart, auto take) {
   uint64_t headerLine = lines.lineNumber();
   unsigned idsEnd = declared.tag ? 3 : 2;
   for (auto [flag, column] : columnFlagsOf(options))
@@ -145,10 +137,11 @@ static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
       options.weightColumn || declared.hasValues == true);
   bool mayBePlain =
       declared.separator == ' ' && !kindColumn && weights.column <= idsEnd + 1;
-  Edges edges;
+  uint64_t count = 0;
   std::vector<Cell> cells;
   for (std::string_view line; lines.next(line);) {
-    Edge edge{};
+    Entry edge{};
+    std::optional<uint32_t> mask;
     std::string_view weight;
     if (!mayBePlain || !scanPlainEntry(line, declared, edge,
                                        weights.column ? &weight : nullptr)) {
@@ -163,35 +156,52 @@ static Result<Edges> readEntries(LineReader &lines, const Declaration &declared,
       edge = entry;
       if (kindColumn) {
         VYRE_LET(kinds, parseKinds(lines, cells, kindColumn));
-        edges.kinds.push(kinds);
+        mask = kinds;
       }
       if (weights.column)
         VYRE_TRY(weights.read(cells));
     } else if (weights.column) {
       VYRE_TRY(weights.read(weight));
     }
-    if (edges.list.size() == declared.entries)
+    if (count++ == declared.entries)
       return lines.error("more entries than the ", declared.entries,
                          " that line ", headerLine, " declares");
-    edges.list.push(edge);
+    take(edge, mask);
   }
-  if (edges.list.size() < declared.entries)
-    return lines.error("the file ends after ", edges.list.size(), " of the ",
+  if (count < declared.entries && !aPart)
+    return lines.error("the file ends after ", count, " of the ",
                        declared.entries, " entries that line ", headerLine,
                        " declares");
-  VYRE_LET(list, weights.finish());
-  edges.weights = std::move(list);
-  return edges;
+  return weights.finish();
 }
 
-static Result<GraphFile> readDeclared(LineReader &lines,
-                                      const Declaration &declared,
-                                      const GraphFileOptions &options) {
-  VYRE_LET(edges, readEntries(lines, declared, options));
+Result<Scan> scanDeclared(LineReader &lines, const Declaration &declared,
+                          const GraphFileOptions &options, EdgeSink &sink) {
+  VYRE_LET(aPart, sink.startRows(lines));
+  VYRE_TRY(readEntries(lines, declared, options, aPart,
+                       [&](Entry entry, std::optional<uint32_t> kinds) {
+                         sink.add(entry.source, entry.target);
+                         if (kinds)
+                           sink.addKinds(*kinds);
+                       }));
+  return Scan{.undirected = declared.undirected || options.undirected,
+              .nodes = declared.nodes,
+              .entries = declared.entries};
+}
+
+Result<GraphFile> readDeclared(LineReader &lines, const Declaration &declared,
+                               const GraphFileOptions &options) {
+  Edges edges;
+  auto take = [&](Entry entry, std::optional<uint32_t> kinds) {
+    edges.list.push({uint32_t(entry.source), uint32_t(entry.target)});
+    if (kinds)
+      edges.kinds.push(*kinds);
+  };
+  VYRE_LET(weights, readEntries(lines, declared, options, false, take));
+  edges.weights = std::move(weights);
   uint32_t nodes = declared.nodes;
-  // Rows for all declared nodes must not dwarf what the file holds.
   SharedIds ids;
-  if (!options.allRows && nodes > (1 << 20) + 8 * edges.list.size()) {
+  if (!options.allRows && dwarfsEntries(nodes, edges.list.size())) {
     ids = numberSmallIntegers(edges);
   } else {
     ids = rangeIds(1, nodes);
@@ -237,8 +247,9 @@ static Status readBanner(const LineReader &lines,
   return {};
 }
 
-Result<GraphFile> readMatrixMarket(LineReader &lines,
-                                   const GraphFileOptions &options) {
+static Result<Declaration> readMatrixMarket(LineReader &lines,
+                                            const GraphFileOptions &options,
+                                            SizeLimits limits) {
   Declaration declared;
   std::string_view line;
   for (bool sawBanner = false;; lines.skip(line)) {
@@ -256,9 +267,9 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
   std::vector<Cell> cells = splitSizes(line, declared.separator);
   if (cells.size() != 3)
     return lines.error("expected 'ROWS COLUMNS ENTRIES', found ", quote(line));
-  VYRE_LET(rows, parseSize(lines, cells[0].text, "rows", Csr::maxNodes));
-  VYRE_LET(columns, parseSize(lines, cells[1].text, "columns", Csr::maxNodes));
-  VYRE_LET(entries, parseSize(lines, cells[2].text, "entries", Csr::maxArcs));
+  VYRE_LET(rows, parseSize(lines, cells[0].text, "rows", limits.nodes));
+  VYRE_LET(columns, parseSize(lines, cells[1].text, "columns", limits.nodes));
+  VYRE_LET(entries, parseSize(lines, cells[2].text, "entries", limits.arcs));
   if (rows != columns && declared.undirected)
     return lines.error("a symmetric matrix must be square, but this one is ",
                        rows, " by ", columns);
@@ -270,7 +281,7 @@ Result<GraphFile> readMatrixMarket(LineReader &lines,
                        std::max(rows, columns));
   declared.nodes = rows;
   declared.entries = entries;
-  return readDeclared(lines, declared, options);
+  return declared;
 }
 
 /// Whether a DIMACS problem has undirected lines "e u v".
@@ -278,8 +289,12 @@ static bool listsEdges(std::string_view problem) {
   return isOneOf(problem, {"edge", "edges", "col"});
 }
 
-Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
-                              const GraphFileOptions &options) {
+Result<Declaration> readDeclaration(LineReader &lines, GraphFormat format,
+                                    const GraphFileOptions &options,
+                                    SizeLimits limits) {
+  if (format == GraphFormat::MatrixMarket)
+    return readMatrixMarket(lines, options, limits);
+  // DIMACS and PACE share the problem line.
   bool isPace = format == GraphFormat::Pace;
   std::string_view expected =
       isPace ? "'p tw NODES EDGES'" : "'p sp NODES ARCS'";
@@ -292,17 +307,15 @@ Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
   std::vector<Cell> cells = splitSizes(line, separator);
   if (cells.size() != 4 || lowerCase(cells[0].text) != "p")
     return lines.error("expected ", expected, ", found ", quote(line));
-  VYRE_LET(nodes, parseSize(lines, cells[2].text, "nodes", Csr::maxNodes));
-  VYRE_LET(entries, parseSize(lines, cells[3].text, "edges", Csr::maxArcs));
+  VYRE_LET(nodes, parseSize(lines, cells[2].text, "nodes", limits.nodes));
+  VYRE_LET(entries, parseSize(lines, cells[3].text, "edges", limits.arcs));
   char tag = listsEdges(lowerCase(cells[1].text)) ? 'e' : 'a';
-  return readDeclared(lines,
-                      {.nodes = nodes,
-                       .entries = entries,
-                       .undirected = isPace || tag == 'e',
-                       .separator = separator,
-                       .tag = isPace ? '\0' : tag,
-                       .letterComments = true},
-                      options);
+  return Declaration{.nodes = nodes,
+                     .entries = entries,
+                     .undirected = isPace || tag == 'e',
+                     .separator = separator,
+                     .tag = isPace ? '\0' : tag,
+                     .letterComments = true};
 }
 
 //===----------------------------------------------------------------------===//

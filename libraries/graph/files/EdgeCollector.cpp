@@ -63,7 +63,8 @@ void EdgeCollector::widenToText() {
   form = Form::Text;
   // Both tables number by first appearance, so the edges stay as they are.
   PagedArray<uint64_t> values = integers.takeKeys();
-  anyWithoutPoint = ends[0].hasInteger = ends[1].hasInteger = !values.empty();
+  if (!values.empty())
+    survey.noteIntegers(values.size());
   values.drain([&](size_t i) {
     std::string text =
         Integer{values[i], anyNegative && values[i] >> 63}.toString();
@@ -107,15 +108,17 @@ void EdgeCollector::tabulate(Batch &batch) {
     std::string_view ids[step];
     for (size_t i = 0; i < count; ++i) {
       ids[i] = batch.names[first + i];
-      bool &hasInteger = ends[i % 2].hasInteger;
-      hasInteger = hasInteger || (!isLetter(ids[i][0]) && parseNumeral(ids[i]));
+      if (!survey.hasInteger(i % 2) && !isLetter(ids[i][0]) &&
+          parseNumeral(ids[i]))
+        survey.noteInteger(i % 2);
     }
     size_t known = names.keys().size(), firstEdge = edges.list.size();
     appendEdges<std::string_view>(names, {ids, count});
     for (size_t i = 0; known < names.keys().size(); ++i) {
       Edge edge = edges.list[firstEdge + i / 2];
       if ((i % 2 ? edge.target : edge.source) == known) {
-        classifyName(ids[i], batch.lines[(first + i) / 2], i % 2);
+        survey.classify(ids[i],
+                        {2 * firstEdge + i, batch.lines[(first + i) / 2]});
         ++known;
       }
     }
@@ -125,26 +128,6 @@ void EdgeCollector::tabulate(Batch &batch) {
   batch.integers.clear();
   batch.names.clear();
   batch.lines.clear();
-}
-
-void EdgeCollector::classifyName(std::string_view id, uint64_t line,
-                                 size_t end) {
-  auto note = [&](std::optional<Sighting> &first, bool applies) {
-    if (applies && !first)
-      first = {line, quote(id)};
-  };
-  std::optional<Numeral> numeral = parseNumeral(id);
-  ends[end].wordCount += !numeral;
-  note(ends[end].firstWord, !numeral);
-  note(firstRounded, numeral && numeral->rounded);
-  note(firstGrouped, numeral && numeral->grouped);
-  anyWithoutPoint |= id.find('.') == std::string_view::npos;
-  note(firstArrow,
-       id.size() <= 3 && isOneOf(id, {"->", "-->", "=>", "<-", "<->", "--", "-",
-                                      ">", "\u2192"}));
-  note(firstBinary, std::ranges::any_of(id, isBinary));
-  note(firstTotal, end == 0 && (equalsLower(id, "total") ||
-                                equalsLower(id, "grand total")));
 }
 
 /// The values of `numerals`, if they are plain and fit signed 64 bits.
@@ -167,61 +150,21 @@ static StringList numeralsOf(StringList spellings) {
   return numerals;
 }
 
-static void warnOfTwins(LineReader &lines, const NodeIds &ids) {
-  std::string previous = ids.idOf(0);
-  for (uint32_t node = 1; node < ids.size(); ++node) {
-    std::string id = ids.idOf(node);
-    if (compareValues(previous, id) == 0)
-      return lines.warnAt(0, "the ids ", quote(previous), " and ", quote(id),
-                          " are different nodes, since leading zeros count");
-    previous = std::move(id);
-  }
-}
-
-/// Refuses ids that are more likely slips than names.
-Status EdgeCollector::checkIds() const {
-  if (firstArrow)
-    return lines.errorAt(firstArrow->line, firstArrow->id,
-                         " stands where an id should; write an edge as two ids "
-                         "with a separator between them, or pass --names if it "
-                         "is a node");
-  size_t words = ends[0].wordCount + ends[1].wordCount;
-  for (const auto &[hasInteger, wordCount, word] : ends)
-    if (hasInteger && word && words * 2 <= names.keys().size())
-      return lines.errorAt(word->line, "the id ", word->id,
-                           " is no integer, unlike most; correct or remove the "
-                           "row, or pass --names to read all ids as names");
-  if (firstTotal && firstTotal->line == lastLine)
-    return lines.errorAt(lastLine, "the last row may be an edge from ",
-                         firstTotal->id,
-                         " or a sum; remove it, or pass --names to read it");
-  if (words == 0 && firstGrouped && anyWithoutPoint)
-    return lines.errorAt(firstGrouped->line, "the point in the id ",
-                         firstGrouped->id,
-                         " may mark thousands; write plain digits, or pass "
-                         "--names to read all ids as names");
-  return {};
-}
-
 Result<SharedIds> EdgeCollector::numberText() {
-  if (firstBinary)
-    return lines.errorAt(firstBinary->line, "the id ", firstBinary->id,
-                         " holds a control character; the file must be text");
-  if (!hasNames)
-    VYRE_TRY(checkIds());
-  if (hasNames || ends[0].firstWord || ends[1].firstWord)
+  VYRE_LET(areNames,
+           survey.decide(
+               hasNames, {0, lastLine},
+               [&](IdSurvey::Place) -> const FileMessages & { return lines; }));
+  if (areNames)
     return nameIds(std::move(names));
-  if (firstRounded)
-    return lines.errorAt(firstRounded->line, "the id ", firstRounded->id,
-                         " may have been rounded, which would merge nodes; "
-                         "save the ids with all their digits");
   StringList numerals = numeralsOf(names.takeKeys());
   if (std::optional<PagedArray<uint64_t>> values = signedValuesOf(numerals)) {
     numerals = {};
     return numberIntegers(edges, std::move(*values), true);
   }
   SharedIds ids = numberNumerals(edges, numerals);
-  warnOfTwins(lines, *ids);
+  if (std::optional<std::string> twins = describeTwins(*ids))
+    lines.warnAt(0, *twins);
   return ids;
 }
 

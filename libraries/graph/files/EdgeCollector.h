@@ -4,9 +4,9 @@
 #ifndef VYRE_LIBRARIES_GRAPH_FILES_EDGECOLLECTOR_H
 #define VYRE_LIBRARIES_GRAPH_FILES_EDGECOLLECTOR_H
 
-#include "Vyre/Runtime/Graph/GraphFile.h"
-#include "io/LineReader.h"
 #include "io/Numbers.h"
+#include "libraries/graph/files/EdgeSink.h"
+#include "libraries/graph/files/IdSurvey.h"
 #include "libraries/graph/files/NodeIds.h"
 
 namespace vyre::rt::detail {
@@ -14,23 +14,22 @@ namespace vyre::rt::detail {
 /// Gathers the edges of an edge list. What its ids are is known only at the
 /// end, so they are held in the cheapest form that loses nothing so far, and
 /// converted when an id needs a wider one.
-class EdgeCollector {
+class EdgeCollector final : public EdgeSink {
 public:
   /// Edges come from the current line of `lines`, which takes the warnings.
   /// `hasNames` is `GraphFileOptions::names`.
   EdgeCollector(LineReader &lines, bool hasNames)
       : lines(lines), hasNames(hasNames) {}
 
-  /// Adds an edge between two ids that are written as plain digits.
-  void add(uint64_t source, uint64_t target) {
+  void add(uint64_t source, uint64_t target) override {
     if (form == Form::Small && (source | target) <= UINT32_MAX)
       edges.list.push(
           {static_cast<uint32_t>(source), static_cast<uint32_t>(target)});
     else
       add(Integer{source}, Integer{target});
   }
-  void add(std::string_view source, std::string_view target);
-  void addKinds(uint32_t mask) { kinds.push(mask); }
+  void add(std::string_view source, std::string_view target) override;
+  void addKinds(uint32_t mask) override { kinds.push(mask); }
 
   struct Numbered {
     Edges edges;
@@ -51,12 +50,6 @@ private:
     std::vector<uint64_t> lines;
   };
 
-  /// An id, and where it first occurs.
-  struct Sighting {
-    uint64_t line;
-    std::string id;
-  };
-
   void add(Integer source, Integer target);
   void addText(std::string_view source, std::string_view target);
   void widenToText();
@@ -67,8 +60,6 @@ private:
   void tabulate(Batch &batch);
   template <typename Key>
   void appendEdges(IdTable<Key> &table, std::span<const Key> ids);
-  void classifyName(std::string_view id, uint64_t line, size_t end);
-  Status checkIds() const;
   Result<SharedIds> numberText();
 
   LineReader &lines;
@@ -87,19 +78,7 @@ private:
   IdTable<uint64_t> integers;
   IdTable<std::string_view> names;
   bool tooManyNodes = false;
-  /// What the sources hold, and the targets. A word is an id that is no
-  /// integer, and counts where it first occurs.
-  struct {
-    bool hasInteger = false;
-    size_t wordCount = 0;
-    std::optional<Sighting> firstWord;
-  } ends[2];
-  bool anyWithoutPoint = false;
-  std::optional<Sighting> firstRounded;
-  std::optional<Sighting> firstGrouped;
-  std::optional<Sighting> firstBinary;
-  std::optional<Sighting> firstTotal;
-  std::optional<Sighting> firstArrow;
+  IdSurvey survey;
   /// Of the last edge between names.
   uint64_t lastLine = 0;
   Worker worker;

@@ -15,24 +15,33 @@ namespace {
 
 class EdgeListReader {
 public:
-  EdgeListReader(LineReader &lines, Table &table,
-                 const GraphFileOptions &options, bool isBipartite)
-      : lines(lines), table(table), options(options), isBipartite(isBipartite),
-        kindColumn(options.kindColumn.value_or(0)),
-        edges(lines, options.names || isBipartite) {}
+  EdgeListReader(LineReader &lines, const GraphFileOptions &options,
+                 bool isBipartite)
+      : lines(lines), table(lines, shape, flagsOf(options)), options(options),
+        isBipartite(isBipartite), kindColumn(options.kindColumn.value_or(0)) {}
 
+  /// A template, so that the most common rows take no virtual call.
+  template <typename Sink>
+  Result<Scan> scan(Sink &edges);
   Result<GraphFile> read();
 
 private:
+  static TableFlags flagsOf(const GraphFileOptions &options);
   Status readHeading();
   Status prepareWeights();
-  bool readPlainRow(std::string_view line, std::string_view &weight);
+  bool readPlainRow(std::string_view line, std::string_view &weight,
+                    auto &edges);
   Status readWeight(const Row &row);
-  Status readRow(std::string_view line);
-  Status checkSkippedLines(const NodeIds &ids);
+  Status readRow(std::string_view line, EdgeSink &edges);
 
   LineReader &lines;
-  Table &table;
+  const TableShape shape{
+      .content = "a source and a target",
+      .values = TableShape::Values::Anything,
+      .columns = {{sourceStems[0], sourceStems[1]},
+                  {targetStems[0], targetStems[1]}},
+      .otherHeadings = "weight count cost distance time timestamp date kind"};
+  Table table;
   const GraphFileOptions &options;
   bool isBipartite;
   /// Counted from 1; 0 for none.
@@ -50,11 +59,20 @@ private:
   /// What the first row, at `firstLine`, declares if it is a line of sizes.
   std::optional<uint64_t> declaredEdges;
   uint64_t firstLine = 0;
-  EdgeCollector edges;
   std::string sourceStorage, targetStorage;
 };
 
 } // namespace
+
+TableFlags EdgeListReader::flagsOf(const GraphFileOptions &options) {
+  TableFlags flags{.separator = options.separator,
+                   .hasNames = options.names,
+                   .trustsQuotes = options.format.has_value(),
+                   .quotesFlag = "--format edge-list"};
+  if (options.header != GraphFileOptions::Header::Auto)
+    flags.hasHeader = options.header == GraphFileOptions::Header::Yes;
+  return flags;
+}
 
 Status EdgeListReader::readHeading() {
   VYRE_TRY(table.survey());
@@ -125,7 +143,7 @@ static bool scanPlainId(const char *&text, uint64_t &id) {
 /// Reads a row of the most common kind without splitting it: two plain numbers,
 /// perhaps kinds or a `weight`, and no quotes. False leaves it to `readRow`.
 bool EdgeListReader::readPlainRow(std::string_view line,
-                                  std::string_view &weight) {
+                                  std::string_view &weight, auto &edges) {
   const char *at = line.data(), *end = at + line.size();
   auto passSeparator = [&] {
     if (*at != separator && !(*at == '\t' && separator == ' '))
@@ -169,7 +187,7 @@ Status EdgeListReader::readWeight(const Row &row) {
   return weights->read(row.cells);
 }
 
-Status EdgeListReader::readRow(std::string_view line) {
+Status EdgeListReader::readRow(std::string_view line, EdgeSink &edges) {
   if (!table.readPlain(line)) {
     VYRE_LET(isData, table.read(line));
     if (!isData)
@@ -193,68 +211,88 @@ Status EdgeListReader::readRow(std::string_view line) {
   bool needsReverse = directionPlace && !options.undirected &&
                       source != target &&
                       equalsLower(row[*directionPlace], "undirected");
-  if (kindColumn) {
-    VYRE_LET(kinds, parseKinds(lines, row.cells, kindColumn));
-    for (int arc = 0; arc <= needsReverse; ++arc)
+  VYRE_LET(kinds, kindColumn ? parseKinds(lines, row.cells, kindColumn) : 0);
+  for (int arc = 0; arc <= needsReverse; ++arc, std::swap(source, target)) {
+    if (weights)
+      VYRE_TRY(readWeight(row));
+    edges.add(source, target);
+    if (kindColumn)
       edges.addKinds(kinds);
   }
-  for (int arc = 0; weights && arc <= needsReverse; ++arc)
-    VYRE_TRY(readWeight(row));
-  edges.add(source, target);
-  if (needsReverse)
-    edges.add(target, source);
   return {};
 }
 
-/// Refuses a line that was skipped, if the `ids` show that it may be an edge.
-Status EdgeListReader::checkSkippedLines(const NodeIds &ids) {
-  if (const auto &comment = table.comment;
-      comment && !ids.areIntegers() && !isBipartite) {
-    bool isNode = ids.find(comment->values[0]).has_value();
+Status checkEdgeList(FileMessages &file, const Scan &scan,
+                     const WholeEdgeList &whole,
+                     const GraphFileOptions &options) {
+  if (const auto &comment = scan.comment;
+      comment && !whole.idsAreIntegers && !scan.isBipartite) {
+    bool isNode = whole.isNode(comment->values[0]);
     if (isNode || !options.format)
-      return lines.errorAt(
+      return file.errorAt(
           comment->line,
           "this line may be a comment, or an edge: ", comment->text,
           "; quote its first id, or put a space after a "
           "comment's mark",
           isNode ? "" : ", or pass --format edge-list to skip such lines");
   }
-  if (const auto &repeat = table.repeat) {
+  if (const auto &repeat = scan.repeat) {
     for (const std::string &id : repeat->values)
-      if (ids.find(id))
-        return lines.errorAt(repeat->line, repeat->text,
-                             " repeats the header, but may be an edge, since ",
-                             quote(id),
-                             " is a node; remove the row, or quote its ids");
-    lines.warnAt(repeat->line, "skipped ", repeat->text,
-                 " as a repeat of the header");
+      if (whole.isNode(id))
+        return file.errorAt(repeat->line, repeat->text,
+                            " repeats the header, but may be an edge, since ",
+                            quote(id),
+                            " is a node; remove the row, or quote its ids");
+    file.warnAt(repeat->line, "skipped ", repeat->text,
+                " as a repeat of the header");
   }
+  if (whole.edges == 0)
+    return file.errorAt(0, "the file holds no edges",
+                        scan.hasHeader ? ", only a header (see --no-header)"
+                                       : "");
+  if (scan.declaredEdges == whole.edges - 1)
+    return file.errorAt(scan.firstLine,
+                        "this row may be an edge, or give the numbers of "
+                        "nodes and edges below it; pass --header to skip it, "
+                        "or --no-header to read it");
   return {};
 }
 
-Result<GraphFile> EdgeListReader::read() {
+template <typename Sink>
+Result<Scan> EdgeListReader::scan(Sink &edges) {
   VYRE_TRY(readHeading());
+  VYRE_TRY(edges.startRows(lines));
+  bool movesColumns = table.places[0] != 0 || table.places[1] != 1;
   bool mayBePlain =
-      table.places[0] == 0 && table.places[1] == 1 &&
-      (kindColumn == 0 || kindColumn == 3) && !directionPlace && !isBipartite &&
+      !movesColumns && (kindColumn == 0 || kindColumn == 3) &&
+      !directionPlace && !isBipartite &&
       (!weights || (weights->column == (kindColumn ? 4 : 3) && !hasAttributes));
   for (std::string_view line, weight; lines.next(line);)
-    if (!mayBePlain || !readPlainRow(line, weight))
-      VYRE_TRY(readRow(line));
+    if (!mayBePlain || !readPlainRow(line, weight, edges))
+      VYRE_TRY(readRow(line, edges));
     else if (weights)
       VYRE_TRY(weights->read(weight));
   VYRE_TRY(lines.status());
+  return Scan{.undirected = options.undirected,
+              .isBipartite = isBipartite,
+              .hasHeader = table.header != nullptr,
+              .movesColumns = movesColumns,
+              .declaredEdges = declaredEdges,
+              .firstLine = firstLine,
+              .comment = table.comment,
+              .repeat = table.repeat};
+}
+
+Result<GraphFile> EdgeListReader::read() {
+  EdgeCollector edges(lines, options.names || isBipartite);
+  VYRE_LET(found, scan(edges));
   VYRE_LET(graph, edges.finish());
-  VYRE_TRY(checkSkippedLines(*graph.ids));
-  if (graph.edges.list.empty())
-    return lines.errorAt(0, "the file holds no edges",
-                         table.header ? ", only a header (see --no-header)"
-                                      : "");
-  if (declaredEdges == graph.edges.list.size() - 1)
-    return lines.errorAt(firstLine,
-                         "this row may be an edge, or give the numbers of "
-                         "nodes and edges below it; pass --header to skip it, "
-                         "or --no-header to read it");
+  auto isNode = [&](const std::string &id) {
+    return graph.ids->find(id).has_value();
+  };
+  VYRE_TRY(checkEdgeList(
+      lines, found, {graph.edges.list.size(), graph.ids->areIntegers(), isNode},
+      options));
   if (weights) {
     VYRE_LET(list, weights->finish());
     graph.edges.weights = std::move(list);
@@ -267,20 +305,12 @@ Result<GraphFile> EdgeListReader::read() {
 Result<GraphFile> readEdgeList(LineReader &lines,
                                const GraphFileOptions &options,
                                bool isBipartite) {
-  TableShape shape{.content = "a source and a target",
-                   .values = TableShape::Values::Anything,
-                   .columns = {{sourceStems[0], sourceStems[1]},
-                               {targetStems[0], targetStems[1]}},
-                   .otherHeadings =
-                       "weight count cost distance time timestamp date kind"};
-  TableFlags flags{.separator = options.separator,
-                   .hasNames = options.names,
-                   .trustsQuotes = options.format.has_value(),
-                   .quotesFlag = "--format edge-list"};
-  if (options.header != GraphFileOptions::Header::Auto)
-    flags.hasHeader = options.header == GraphFileOptions::Header::Yes;
-  Table table(lines, shape, flags);
-  return EdgeListReader(lines, table, options, isBipartite).read();
+  return EdgeListReader(lines, options, isBipartite).read();
+}
+
+Result<Scan> scanEdgeList(LineReader &lines, const GraphFileOptions &options,
+                          bool isBipartite, EdgeSink &sink) {
+  return EdgeListReader(lines, options, isBipartite).scan(sink);
 }
 
 } // namespace vyre::rt::detail

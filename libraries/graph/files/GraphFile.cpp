@@ -4,6 +4,7 @@
 #include "Vyre/Runtime/Graph/GraphFile.h"
 #include "io/Numbers.h"
 #include "io/Text.h"
+#include "libraries/graph/files/IdLists.h"
 #include "libraries/graph/files/NodeIds.h"
 
 namespace vyre::rt {
@@ -18,13 +19,18 @@ std::string GraphFile::idOf(uint32_t node) const {
   return node < ids->size() ? ids->idOf(node) : appendedIds[node - ids->size()];
 }
 
-std::string GraphFile::spell(std::string_view id) const {
-  std::optional<uint64_t> value = omitsNodes() ? parseCount(id) : std::nullopt;
+std::string detail::spellAppended(std::string_view id, bool omitsNodes,
+                                  bool areIntegers) {
+  std::optional<uint64_t> value = omitsNodes ? parseCount(id) : std::nullopt;
   std::optional<Numeral> numeral =
-      ids->areIntegers() ? parseNumeral(id) : std::nullopt;
+      areIntegers ? parseNumeral(id) : std::nullopt;
   if (value || !numeral || numeral->rounded)
     return value ? std::to_string(*value) : std::string(id);
   return numeral->text;
+}
+
+std::string GraphFile::spell(std::string_view id) const {
+  return spellAppended(id, omitsNodes(), ids->areIntegers());
 }
 
 bool GraphFile::omitsNodes() const {
@@ -68,15 +74,21 @@ Result<uint32_t> GraphFile::resolve(std::string_view id) {
   std::optional<uint64_t> value = parseCount(trim(id));
   if (omitsNodes() && value && *value >= 1 && *value <= totalNodes)
     return append(trim(id));
+  return hasNoNode(id, {totalNodes, omitsNodes(), ids->areIntegers(),
+                        !appendedIds.empty(),
+                        [&](uint64_t node) { return idOf(node); }});
+}
 
+tl::unexpected<Error> detail::hasNoNode(std::string_view id,
+                                        const IdRange &range) {
   std::string hint;
-  if (omitsNodes())
-    hint = "; its ids run from 1 to " + std::to_string(totalNodes);
-  else if (totalNodes > 0 && ids->areIntegers() && appendedIds.empty())
-    hint = "; its ids lie between " + quote(idOf(0)) + " and " +
-           quote(idOf(totalNodes - 1));
-  else if (!ids->areIntegers())
-    hint = "; its ids are names such as " + quote(idOf(0));
+  if (range.omitsNodes)
+    hint = "; its ids run from 1 to " + std::to_string(range.nodes);
+  else if (range.nodes > 0 && range.areIntegers && !range.hasAppended)
+    hint = "; its ids lie between " + quote(range.idOf(0)) + " and " +
+           quote(range.idOf(range.nodes - 1));
+  else if (!range.areIntegers)
+    hint = "; its ids are names such as " + quote(range.idOf(0));
   return fail(ErrorKind::InvalidArgument, "the graph has no node ", quote(id),
               hint);
 }

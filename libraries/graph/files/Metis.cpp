@@ -18,9 +18,12 @@ public:
       : lines(lines), wantsWeights(wantsWeights) {}
 
   Result<GraphFile> read();
+  Result<Scan> scan(EdgeSink &sink);
 
 private:
-  Status readHeader();
+  Status readHeader(SizeLimits limits);
+  /// Calls `take(node)` with each node's neighbours in `row`.
+  Status readRows(auto take);
   bool readPlainRow(std::string_view line);
   Status readRow(std::string_view line);
   bool isWeight(uint64_t column) const {
@@ -36,8 +39,8 @@ private:
   LineReader &lines;
   bool wantsWeights;
   uint64_t headerLine = 0;
-  uint32_t nodes = 0;
-  uint32_t edges = 0;
+  uint64_t nodes = 0;
+  uint64_t edges = 0;
   char separator = ' ';
   /// The size and the weights that start each row.
   uint64_t leadingValues = 0;
@@ -45,10 +48,8 @@ private:
   /// Set if the edges have weights, and those are wanted.
   std::optional<WeightReader> edgeWeights;
 
-  /// The end of each row so far.
-  PagedArray<uint32_t> ends;
-  PagedArray<uint32_t> targets;
-  std::vector<uint32_t> row;
+  uint64_t rowCount = 0, arcCount = 0;
+  std::vector<uint64_t> row;
   std::vector<uint64_t> rowWeights;
   uint64_t selfLoops = 0;
   /// The sum of `signedHash` over all arcs.
@@ -58,12 +59,19 @@ private:
 } // namespace
 
 /// Cancels against that of the reverse arc, and in practice nothing else.
-static uint64_t signedHash(uint32_t source, uint32_t target) {
-  return scramble(uint64_t{source} << 32 | target) -
-         scramble(uint64_t{target} << 32 | source);
+static uint64_t signedHash(uint64_t source, uint64_t target) {
+  return scramble(std::rotl(source, 32) ^ target) -
+         scramble(std::rotl(target, 32) ^ source);
 }
 
-Status MetisReader::readHeader() {
+tl::unexpected<Error> listsMoreOften(const FileMessages &file, uint64_t node,
+                                     uint64_t partner) {
+  return file.errorAt(0, "node ", node, " lists node ", partner,
+                      " more often than the other way round; METIS lists each "
+                      "edge at both of its ends");
+}
+
+Status MetisReader::readHeader(SizeLimits limits) {
   constexpr std::string_view expected = "'NODES EDGES [FLAGS [WEIGHTS]]'";
   std::string_view line;
   if (!lines.nextUnless(line, holdsNoData))
@@ -75,9 +83,9 @@ Status MetisReader::readHeader() {
     return lines.error("expected the METIS header ", expected, ", found ",
                        quote(line), notMetis);
   cells.resize(4, Cell{"0"});
-  VYRE_LET(nodeCount, parseSize(lines, cells[0].text, "nodes", Csr::maxNodes));
+  VYRE_LET(nodeCount, parseSize(lines, cells[0].text, "nodes", limits.nodes));
   VYRE_LET(edgeCount,
-           parseSize(lines, cells[1].text, "edges", Csr::maxArcs / 2));
+           parseSize(lines, cells[1].text, "edges", limits.arcs / 2));
   VYRE_LET(weights, parseSize(lines, cells[3].text, "weights", UINT32_MAX));
   std::optional<uint64_t> flags = parseCount(cells[2].text);
   if (!flags || *flags > 111 || *flags / 10 % 10 > 1 || *flags % 10 > 1)
@@ -89,7 +97,8 @@ Status MetisReader::readHeader() {
                        quote(cells[2].text), " say that there are none");
   nodes = nodeCount;
   edges = edgeCount;
-  leadingValues = *flags / 100 + (hasNodeWeights ? std::max(weights, 1U) : 0);
+  leadingValues =
+      *flags / 100 + (hasNodeWeights ? std::max<uint64_t>(weights, 1) : 0);
   hasEdgeWeights = *flags % 10;
   if (hasEdgeWeights && wantsWeights)
     edgeWeights.emplace(lines, separator, 0, /*required=*/true);
@@ -141,15 +150,15 @@ Status MetisReader::readRow(std::string_view line) {
 }
 
 Status MetisReader::checkCounts() const {
-  if (ends.size() < nodes)
-    return lines.error("the file ends after ", ends.size(), " of the ", nodes,
+  if (rowCount < nodes)
+    return lines.error("the file ends after ", rowCount, " of the ", nodes,
                        " nodes that line ", headerLine, " declares", notMetis);
   // Writers differ on whether a self-loop counts as an edge or as half of one.
-  uint64_t expected = uint64_t{edges} * 2;
-  if (targets.size() != expected && targets.size() + selfLoops != expected)
-    return lines.error("the file lists ", targets.size(),
-                       " neighbours, but the ", edges, " edges that line ",
-                       headerLine, " declares make ", expected);
+  uint64_t expected = edges * 2;
+  if (arcCount != expected && arcCount + selfLoops != expected)
+    return lines.error("the file lists ", arcCount, " neighbours, but the ",
+                       edges, " edges that line ", headerLine,
+                       " declares make ", expected);
   return {};
 }
 
@@ -176,9 +185,7 @@ tl::unexpected<Error> MetisReader::explainAsymmetry(const Csr &csr) const {
   uint32_t partner = firstUnbalanced();
   if (static_cast<int64_t>(sums[partner]) < 0)
     std::swap(node, partner);
-  return lines.errorAt(0, "node ", node + 1, " lists node ", partner + 1,
-                       " more often than the other way round; METIS lists "
-                       "each edge at both of its ends");
+  return listsMoreOften(lines, node + 1, partner + 1);
 }
 
 template <typename Weight>
@@ -207,10 +214,9 @@ MetisReader::checkWeightsAgree(const Csr &csr,
       " give their edge different weights; METIS lists the same at both ends");
 }
 
-Result<GraphFile> MetisReader::read() {
-  VYRE_TRY(readHeader());
+Status MetisReader::readRows(auto take) {
   for (std::string_view line; lines.next(line);) {
-    bool isComplete = ends.size() == nodes;
+    bool isComplete = rowCount == nodes;
     if (isComplete || !readPlainRow(line)) {
       if (isComment(line) || (isComplete && holdsNoData(line))) {
         lines.skip(line);
@@ -225,22 +231,41 @@ Result<GraphFile> MetisReader::read() {
       for (uint64_t weight : rowWeights)
         edgeWeights->add(weight);
     }
-    if (targets.size() + row.size() > uint64_t{edges} * 2)
+    if (arcCount + row.size() > edges * 2)
       return lines.error("more neighbours than the ", edges,
                          " edges that line ", headerLine, " declares make",
                          notMetis);
-    uint32_t source = ends.size();
-    for (uint32_t target : row) {
-      imbalance += signedHash(source, target);
-      selfLoops += source == target;
+    for (uint64_t target : row) {
+      imbalance += signedHash(rowCount, target);
+      selfLoops += rowCount == target;
     }
-    targets.append(row.data(), row.size());
-    ends.push(targets.size());
+    arcCount += row.size();
+    take(rowCount++);
   }
   // An isolated last node has no line if the file lacks its final line end.
-  if (ends.size() + 1 == nodes && targets.size() == uint64_t{edges} * 2)
-    ends.push(targets.size());
-  VYRE_TRY(checkCounts());
+  row.clear();
+  if (rowCount + 1 == nodes && arcCount == edges * 2)
+    take(rowCount++);
+  return checkCounts();
+}
+
+Result<Scan> MetisReader::scan(EdgeSink &sink) {
+  VYRE_TRY(readHeader({maxDeclared, maxDeclared}));
+  VYRE_TRY(readRows([&](uint64_t node) {
+    for (uint64_t target : row)
+      sink.add(node + 1, target + 1);
+  }));
+  return Scan{.undirected = true, .nodes = nodes, .isLopsided = imbalance != 0};
+}
+
+Result<GraphFile> MetisReader::read() {
+  VYRE_TRY(readHeader({}));
+  PagedArray<uint32_t> ends, targets;
+  VYRE_TRY(readRows([&](uint64_t) {
+    for (uint64_t target : row)
+      targets.push(target);
+    ends.push(arcCount);
+  }));
 
   Csr csr;
   csr.offsets.reserve(ends.size() + 1);
@@ -263,12 +288,25 @@ Result<GraphFile> MetisReader::read() {
   return GraphFile(std::move(csr), rangeIds(1, nodes), nodes);
 }
 
-Result<GraphFile> readMetis(LineReader &lines,
+static Status refuseColumns(const LineReader &lines,
                             const GraphFileOptions &options) {
   for (auto [flag, column] : columnFlagsOf(options))
     if (column)
       return lines.errorAt(0, "a METIS file has no columns for ", flag);
+  return {};
+}
+
+Result<GraphFile> readMetis(LineReader &lines,
+                            const GraphFileOptions &options) {
+  VYRE_TRY(refuseColumns(lines, options));
   return MetisReader(lines, options.weights).read();
+}
+
+Result<Scan> scanMetis(LineReader &lines, const GraphFileOptions &options,
+                       EdgeSink &sink) {
+  VYRE_TRY(refuseColumns(lines, options));
+  VYRE_TRY(sink.startStream(lines));
+  return MetisReader(lines, /*wantsWeights=*/false).scan(sink);
 }
 
 } // namespace vyre::rt::detail

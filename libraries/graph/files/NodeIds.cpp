@@ -3,6 +3,7 @@
 
 #include "libraries/graph/files/NodeIds.h"
 #include "io/Numbers.h"
+#include "io/Text.h"
 
 #include <atomic>
 #include <numeric>
@@ -125,21 +126,38 @@ SharedIds nameIds(IdTable<std::string_view> names) {
   return std::make_shared<NameIds>(std::move(names));
 }
 
+SharedIds sortedIds(PagedArray<uint64_t> values) {
+  return std::make_shared<IntegerIds>(std::move(values), false);
+}
+
+SharedIds sortedIds(StringList numerals) {
+  return std::make_shared<NumeralIds>(std::move(numerals));
+}
+
+bool precedesNumeral(std::string_view left, std::string_view right) {
+  int sign = compareValues(left, right);
+  return sign ? sign < 0 : left.size() < right.size();
+}
+
+std::optional<std::string> describeTwins(const NodeIds &ids) {
+  std::string previous;
+  for (uint32_t node = 0; node < ids.size(); ++node) {
+    std::string id = ids.idOf(node);
+    if (node > 0 && compareValues(previous, id) == 0)
+      return "the ids " + quote(previous) + " and " + quote(id) +
+             " are different nodes, since leading zeros count";
+    previous = std::move(id);
+  }
+  return std::nullopt;
+}
+
 IdTable<uint64_t> tabulateIntegers(Edges &edges) {
   IdTable<uint64_t> table;
-  constexpr size_t step = IdTable<uint64_t>::maxBatch / 2;
-  for (size_t first = 0; first < edges.list.size(); first += step) {
-    size_t count = std::min(step, edges.list.size() - first);
-    uint64_t ids[2 * step];
-    uint32_t numbers[2 * step];
-    for (size_t i = 0; i < count; ++i) {
-      ids[2 * i] = edges.list[first + i].source;
-      ids[2 * i + 1] = edges.list[first + i].target;
-    }
-    table.insert({ids, 2 * count}, numbers);
-    for (size_t i = 0; i < count; ++i)
-      edges.list[first + i] = {numbers[2 * i], numbers[2 * i + 1]};
-  }
+  auto endOf = [&](size_t i) -> uint32_t & {
+    return i % 2 ? edges.list[i / 2].target : edges.list[i / 2].source;
+  };
+  table.insertAll(2 * edges.list.size(), endOf,
+                  [&](size_t i, uint32_t number) { endOf(i) = number; });
   return table;
 }
 
@@ -174,7 +192,7 @@ static SharedIds numberDenseIntegers(Edges &edges, uint32_t first,
   for (size_t word = 0; word < words.size(); ++word)
     for (uint32_t bits = words[word].bits; bits; bits &= bits - 1)
       values.push((first / 32 + word) * 32 + std::countr_zero(bits));
-  return std::make_shared<IntegerIds>(std::move(values), false);
+  return sortedIds(std::move(values));
 }
 
 SharedIds numberSmallIntegers(Edges &edges) {
@@ -258,8 +276,7 @@ SharedIds numberNumerals(Edges &edges, const StringList &numerals) {
   PagedArray<uint32_t> order(numerals.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](uint32_t left, uint32_t right) {
-    int sign = compareValues(numerals[left], numerals[right]);
-    return sign ? sign < 0 : numerals[left].size() < numerals[right].size();
+    return precedesNumeral(numerals[left], numerals[right]);
   });
   StringList distinct;
   PagedArray<uint32_t> nodes(order.size());
@@ -270,7 +287,7 @@ SharedIds numberNumerals(Edges &edges, const StringList &numerals) {
     nodes[index] = distinct.size() - 1;
   }
   edges.renumber([&](uint32_t index) { return nodes[index]; });
-  return std::make_shared<NumeralIds>(std::move(distinct));
+  return sortedIds(std::move(distinct));
 }
 
 } // namespace vyre::rt::detail

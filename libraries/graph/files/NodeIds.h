@@ -31,6 +31,15 @@ SharedIds rangeIds(uint32_t first, uint32_t count);
 /// Names, in the table's order.
 SharedIds nameIds(IdTable<std::string_view> names);
 
+/// Distinct ids that are in order already. Numerals are `Numeral::text`s.
+SharedIds sortedIds(PagedArray<uint64_t> values);
+SharedIds sortedIds(StringList numerals);
+
+/// The order of `Numeral::text`s: by value, and then by length.
+bool precedesNumeral(std::string_view left, std::string_view right);
+/// The warning about the first two integers that differ only in leading zeros.
+std::optional<std::string> describeTwins(const NodeIds &ids);
+
 // Each of these numbers the ids that occur in numeric order, and rewrites the
 // ends of `edges` to those numbers.
 

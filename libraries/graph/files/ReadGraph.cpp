@@ -161,28 +161,69 @@ static Result<GraphFormat> chooseFormat(LineReader &lines,
   return GraphFormat::EdgeList;
 }
 
-static Result<GraphFile> readAs(GraphFormat format, LineReader &lines,
-                                GraphFileOptions options, Claim claim) {
+namespace {
+/// How to read a file, by its first lines and the user's options.
+struct Approach {
+  GraphFormat format;
+  GraphFileOptions options;
+  bool isBipartite = false;
+};
+} // namespace
+
+static Result<Approach> chooseApproach(LineReader &lines,
+                                       const std::filesystem::path &path,
+                                       GraphFileOptions options) {
+  Claim claim = findClaim(lines);
+  // Among names, "%sym unweighted" might be an edge.
+  if (std::string_view first = lines.peek(1); getClaim(takeLine(first)))
+    lines.next(first);
+  VYRE_LET(format,
+           options.format ? *options.format : chooseFormat(lines, path));
   options.weights |= options.weightColumn.has_value();
-  switch (format) {
-  case GraphFormat::MatrixMarket:
-    return readMatrixMarket(lines, options);
-  case GraphFormat::Dimacs:
-  case GraphFormat::Pace:
-    return readProblem(lines, format, options);
-  case GraphFormat::Metis:
-    return readMetis(lines, options);
-  case GraphFormat::EdgeList:
-    break;
-  }
+  if (format != GraphFormat::EdgeList)
+    return Approach{format, options};
   // --format says that the two columns share their ids.
   bool isBipartite = claim.bipartite && !options.format;
   options.undirected |= claim.undirected && claim.bipartite == isBipartite;
   options.weights &= !claim.unweighted || options.weightColumn;
-  return readEdgeList(lines, options, isBipartite);
+  return Approach{format, options, isBipartite};
 }
 
-static Status checkOptions(const GraphFileOptions &options) {
+static Result<GraphFile> readAs(const Approach &approach, LineReader &lines) {
+  const auto &[format, options, isBipartite] = approach;
+  if (format == GraphFormat::EdgeList)
+    return readEdgeList(lines, options, isBipartite);
+  if (format == GraphFormat::Metis)
+    return readMetis(lines, options);
+  VYRE_LET(declared, readDeclaration(lines, format, options, {}));
+  return readDeclared(lines, declared, options);
+}
+
+static Result<Scan> scanAs(const Approach &approach, LineReader &lines,
+                           EdgeSink &sink) {
+  const auto &[format, options, isBipartite] = approach;
+  if (format == GraphFormat::EdgeList)
+    return scanEdgeList(lines, options, isBipartite, sink);
+  if (format == GraphFormat::Metis)
+    return scanMetis(lines, options, sink);
+  VYRE_LET(declared,
+           readDeclaration(lines, format, options, {maxDeclared, maxDeclared}));
+  return scanDeclared(lines, declared, options, sink);
+}
+
+Result<Scan> detail::scanGraph(LineReader &lines,
+                               const std::filesystem::path &path,
+                               const GraphFileOptions &options,
+                               EdgeSink &sink) {
+  VYRE_LET(approach, chooseApproach(lines, path, options));
+  Result<Scan> scan = scanAs(approach, lines, sink);
+  VYRE_TRY(lines.status());
+  if (scan)
+    scan->format = approach.format;
+  return scan;
+}
+
+Status detail::checkOptions(const GraphFileOptions &options) {
   for (auto [flag, column] : columnFlagsOf(options))
     if (column && (*column == 0 || *column > maxColumns))
       return fail(ErrorKind::InvalidArgument, flag, " must be from 1 to ",
@@ -199,16 +240,11 @@ Result<GraphFile> readGraph(const std::filesystem::path &path,
                             const GraphFileOptions &options) try {
   VYRE_TRY(checkOptions(options));
   VYRE_LET(lines, LineReader::open(path, options.progress));
-  Claim claim = findClaim(lines);
-  // Among names, "%sym unweighted" might be an edge.
-  if (std::string_view first = lines.peek(1); getClaim(takeLine(first)))
-    lines.next(first);
-  VYRE_LET(format,
-           options.format ? *options.format : chooseFormat(lines, path));
-  Result<GraphFile> graph = readAs(format, lines, options, claim);
+  VYRE_LET(approach, chooseApproach(lines, path, options));
+  Result<GraphFile> graph = readAs(approach, lines);
   VYRE_TRY(lines.status());
   if (graph) {
-    graph->format = format;
+    graph->format = approach.format;
     graph->warnings = std::move(lines.warnings);
   }
   return graph;

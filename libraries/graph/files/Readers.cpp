@@ -22,22 +22,22 @@ std::vector<Cell> splitSizes(std::string_view line, char separator) {
   return cells;
 }
 
-Result<uint32_t> parseSize(const LineReader &lines, std::string_view text,
-                           std::string_view what, uint32_t limit) {
+Result<uint64_t> parseSize(const LineReader &lines, std::string_view text,
+                           std::string_view what, uint64_t limit) {
   std::optional<uint64_t> size = parseCount(text);
   if (size && *size <= limit)
-    return static_cast<uint32_t>(*size);
+    return *size;
   if (size || (!text.empty() && std::ranges::all_of(text, isDigit)))
     return lines.error("the number of ", what, ", ", quote(text),
                        ", is past the limit of ", limit);
   return lines.error("expected the number of ", what, ", found ", quote(text));
 }
 
-Result<uint32_t> parseDeclaredId(const LineReader &lines, std::string_view text,
-                                 uint32_t count) {
+Result<uint64_t> parseDeclaredId(const LineReader &lines, std::string_view text,
+                                 uint64_t count) {
   std::optional<uint64_t> id = parseCount(text);
   if (id && *id >= 1 && *id <= count)
-    return static_cast<uint32_t>(*id);
+    return *id;
   if (std::optional<Numeral> numeral = parseNumeral(text);
       !numeral || numeral->rounded || numeral->grouped)
     return lines.error("expected an id from 1 to ", count, ", found ",

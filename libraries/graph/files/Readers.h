@@ -8,6 +8,7 @@
 #include "io/Cells.h"
 #include "io/LineReader.h"
 #include "io/Text.h"
+#include "libraries/graph/files/EdgeSink.h"
 #include "libraries/graph/files/NodeIds.h"
 
 #include <array>
@@ -16,16 +17,47 @@
 
 namespace vyre::rt::detail {
 
-Result<GraphFile> readMatrixMarket(LineReader &lines,
-                                   const GraphFileOptions &options);
-/// Reads DIMACS or PACE, which share the problem line.
-Result<GraphFile> readProblem(LineReader &lines, GraphFormat format,
-                              const GraphFileOptions &options);
+/// What a file's header says about the lines below it.
+struct Declaration {
+  uint64_t nodes = 0;
+  uint64_t entries = 0;
+  bool undirected = false;
+  char separator = ' ';
+  /// The letter that starts each entry, if any.
+  char tag = 0;
+  /// Whether lines that start with 'c' are comments.
+  bool letterComments = false;
+  /// Whether each entry has a value, or none has. Unset, the entries decide.
+  std::optional<bool> hasValues;
+};
+
+/// The most that a file may declare.
+struct SizeLimits {
+  uint64_t nodes = Csr::maxNodes, arcs = Csr::maxArcs;
+};
+
+/// Reads the header of Matrix Market, DIMACS or PACE.
+Result<Declaration> readDeclaration(LineReader &lines, GraphFormat format,
+                                    const GraphFileOptions &options,
+                                    SizeLimits limits);
+
+// Each format has a function that makes a graph, and one that feeds a sink.
+
+Result<GraphFile> readDeclared(LineReader &lines, const Declaration &declared,
+                               const GraphFileOptions &options);
+Result<Scan> scanDeclared(LineReader &lines, const Declaration &declared,
+                          const GraphFileOptions &options, EdgeSink &sink);
+
 Result<GraphFile> readMetis(LineReader &lines, const GraphFileOptions &options);
+Result<Scan> scanMetis(LineReader &lines, const GraphFileOptions &options,
+                       EdgeSink &sink);
+
 /// If it `isBipartite`, the target 7 is the node "right:7".
 Result<GraphFile> readEdgeList(LineReader &lines,
                                const GraphFileOptions &options,
                                bool isBipartite);
+Result<Scan> scanEdgeList(LineReader &lines, const GraphFileOptions &options,
+                          bool isBipartite, EdgeSink &sink);
 
 /// The format that a file's content shows, if any. Leaves `lines` at the
 /// banner, the problem line or the first line that may be data.
@@ -82,12 +114,17 @@ char separatorOfSizes(std::string_view line);
 std::vector<Cell> splitSizes(std::string_view line, char separator);
 
 /// A declared count of `what`, which must not be past `limit`.
-Result<uint32_t> parseSize(const LineReader &lines, std::string_view text,
-                           std::string_view what, uint32_t limit);
+Result<uint64_t> parseSize(const LineReader &lines, std::string_view text,
+                           std::string_view what, uint64_t limit);
 
 /// An id from 1 to `count`.
-Result<uint32_t> parseDeclaredId(const LineReader &lines, std::string_view text,
-                                 uint32_t count);
+Result<uint64_t> parseDeclaredId(const LineReader &lines, std::string_view text,
+                                 uint64_t count);
+
+/// Whether rows for all declared nodes would dwarf what the file holds.
+inline bool dwarfsEntries(uint64_t nodes, uint64_t entries) {
+  return nodes > (1 << 20) + 8 * entries;
+}
 
 /// The mask in `column` of a row, counted from 1.
 Result<uint32_t> parseKinds(const LineReader &lines,

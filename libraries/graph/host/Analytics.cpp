@@ -6,6 +6,7 @@
 #include "Vyre/Runtime/Graph/Abi.h"
 #include "Vyre/Runtime/Support.h"
 #include "libraries/graph/host/Kernels.h"
+#include "libraries/graph/host/Ranking.h"
 
 #include <algorithm>
 #include <cmath>
@@ -122,21 +123,13 @@ Result<Words> DeviceGraph::strongComponents() const {
 }
 
 Result<PageRanks> DeviceGraph::pageRank(const PageRankOptions &options) const {
-  // Scores that are made of `float` shares keep changing by about 1e-7.
-  constexpr double finestWithFloats = 1e-6;
   return catchOutOfMemory([&]() -> Result<PageRanks> {
-    if (!(options.damping >= 0 && options.damping <= 1))
-      return fail(invalid, "expected a damping from 0 to 1, found ",
-                  options.damping);
-    if (!(options.tolerance >= 0))
-      return fail(invalid, "expected a tolerance of 0 or more, found ",
-                  options.tolerance);
+    VYRE_TRY(checkRanking(options));
     VYRE_LET(scores, primitives.device().allocate<double>(nodes));
     if (nodes == 0 && options.extraNodes == 0)
       return PageRanks{scores, 0, true};
     VYRE_LET(summary, primitives.device().allocate<double>(3));
-    bool isFine = options.tolerance > 0 && options.tolerance < finestWithFloats;
-    VYRE_TRY(analyze(isFine ? "pagerank.f64" : "pagerank.f32",
+    VYRE_TRY(analyze(needsFineShares(options) ? "pagerank.f64" : "pagerank.f32",
                      {{"damping", options.damping},
                       {"max_iterations", options.maxIterations},
                       {"tolerance", options.tolerance},

@@ -7,11 +7,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Vyre/Primitives/Analytics.h"
 #include "Vyre/Primitives/Sets.h"
-#include "Vyre/Primitives/UnionFind.h"
+#include "libraries/graph/kernels/Steps.h"
 
 using namespace vyre;
+using namespace vyre::detail;
 
 /// The edges of each node that come first, and the nodes that vote for the
 /// largest set.
@@ -34,6 +34,37 @@ static U32 guessLargest(ProgramBuilder &b, Words parents) {
   return best[0].to<uint32_t>();
 }
 
+void vyre::detail::uniteFirstEdges(ProgramBuilder &b, const Graph &graph,
+                                   U32 rows, const UnionFind &sets) {
+  b.forall(rows, [&](U32 node) {
+    Span edges = graph.edgesOf(node);
+    b.loop({edges.begin, edges.begin + min(edges.size(), firstEdges)},
+           [&](U32 edge) {
+             graph.follow(edge, [&](U32 target) { sets.unite(node, target); });
+           });
+  });
+}
+
+void vyre::detail::uniteOtherEdges(ProgramBuilder &b, const TwoWayGraph &both,
+                                   U32 rows, const UnionFind &sets,
+                                   llvm::function_ref<Bool(U32)> isSkipped) {
+  auto unite = [&](const Graph &graph, uint32_t done) {
+    b.expand(
+        rows,
+        [&](U32 node) {
+          Span edges = graph.edgesOf(node);
+          U32 skipped =
+              b.select(isSkipped(node), edges.size(), min(edges.size(), done));
+          return Span{edges.begin + skipped, edges.end}.carrying(node);
+        },
+        [&](U32 edge, U32 node) {
+          graph.follow(edge, [&](U32 target) { sets.unite(node, target); });
+        });
+  };
+  unite(both.forward, firstEdges);
+  b.when(!both.isSymmetric, [&] { unite(both.reversed, 0); });
+}
+
 void vyre::findComponents(ProgramBuilder &b, const TwoWayGraph &both,
                           Words labels) {
   b.region("graph.components", [&] {
@@ -50,32 +81,12 @@ void vyre::findComponents(ProgramBuilder &b, const TwoWayGraph &both,
     };
 
     sets.reset();
-    b.forall(graph.nodes, [&](U32 node) {
-      Span edges = graph.edgesOf(node);
-      b.loop({edges.begin, edges.begin + min(edges.size(), firstEdges)},
-             [&](U32 edge) {
-               graph.follow(edge,
-                            [&](U32 target) { sets.unite(node, target); });
-             });
-    });
+    uniteFirstEdges(b, graph, graph.nodes, sets);
     label();
 
     U32 largest = guessLargest(b, labels.slice(0, graph.nodes));
-    auto uniteOthers = [&](const Graph &rows, uint32_t done) {
-      b.expand(
-          graph.nodes,
-          [&](U32 node) {
-            Span edges = rows.edgesOf(node);
-            U32 skipped = b.select(labels[node] == largest, edges.size(),
-                                   min(edges.size(), done));
-            return Span{edges.begin + skipped, edges.end}.carrying(node);
-          },
-          [&](U32 edge, U32 node) {
-            rows.follow(edge, [&](U32 target) { sets.unite(node, target); });
-          });
-    };
-    uniteOthers(graph, firstEdges);
-    b.when(!both.isSymmetric, [&] { uniteOthers(both.reversed, 0); });
+    uniteOtherEdges(b, both, graph.nodes, sets,
+                    [&](U32 node) { return labels[node] == largest; });
     label();
   });
 }

@@ -6,10 +6,62 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Vyre/Primitives/Analytics.h"
 #include "Vyre/Primitives/Sets.h"
+#include "libraries/graph/kernels/Steps.h"
 
 using namespace vyre;
+using namespace vyre::detail;
+
+template <typename Share>
+RankRounds<Share>::RankRounds(ProgramBuilder &b, const TwoWayGraph &both,
+                              U32 rows, Buffer<double> scores)
+    : b(b), both(both), rows(rows), scores(scores),
+      dangling(b.scratch<double>("dangling", 1)),
+      change(b.scratch<double>("change", 1)) {}
+
+template <typename Share>
+void RankRounds<Share>::setScore(U32 node, F64 score, Shares shares) const {
+  U32 degree = both.forward.edgesOf(node).size();
+  scores.store(node, score);
+  shares.store(node, score.to<Share>() / max(degree, 1).to<Share>());
+  dangling.reduce(Combiner::Add, 0, score * (degree == 0).to<double>());
+}
+
+template <typename Share>
+void RankRounds<Share>::start(F64 even, Shares shares) const {
+  b.forall(rows, [&](U32 node) { setScore(node, even, shares); });
+}
+
+template <typename Share>
+void RankRounds<Share>::advance(F64 base, F64 damping, Shares shares,
+                                Shares next) const {
+  const Graph &reversed = both.reversed;
+  F64 zero = F64::constant(b, 0);
+  b.foldRows(
+      rows, {Combiner::Add},
+      [&](U32 node) { return reversed.edgesOf(node).carrying(zero, node); },
+      [&](U32 edge, U32) {
+        return reversed.atTarget(edge, [&](U32 source) {
+          return shares[source].template to<double>();
+        });
+      },
+      [&](F64 sum, U32 node) {
+        F64 score = base + damping * sum;
+        change.reduce(Combiner::Add, 0, abs(score - scores[node]));
+        setScore(node, score, next);
+      });
+}
+
+template <typename Share>
+std::pair<F64, F64> RankRounds<Share>::takeSums() const {
+  std::pair sums(dangling[0], change[0]);
+  dangling.store(0, 0);
+  change.store(0, 0);
+  return sums;
+}
+
+template class vyre::detail::RankRounds<float>;
+template class vyre::detail::RankRounds<double>;
 
 template <typename Share>
 RankResult vyre::rankPages(ProgramBuilder &b, const TwoWayGraph &both,
@@ -25,58 +77,31 @@ RankResult vyre::rankPages(ProgramBuilder &b, const TwoWayGraph &both,
                        .unchecked(graph.validated),
            second = b.uninitializedScratch<Share>("next_shares", graph.nodes)
                         .unchecked(graph.validated);
-    // The scores of the nodes without edges, and what a round has changed.
-    Buffer<double> dangling = b.scratch<double>("dangling", 1),
-                   change = b.scratch<double>("change", 1);
-    F64 zero = F64::constant(b, 0), extra = settings.extraNodes.to<double>();
+    RankRounds<Share> rounds(b, both, graph.nodes, scores);
+    F64 extra = settings.extraNodes.to<double>();
     F64 all = graph.nodes.to<double>() + extra, even = 1 / all;
 
-    auto setScore = [&](U32 node, F64 score, Shares shares) {
-      U32 degree = graph.edgesOf(node).size();
-      scores.store(node, score);
-      shares.store(node, score.to<Share>() / max(degree, 1).to<Share>());
-      dangling.reduce(Combiner::Add, 0, score * (degree == 0).to<double>());
-    };
-    // Gives both sums, and clears them for the next round.
-    auto takeSums = [&] {
-      std::pair sums(dangling[0], change[0]);
-      dangling.store(0, 0);
-      change.store(0, 0);
-      return sums;
-    };
     auto round = [&](U32 done, F64, F64 extraScore, F64 unshared, Shares shares,
                      Shares next) {
       F64 base = (1 - settings.damping +
                   settings.damping * (unshared + extra * extraScore)) /
                  all;
-      b.foldRows(
-          graph.nodes, {Combiner::Add},
-          [&](U32 node) { return reversed.edgesOf(node).carrying(zero, node); },
-          [&](U32 edge, U32) {
-            return reversed.atTarget(edge, [&](U32 source) {
-              return shares[source].template to<double>();
-            });
-          },
-          [&](F64 sum, U32 node) {
-            F64 score = base + settings.damping * sum;
-            change.reduce(Combiner::Add, 0, abs(score - scores[node]));
-            setScore(node, score, next);
-          });
-      auto [nextUnshared, ownChange] = takeSums();
+      rounds.advance(base, settings.damping, shares, next);
+      auto [nextUnshared, ownChange] = rounds.takeSums();
       F64 changed = ownChange + extra * abs(base - extraScore);
       return Repeat((done + 1 < settings.maxIterations) &
                         (changed >= settings.tolerance),
                     done + 1, changed, base, nextUnshared, next, shares);
     };
 
-    b.forall(graph.nodes, [&](U32 node) { setScore(node, even, first); });
+    rounds.start(even, first);
     RankResult start{b.u32(0), F64::constant(b, INFINITY), even};
     return b.choose(
         settings.maxIterations == 0, [&] { return start; },
         [&] {
           auto last = b.fixpoint(
-              std::tuple_cat(start.fields(),
-                             std::tuple(takeSums().first, first, second)),
+              std::tuple_cat(start.fields(), std::tuple(rounds.takeSums().first,
+                                                        first, second)),
               round);
           return RankResult{std::get<0>(last), std::get<1>(last),
                             std::get<2>(last)};

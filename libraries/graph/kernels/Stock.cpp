@@ -3,6 +3,7 @@
 
 #include "libraries/Stock.h"
 #include "Vyre/Primitives/Frontier.h"
+#include "libraries/graph/kernels/PartitionStock.h"
 
 using namespace vyre;
 using namespace vyre::detail;
@@ -134,8 +135,14 @@ llvm::ArrayRef<StockEntry> vyre::detail::getGraphStock() {
   static constexpr StockEntry stock[] = {
       {"bfs", buildBfs},
       {"bfs_batch", buildBfsBatch},
+      {"exchange_gather", buildExchangeGather},
+      {"exchange_merge", buildExchangeMerge},
+      {"exchange_pack", buildExchangePack},
       {"likely_parents", buildLikelyParents},
       {"nonempty_rows", buildNonEmptyRows},
+      {"partition_bfs", buildPartitionBfs},
+      {"partition_components", buildPartitionComponents},
+      {"partition_pagerank", buildPartitionPageRank},
       {"queue_expand", buildQueueExpand},
       {"reach", buildReach},
       {"reach_batch", buildReachBatch},

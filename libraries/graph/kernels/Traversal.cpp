@@ -74,20 +74,10 @@ U32 Traversal::countEdges() {
   return queuedEdges.exists() ? queuedEdges[0] : b.u32(0);
 }
 
-void Traversal::reportDepth(U32 node, U32 depth) {
-  if (observer.onDepth)
-    observer.onDepth(node, depth);
-}
-
-void Traversal::reportParent(U32 node, U32 parent) {
-  if (observer.onParent)
-    observer.onParent(node, parent);
-}
-
 void Traversal::visit(U32 node, U32 parent, U32 depth) {
   b.when(visited.insert(node), [&] {
-    reportDepth(node, depth);
-    reportParent(node, parent);
+    observer.reportDepth(node, depth);
+    observer.reportParent(node, parent);
     enqueue(node);
   });
 }
@@ -123,10 +113,11 @@ Bool Traversal::prefersSweep(const State &state) {
   return canSweep & (state.edges > max(graph.nodes / nodesPerEdge, fewEdges));
 }
 
-void Traversal::forEachEdge(const State &state,
-                            llvm::function_ref<void(U32, U32)> body) {
+void vyre::detail::forEachEdgeFrom(ProgramBuilder &b, const Graph &graph,
+                                   Queue queue, Span slots,
+                                   llvm::function_ref<void(U32, U32)> body) {
   b.expand(
-      Span{state.head, state.tail},
+      slots,
       [&](U32 slot) {
         U32 node = queue[slot];
         return graph.edgesOf(node).carrying(node);
@@ -139,9 +130,9 @@ void Traversal::forEachEdge(const State &state,
 Traversal::State Traversal::push(const State &start) {
   auto step = [&](const State &state) {
     U32 edgesBefore = countEdges();
-    forEachEdge(state, [&](U32 node, U32 parent) {
-      visit(node, parent, state.steps + 1);
-    });
+    forEachEdgeFrom(
+        b, graph, queue, {state.head, state.tail},
+        [&](U32 node, U32 parent) { visit(node, parent, state.steps + 1); });
     U32 size = queue.counter[0] - state.tail;
     State next = state.advance(size, countEdges() - edgesBefore);
     return Repeat(goesOn(next) & !prefersSweep(next) & !prefersPull(next),
@@ -153,17 +144,18 @@ Traversal::State Traversal::push(const State &start) {
 Traversal::State Traversal::sweep(const State &state) {
   U32 words = Bitset::wordsFor(graph.nodes), edgesBefore = countEdges();
   Bitset marked{b.scratch("marked", words).unchecked(graph.validated)};
-  forEachEdge(state, [&](U32 node, U32 parent) {
-    b.when(!visited.contains(node), [&] {
-      marked.set(node);
-      reportParent(node, parent);
-    });
-  });
+  forEachEdgeFrom(b, graph, queue, {state.head, state.tail},
+                  [&](U32 node, U32 parent) {
+                    b.when(!visited.contains(node), [&] {
+                      marked.set(node);
+                      observer.reportParent(node, parent);
+                    });
+                  });
   b.forall(words, [&](U32 word) {
     visited.words.store(word, visited.words[word] | marked.words[word]);
   });
   b.forall(Items(graph.nodes, marked), [&](U32 node) {
-    reportDepth(node, state.steps + 1);
+    observer.reportDepth(node, state.steps + 1);
     enqueue(node);
   });
   U32 size = queue.counter[0] - state.tail;
@@ -172,45 +164,52 @@ Traversal::State Traversal::sweep(const State &state) {
 
 /// The likely parents lie close together, where each row is a cache miss of its
 /// own.
-void Traversal::tryLikelyParents(Bitset candidates, Bitset fresh, U32 depth) {
-  Words likely = search.reversed->likely.unchecked();
+static void tryLikelyParents(ProgramBuilder &b, const Pulling &pulling,
+                             Bitset candidates, Bitset fresh, U32 depth) {
+  const Graph &graph = pulling.reversed.graph;
+  const Observer &observer = pulling.observer;
+  Bitset visited = pulling.visited;
+  Words likely = pulling.reversed.likely.unchecked();
   U32 none = b.u32(unreached);
   b.foldRows(
-      Items(graph.nodes, candidates), {Combiner::MinU},
+      Items(pulling.rows, candidates), {Combiner::MinU},
       [&](U32 node) {
         return Span{b.u32(0), b.u32(likelyParents)}.carrying(none, node);
       },
       [&](U32 i, U32 node) {
-        U32 other = likely[i * graph.nodes + node];
+        U32 other = likely[i * pulling.rows + node];
         Bool isNode = graph.validated ? b.boolean(true) : other < graph.nodes;
         return b.select(
             b.andThen(isNode, [&] { return visited.contains(other); }), other,
             none);
       },
       [&](U32 parent, U32 node) {
-        reportDepth(node, b.select(parent != none, depth, none));
-        reportParent(node, parent);
+        observer.reportDepth(node, b.select(parent != none, depth, none));
+        observer.reportParent(node, parent);
         b.when(parent != none, [&] { fresh.set(node); });
       },
       [&](U32 parent, U32) { return parent != none; });
 }
 
 /// A visited neighbour of an unvisited node can only be in the frontier.
-void Traversal::findParents(Bitset candidates, Bitset fresh, U32 depth) {
-  const Graph &reversed = search.reversed->graph;
-  Words likely = search.reversed->likely;
+void vyre::detail::findParents(ProgramBuilder &b, const Pulling &pulling,
+                               Bitset candidates, Bitset fresh, U32 depth) {
+  const Graph &reversed = pulling.reversed.graph;
+  const Observer &observer = pulling.observer;
+  Bitset visited = pulling.visited;
+  Words likely = pulling.reversed.likely;
   Bool hasLikely = likely.exists() ? likely.size() != 0 : b.boolean(false);
   // The likely parents have no kinds.
   if (reversed.kinds.exists())
     hasLikely = hasLikely & (reversed.kinds.size() == 0);
   b.when(hasLikely, [&] {
-    tryLikelyParents(candidates, fresh, depth);
+    tryLikelyParents(b, pulling, candidates, fresh, depth);
     b.forall(candidates.words.size(), [&](U32 word) {
       candidates.words.store(word, candidates.words[word] & ~fresh.words[word]);
     });
   });
   b.find(
-      Items(graph.nodes, candidates),
+      Items(pulling.rows, candidates),
       [&](U32 node) {
         Span edges = reversed.edgesOf(node);
         // The likely parents were all of a short row.
@@ -223,8 +222,8 @@ void Traversal::findParents(Bitset candidates, Bitset fresh, U32 depth) {
                                  [&](U32 n) { return visited.contains(n); });
       },
       [&](U32 edge, U32 node) {
-        reportDepth(node, depth);
-        reportParent(node, reversed.inspect(edge).first);
+        observer.reportDepth(node, depth);
+        observer.reportParent(node, reversed.inspect(edge).first);
         fresh.set(node);
       });
 }
@@ -245,7 +244,8 @@ Traversal::State Traversal::pull(const State &start) {
   });
 
   State last = b.fixpoint(start, [&](const State &state) {
-    findParents(candidates, fresh, state.steps + 1);
+    findParents(b, {*search.reversed, graph.nodes, visited, observer},
+                candidates, fresh, state.steps + 1);
     b.forall(words, [&](U32 word) {
       U32 bits = fresh.words[word];
       fresh.words.store(word, 0);

@@ -15,7 +15,34 @@ struct Observer {
   llvm::function_ref<void(U32 node, U32 depth)> onDepth;
   /// Called at least once, and perhaps for several parents at one time.
   llvm::function_ref<void(U32 node, U32 parent)> onParent;
+
+  void reportDepth(U32 node, U32 depth) const {
+    if (onDepth)
+      onDepth(node, depth);
+  }
+  void reportParent(U32 node, U32 parent) const {
+    if (onParent)
+      onParent(node, parent);
+  }
 };
+
+/// Calls `body` for each edge of the nodes in some `slots` of `queue`.
+void forEachEdgeFrom(ProgramBuilder &b, const Graph &graph, Queue queue,
+                     Span slots,
+                     llvm::function_ref<void(U32 node, U32 parent)> body);
+
+/// A search in which the first `rows` nodes pull.
+struct Pulling {
+  const ReversedGraph &reversed;
+  U32 rows;
+  Bitset visited;
+  Observer observer;
+};
+
+/// Adds to `fresh` each of the `candidates` that has a visited neighbour, and
+/// reports it at `depth`. It may take those out of `candidates`.
+void findParents(ProgramBuilder &b, const Pulling &pulling, Bitset candidates,
+                 Bitset fresh, U32 depth);
 
 /// A direction-optimising search (Beamer, Asanovic and Patterson, 2012). While
 /// the frontier is small, its nodes push along their edges. While it is large,
@@ -52,19 +79,13 @@ private:
 
   void allocate();
   void enqueue(U32 node);
-  void reportDepth(U32 node, U32 depth);
-  void reportParent(U32 node, U32 parent);
   void visit(U32 node, U32 parent, U32 depth);
   U32 countEdges();
   Bool goesOn(const State &state);
   Bool prefersPull(const State &state);
   Bool prefersSweep(const State &state);
-  void forEachEdge(const State &state,
-                   llvm::function_ref<void(U32 node, U32 parent)> body);
   State push(const State &start);
   State sweep(const State &state);
-  void tryLikelyParents(Bitset candidates, Bitset fresh, U32 depth);
-  void findParents(Bitset candidates, Bitset fresh, U32 depth);
   State pull(const State &start);
 
   ProgramBuilder &b;

@@ -1,19 +1,11 @@
 //===- BfsJob.cpp - Searches a graph from a file --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Jobs.h"
-#include "io/Tsv.h"
+#include "SharedJob.h"
 
 namespace vyre::run {
 using namespace rt;
 namespace {
-
-struct BfsFlags : GraphFlags {
-  bool joint = false;
-  BatchOptions batch;
-  std::optional<uint32_t> maxDepth, kinds;
-  std::optional<std::string> pathTo;
-};
 
 /// The graph, and the nodes that the flags name.
 struct BfsInput {
@@ -22,46 +14,39 @@ struct BfsInput {
   std::optional<uint32_t> target;
 };
 
-struct Answer {
-  std::string source;
-  BfsSummary summary;
-  /// Empty if there is none.
-  std::vector<uint32_t> path;
-};
+SearchAnswer answerOf(std::string source, const BfsSummary &summary) {
+  return {std::move(source), summary.reached, summary.maxDepth,
+          summary.depthSum};
+}
 
 Status writeRows(OutputFile &output, const GraphFile &file,
                  const std::string &source, const BfsResult &result) {
   VYRE_LET(depths, result.depths().download());
   VYRE_LET(parents, result.parents().download());
-  std::string start = tsvCell(source) + '\t', row;
-  for (uint32_t node = 0; node < depths.size(); ++node) {
-    if (depths[node] == unreached)
-      continue;
-    row = start;
-    row.append(tsvCell(file.idOf(node))) += '\t';
-    row.append(std::to_string(depths[node])) += '\t';
-    row.append(tsvCell(file.idOf(parents[node]))) += '\n';
-    output.write(row);
-  }
+  for (uint32_t node = 0; node < depths.size(); ++node)
+    if (depths[node] != unreached)
+      output.write(searchRow(source, file.idOf(node), depths[node],
+                             file.idOf(parents[node])));
   return {};
 }
 
 /// One search after another, into one result.
-Result<std::vector<Answer>> searchSingly(Session &session,
-                                         const DeviceGraph &graph,
-                                         const BfsInput &input, bool joint,
-                                         const SearchLimits &limits,
-                                         std::optional<OutputFile> &output) {
+Result<std::vector<SearchAnswer>>
+searchSingly(Session &session, const DeviceGraph &graph, const BfsInput &input,
+             bool joint, const SearchLimits &limits,
+             std::optional<OutputFile> &output) {
   VYRE_LET(result, session.prepare([&] {
     return graph.prepareBfs(output || input.target);
   }));
-  std::vector<Answer> answers;
+  std::vector<SearchAnswer> answers;
   auto record = [&](uint32_t source) -> Status {
     VYRE_LET(summary, result.summarize());
-    Answer answer{joint ? "*" : input.file.idOf(source), summary};
+    SearchAnswer answer =
+        answerOf(joint ? "*" : input.file.idOf(source), summary);
     if (input.target) {
       VYRE_LET(path, result.pathTo(*input.target));
-      answer.path = std::move(path);
+      for (uint32_t node : path)
+        answer.path.push_back(input.file.idOf(node));
     }
     if (output)
       VYRE_TRY(writeRows(*output, input.file, answer.source, result));
@@ -83,62 +68,23 @@ Result<std::vector<Answer>> searchSingly(Session &session,
   return answers;
 }
 
-Result<std::vector<Answer>> searchInBatches(Session &session,
-                                            const DeviceGraph &graph,
-                                            const BfsInput &input,
-                                            const SearchLimits &limits,
-                                            const BatchOptions &options) {
+Result<std::vector<SearchAnswer>> searchInBatches(Session &session,
+                                                  const DeviceGraph &graph,
+                                                  const BfsInput &input,
+                                                  const SearchLimits &limits,
+                                                  const BatchOptions &options) {
   VYRE_LET(result, session.prepare([&] {
     return graph.prepareBfsBatch(input.sources.size());
   }));
   VYRE_TRY(session.run(
       [&] { return graph.bfsBatch(input.sources, result, limits, options); }));
   VYRE_LET(summaries, result.summarize());
-  std::vector<Answer> answers;
+  std::vector<SearchAnswer> answers;
   answers.reserve(summaries.size());
   for (size_t i = 0; i < summaries.size(); ++i)
-    answers.push_back({input.file.idOf(input.sources[i]), summaries[i]});
+    answers.push_back(
+        answerOf(input.file.idOf(input.sources[i]), summaries[i]));
   return answers;
-}
-
-void reportJson(Json &json, const BfsInput &input,
-                const std::vector<Answer> &answers) {
-  auto pathOf = [&](const Answer &answer) {
-    Json path;
-    for (uint32_t node : answer.path)
-      path.push_back(input.file.idOf(node));
-    return path;
-  };
-  for (const Answer &answer : answers) {
-    Json query = {{"source", answer.source},
-                  {"reached", answer.summary.reached},
-                  {"max_depth", answer.summary.maxDepth},
-                  {"depth_sum", answer.summary.depthSum}};
-    if (input.target)
-      query["path"] = pathOf(answer);
-    json["queries"].push_back(std::move(query));
-  }
-  // No path counts as the longest.
-  auto hops = [](const Answer &answer) { return answer.path.size() - 1; };
-  if (input.target)
-    json["path"] = pathOf(*std::ranges::min_element(answers, {}, hops));
-}
-
-void reportText(std::ostream &text, const BfsInput &input,
-                const std::vector<Answer> &answers) {
-  const GraphFile &file = input.file;
-  for (const auto &[source, summary, path] : answers) {
-    text << "source " << oneLine(source) << ": reached " << summary.reached
-         << ", max depth " << summary.maxDepth << ", depth sum "
-         << summary.depthSum << '\n';
-    if (!input.target)
-      continue;
-    if (path.empty())
-      text << "  no path to " << oneLine(file.idOf(*input.target));
-    for (size_t i = 0; i < path.size(); ++i)
-      text << (i ? " -> " : "  path ") << oneLine(file.idOf(path[i]));
-    text << '\n';
-  }
 }
 
 Status runBfs(GraphJob &job, const BfsFlags &flags) {
@@ -152,9 +98,8 @@ Status runBfs(GraphJob &job, const BfsFlags &flags) {
   VYRE_LET(graph, job.upload());
 
   if (output)
-    output->write("source\tnode\tdepth\tparent\n");
-  SearchLimits limits{flags.kinds.value_or(UINT32_MAX),
-                      flags.maxDepth.value_or(UINT32_MAX)};
+    output->write(searchHeader);
+  SearchLimits limits = flags.limits();
   // A batch keeps no parents.
   bool isBatch = input.sources.size() > 1 && !flags.joint &&
                  flags.batch.batchSize != 1 && !output && !input.target;
@@ -163,10 +108,9 @@ Status runBfs(GraphJob &job, const BfsFlags &flags) {
                                   : searchSingly(session, graph, input,
                                                  flags.joint, limits, output),
                           job.path));
-  if (session.wantsJson)
-    reportJson(session.json, input, answers);
-  else
-    reportText(session.summary, input, answers);
+  reportSearches(session, answers,
+                 input.target ? std::optional(job.file.idOf(*input.target))
+                              : std::nullopt);
   return output ? output->commit() : Status();
 }
 
@@ -193,6 +137,9 @@ void addBfsJob(CLI::App &app) {
   job.add_option("--output", flags->output,
                  "Write source, node, depth and parent of each reached node")
       ->type_name("FILE.tsv");
+  addRankFlags(job, *flags, [&flags = *flags](SharedJob &job) {
+    return runSharedBfs(job, flags);
+  });
 }
 
 } // namespace vyre::run

@@ -1,7 +1,7 @@
 //===- ComponentsJob.cpp - Weak and strong components ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Jobs.h"
+#include "SharedJob.h"
 
 namespace vyre::run {
 using namespace rt;
@@ -22,9 +22,7 @@ Status runComponents(GraphJob &job, bool strong) {
     count += sizes[leader] == 0;
     largest = std::max(largest, ++sizes[leader]);
   }
-  job.session.json.update({{"components", count}, {"largest", largest}});
-  job.session.summary << "components " << count << ", largest " << largest
-                      << '\n';
+  reportComponents(job.session, count, largest);
   return job.finish([&](const std::string &id, std::optional<uint32_t> row) {
     return row ? job.file.idOf(leaders[*row]) : id;
   });
@@ -38,7 +36,8 @@ void addComponentsJob(CLI::App &app) {
       app, "components", "Find a graph's weak or strong components", *flags,
       [flags](GraphJob &job) { return runComponents(job, flags->strong); });
   job.add_flag("--strong", flags->strong,
-               "Join only nodes that reach each other along the arcs");
+               "Join only nodes that reach each other along the arcs")
+      ->excludes(addRankFlags(job, *flags, runSharedComponents));
   addValuesFlag(job, *flags, "the first node of its component");
 }
 

@@ -67,11 +67,15 @@ Result<GraphFile> readGraphFile(const GraphFileFlags &flags) {
   return std::move(file);
 }
 
+std::string valueRow(const std::string &id, const std::string &value) {
+  return tsvCell(id) + '\t' + tsvCell(value) + '\n';
+}
+
 void writeNodeValues(OutputFile &output, const GraphFile &file,
                      const NodeValue &valueOf) {
-  output.write("node\tvalue\n");
+  output.write(valueHeader);
   file.forEachNode([&](const std::string &id, std::optional<uint32_t> row) {
-    output.write(tsvCell(id) + '\t' + tsvCell(valueOf(id, row)) + '\n');
+    output.write(valueRow(id, valueOf(id, row)));
   });
 }
 

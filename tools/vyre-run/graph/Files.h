@@ -26,6 +26,9 @@ rt::Result<rt::GraphFile> readGraphFile(const GraphFileFlags &flags);
 using NodeValue =
     std::function<std::string(const std::string &, std::optional<uint32_t>)>;
 
+inline constexpr std::string_view valueHeader = "node\tvalue\n";
+std::string valueRow(const std::string &id, const std::string &value);
+
 /// Writes a header, and then each node with its value.
 void writeNodeValues(rt::OutputFile &output, const rt::GraphFile &file,
                      const NodeValue &valueOf);

@@ -1,7 +1,8 @@
 //===- Jobs.cpp - What the jobs on graphs share ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Jobs.h"
+#include "../Distributed.h"
+#include "SharedJob.h"
 
 namespace vyre::run {
 using namespace rt;
@@ -11,9 +12,7 @@ Result<GraphJob> GraphJob::load(Session &session, const GraphFlags &flags) {
                               {flags.file.path, flags.file.nodesPath,
                                flags.sourcesFile}));
   VYRE_LET(file, readGraphFile(flags.file));
-  session.json = {{"nodes", file.nodeCount()}, {"edges", file.csr.arcCount()}};
-  session.summary << "nodes " << file.nodeCount() << ", edges "
-                  << file.csr.arcCount() << '\n';
+  reportSize(session, file.nodeCount(), file.csr.arcCount());
 
   GraphJob job{session,
                flags.file.path.value_or(""),
@@ -56,6 +55,11 @@ CLI::App &addGraphJob(CLI::App &app, const std::string &name,
                       const std::string &description, GraphFlags &flags,
                       std::function<Status(GraphJob &)> body, bool hasWeights) {
   auto start = [&flags, body = std::move(body)](Session &session) -> Status {
+    if (session.ranks) {
+      VYRE_LET(job,
+               session.load([&] { return SharedJob::load(session, flags); }));
+      return flags.sharedBody(job);
+    }
     VYRE_LET(job, session.load([&] { return GraphJob::load(session, flags); }));
     return body(job);
   };
@@ -74,6 +78,19 @@ void addSourceFlags(CLI::App &job, GraphFlags &flags) {
       ->allow_extra_args(false);
   sources.add_option("--sources", flags.sourcesFile, "A file of one id a line")
       ->type_name("FILE");
+}
+
+CLI::Option *addRankFlags(CLI::App &job, GraphFlags &flags,
+                          std::function<Status(SharedJob &)> body) {
+  flags.sharedBody = std::move(body);
+  CLI::Option *shared =
+      job.add_flag(distributedFlag)
+          ->description("Share the graph among the ranks of mpirun; GRAPH may "
+                        "then be a folder of edge lists");
+  job.add_flag("--traffic", flags.wantsTraffic,
+               "Print each rank's share, and what each round sends")
+      ->needs(shared);
+  return shared;
 }
 
 void addValuesFlag(CLI::App &job, GraphFlags &flags, const std::string &value) {

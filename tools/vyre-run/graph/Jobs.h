@@ -5,14 +5,31 @@
 #define VYRE_TOOLS_RUN_GRAPH_JOBS_H
 
 #include "Files.h"
+#include "Reports.h"
 #include "Vyre/Runtime/Graph/DeviceGraph.h"
 
 namespace vyre::run {
+
+struct SharedJob;
 
 struct GraphFlags {
   GraphFileFlags file;
   std::vector<std::string> sources;
   std::optional<std::string> sourcesFile, output;
+  /// What the job does with `--distributed`, if it takes that flag.
+  std::function<rt::Status(SharedJob &)> sharedBody;
+  bool wantsTraffic = false;
+};
+
+struct BfsFlags : GraphFlags {
+  rt::SearchLimits limits() const {
+    return {kinds.value_or(UINT32_MAX), maxDepth.value_or(UINT32_MAX)};
+  }
+
+  bool joint = false;
+  rt::BatchOptions batch;
+  std::optional<uint32_t> maxDepth, kinds;
+  std::optional<std::string> pathTo;
 };
 
 /// A job whose input has been read.
@@ -59,6 +76,14 @@ struct GraphJob {
   std::optional<rt::OutputFile> output;
 };
 
+/// Gives rows to as many omitted nodes as can be among the best scores.
+rt::Status addIsolatedRows(auto &job) {
+  uint64_t left = std::max<uint64_t>(job.omittedNodes(), topSize) - topSize;
+  for (uint64_t id = 1; job.omittedNodes() > left; ++id)
+    VYRE_TRY(job.file.resolve(std::to_string(id)));
+  return {};
+}
+
 /// Adds a job with GRAPH and the flags that say how to read it. `body` is to
 /// keep `flags` alive.
 CLI::App &addGraphJob(CLI::App &app, const std::string &name,
@@ -67,6 +92,10 @@ CLI::App &addGraphJob(CLI::App &app, const std::string &name,
                       bool hasWeights = false);
 /// `--source` and `--sources`, of which one is required.
 void addSourceFlags(CLI::App &job, GraphFlags &flags);
+/// `--distributed`, which it returns, and `--traffic`. `body` may refer to
+/// `flags`, but must not own them.
+CLI::Option *addRankFlags(CLI::App &job, GraphFlags &flags,
+                          std::function<rt::Status(SharedJob &)> body);
 void addValuesFlag(CLI::App &job, GraphFlags &flags, const std::string &value);
 
 void addBfsJob(CLI::App &app);

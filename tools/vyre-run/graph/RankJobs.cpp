@@ -1,19 +1,21 @@
 //===- RankJobs.cpp - PageRank and betweenness ----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Jobs.h"
+#include "SharedJob.h"
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace vyre::run {
 using namespace rt;
 namespace {
 
-constexpr uint32_t topSize = 10;
-
 struct PageRankFlags : GraphFlags {
+  PageRankOptions options() const {
+    return {ranking.damping, iterations.value_or(ranking.maxIterations),
+            tolerance.value_or(iterations ? 0 : ranking.tolerance)};
+  }
+
   PageRankOptions ranking;
   std::optional<uint32_t> iterations;
   std::optional<double> tolerance;
@@ -23,53 +25,27 @@ struct BetweennessFlags : GraphFlags {
   std::vector<std::string> furtherSources;
 };
 
-/// Gives rows to as many omitted nodes as can be in the top. The last row then
-/// stands for those that are still omitted.
-Status addIsolatedRows(GraphJob &job) {
-  uint32_t left = job.omittedNodes() - std::min(job.omittedNodes(), topSize);
-  for (uint32_t id = 1; job.omittedNodes() > left; ++id)
-    VYRE_TRY(job.file.resolve(std::to_string(id)));
-  return {};
-}
-
+/// The last row stands for the nodes that are omitted.
 Status reportScores(GraphJob &job, const Buffer<double> &buffer) {
   VYRE_LET(scores, buffer.download());
-  std::vector<uint32_t> top(scores.size());
-  std::iota(top.begin(), top.end(), 0);
-  auto end = top.begin() + std::min<ptrdiff_t>(std::ssize(top), topSize);
-  std::ranges::partial_sort(top, end, {}, [&](uint32_t node) {
-    return std::pair(-scores[node], node);
-  });
-  Json &list = job.session.json["top"] = Json::array();
-  for (uint32_t node : std::span(top.begin(), end)) {
-    std::string id = job.file.idOf(node);
-    list.push_back({{"node", id}, {"score", toJson(scores[node])}});
-    job.session.summary << "  " << oneLine(id) << ' ' << scores[node] << '\n';
-  }
+  std::vector<Scored> top = findTop(scores, 0);
+  std::vector<std::string> ids(top.size());
+  std::ranges::transform(top, ids.begin(),
+                         [&](Scored each) { return job.file.idOf(each.node); });
+  reportTop(job.session, top, ids);
   return job.finish([&](const std::string &, std::optional<uint32_t> row) {
     return formatReal(row ? scores[*row] : scores.back());
   });
 }
 
 Status runPageRank(GraphJob &job, const PageRankFlags &flags) {
-  PageRankOptions options = flags.ranking;
-  options.maxIterations = flags.iterations.value_or(options.maxIterations);
-  options.tolerance =
-      flags.tolerance.value_or(flags.iterations ? 0 : options.tolerance);
+  PageRankOptions options = flags.options();
   VYRE_TRY(addIsolatedRows(job));
   options.extraNodes = job.omittedNodes();
   VYRE_LET(ranks, job.run([&](const DeviceGraph &graph) {
     return graph.pageRank(options);
   }));
-  job.session.json["iterations"] = ranks.iterations;
-  job.session.summary << "iterations " << ranks.iterations << '\n';
-  if (options.tolerance > 0) {
-    job.session.json["converged"] = ranks.converged;
-    if (!ranks.converged)
-      tell("warning: the tolerance " + formatReal(options.tolerance) +
-           " was not met in " + std::to_string(ranks.iterations) +
-           " iterations; raise --iterations or --tolerance");
-  }
+  reportIterations(job.session, options, ranks);
   return reportScores(job, ranks.scores);
 }
 
@@ -101,6 +77,9 @@ void addPageRankJob(CLI::App &app) {
           std::numeric_limits<double>::max(), "a number from 0 up",
           "Stop once the scores change by less in all; by default 1e-6");
   addValuesFlag(job, *flags, "its score");
+  addRankFlags(job, *flags, [&flags = *flags](SharedJob &job) {
+    return runSharedPageRank(job, flags.options());
+  });
 }
 
 void addBetweennessJob(CLI::App &app) {

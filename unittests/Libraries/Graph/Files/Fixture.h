@@ -13,6 +13,7 @@ namespace vyre::test {
 /// Writes files into a folder of its own, and sums up what reading them gives.
 class GraphFileTest : public InFolder {
 protected:
+  /// It also checks that ranks read the same, or give the same error.
   rt::Result<rt::GraphFile> read(std::string_view content);
 
   /// The arcs in the order stored, as "a>b b>c/5=2" with any kinds after the
@@ -26,6 +27,13 @@ protected:
   rt::GraphFileOptions options;
   std::string fileName = "g";
 };
+
+/// The nodes, the sorted arcs and the warnings that `count` ranks read, or
+/// their error.
+std::string describeShared(const std::filesystem::path &path,
+                           const rt::GraphFileOptions &options, unsigned count);
+/// The same for one reader.
+std::string describe(const rt::Result<rt::GraphFile> &graph);
 
 /// `text` through one of libarchive's filters: "gzip", "xz" or "zstd".
 std::string compress(std::string_view text, const char *filter);

@@ -42,7 +42,7 @@ struct PageRankOptions {
   /// 1e-6.
   double tolerance = 1e-6;
   /// Further nodes without arcs, which the graph has no rows for.
-  uint32_t extraNodes = 0;
+  uint64_t extraNodes = 0;
 };
 
 struct PageRanks {
