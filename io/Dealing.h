@@ -253,8 +253,11 @@ Result<SortedKeys<Key>> numberKeys(const Ranks &ranks, uint64_t count,
   VYRE_TRY(ask(
       ranks, count, [&](size_t i) { return Key(keyOf(i)); }, homeOf,
       [&](const Key &key) -> uint64_t {
-        return starts[ranks.rank()] +
-               (std::ranges::lower_bound(own, key, less) - own.begin());
+        // Without a branch, the cache misses of several searches overlap.
+        size_t place = 0;
+        for (size_t left = own.size(); left > 1; left -= left / 2)
+          place += less(key, own[place + left / 2]) ? 0 : left / 2;
+        return starts[ranks.rank()] + place;
       },
       take));
   return SortedKeys<Key>{std::move(own), std::move(starts)};

@@ -62,5 +62,13 @@ if hasattr(config, "vyre_build"):
         config.available_features.add("package")
     if os.path.exists(os.path.join(libraries, "VyrePlugin.so")):
         config.available_features.add("plugin")
+    if shutil.which(config.mpiexec):
+        config.available_features.add("mpi")
+        config.substitutions.append(("%mpirun", config.mpiexec))
+        config.environment.update(each.split("=") for each in config.mpi_environment.split())
+        if shutil.which("vyre-bench-ranks", path=folders[0]):
+            config.available_features.add("bench-ranks")
+    else:
+        lit_config.note("Vyre was built without MPI: the tests that need it are skipped")
 
 config.environment["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])

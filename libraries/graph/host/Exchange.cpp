@@ -63,6 +63,7 @@ struct Exchange::State {
 
   /// The first `size` elements of a buffer that is kept for later rounds.
   Result<AnyBuffer> room(std::string_view use, ScalarType type, size_t size);
+  Result<AnyBuffer> roomForTags(const AnyBuffer &tags);
   Status requireSlots(const AnyBuffer &buffer, uint32_t each) const;
   /// Moves the same `sent` elements of each leg. They arrive in the order of
   /// their ranks.
@@ -72,6 +73,9 @@ struct Exchange::State {
   Result<std::optional<AnyBuffer>> sendSparse(std::string_view variant,
                                               std::vector<Argument> arguments,
                                               std::vector<Leg> legs);
+  /// These move elements that hold `each` slots.
+  Status sendFromGhosts(const AnyBuffer &values, const AnyBuffer &to,
+                        uint32_t each);
   Status sendToGhosts(std::string_view variant, const AnyBuffer &values,
                       uint32_t each);
 
@@ -97,6 +101,13 @@ Result<AnyBuffer> Exchange::State::room(std::string_view use, ScalarType type,
     kept = larger;
   }
   return kept.slice(0, size);
+}
+
+Result<AnyBuffer> Exchange::State::roomForTags(const AnyBuffer &tags) {
+  if (tags.empty())
+    return tags;
+  VYRE_TRY(requireSlots(tags, 1));
+  return room("mirrors", tags.type(), mirrors.size());
 }
 
 Status Exchange::State::requireSlots(const AnyBuffer &buffer,
@@ -192,6 +203,13 @@ Exchange::State::sendSparse(std::string_view variant,
   if (!carried.here)
     return std::nullopt;
   return *to.slice(0, carried.here);
+}
+
+Status Exchange::State::sendFromGhosts(const AnyBuffer &values,
+                                       const AnyBuffer &to, uint32_t each) {
+  Leg leg{*values.slice(firstGhost() / each, ghostCount() / each), to};
+  VYRE_TRY(carry({&leg, 1}, partsOf(partition.ghostStarts, each)));
+  return {};
 }
 
 Status Exchange::State::sendToGhosts(std::string_view variant,
@@ -317,15 +335,21 @@ Result<uint64_t> Exchange::combine(Combine how, const DeviceQueue &slots,
   });
 }
 
-Status Exchange::membersToOwners(const Words &bits,
-                                 const DeviceQueue &added) const {
+Status Exchange::membersToOwners(const Words &bits, const DeviceQueue &added,
+                                 const Buffer<uint64_t> &tags) const {
   return ranks().together([&]() -> Status {
     VYRE_TRY(state->requireSlots(bits, 32));
     VYRE_TRY(requireRoom(added, partition().slotCount()));
+    VYRE_LET(to, state->roomForTags(tags));
+    VYRE_LET(from, state->room("ghosts", tags.type(),
+                               tags.empty() ? 0 : state->ghostCount()));
     VYRE_LET(places,
-             state->sendSparse(
-                 "exchange_pack.members",
-                 {{"slots", added.slots}, {"slots_len", added.length}}, {}));
+             state->sendSparse("exchange_pack.members",
+                               {{"slots", added.slots},
+                                {"slots_len", added.length},
+                                {"tags", tags},
+                                {"packed_tags", from}},
+                               std::vector<Leg>(!tags.empty(), {from, to})));
     state->isSeenEmpty = true;
     if (!places)
       return {};
@@ -334,21 +358,28 @@ Status Exchange::membersToOwners(const Words &bits,
                                 {"places", *places},
                                 {"values", bits},
                                 {"slots", added.slots},
-                                {"slots_len", added.length}});
+                                {"slots_len", added.length},
+                                {"tags", tags},
+                                {"packed_tags", to}});
   });
 }
 
-Status Exchange::bitsToOwners(const Words &bits) const {
+Status Exchange::bitsToOwners(const Words &bits,
+                              const Buffer<uint64_t> &tags) const {
   return ranks().together([&]() -> Status {
     VYRE_TRY(state->requireSlots(bits, 32));
     VYRE_LET(packed,
              state->room("mirrors", bits.type(), state->mirrors.size() / 32));
-    Leg leg{*bits.slice(state->firstGhost() / 32, state->ghostCount() / 32),
-            packed};
-    VYRE_TRY(state->carry({&leg, 1}, partsOf(partition().ghostStarts, 32)));
-    return graphKernels.launch(
-        primitives(), "exchange_merge.bits",
-        {{"mirrors", state->mirrors}, {"values", bits}, {"packed", packed}});
+    VYRE_LET(packedTags, state->roomForTags(tags));
+    VYRE_TRY(state->sendFromGhosts(bits, packed, 32));
+    if (!tags.empty())
+      VYRE_TRY(state->sendFromGhosts(tags, packedTags, 1));
+    return graphKernels.launch(primitives(), "exchange_merge.bits",
+                               {{"mirrors", state->mirrors},
+                                {"values", bits},
+                                {"packed", packed},
+                                {"tags", tags},
+                                {"packed_tags", packedTags}});
   });
 }
 

@@ -72,7 +72,9 @@ auto PartitionedSearch::launch(uint32_t steps) -> Result<Level> {
                {"allow_mask", limits.allowMask},
                {"reverse_nonempty", graph.entered},
                {"reverse_likely", graph.likely},
-               {"depths", result.slotDepths},
+               {"depths", result.ownDepths},
+               {"sent_parents", result.sentParents},
+               {"first_node", graph.partition().firstNode()},
                {"parents", result.parents},
                {"visited", result.visited},
                {"fresh", result.fresh},
@@ -123,8 +125,9 @@ auto PartitionedSearch::push(const Level &level) -> Result<Level> {
   bool isDense = level.work > std::max<uint64_t>(graph.nodeCount() / 16, 4096);
   ++depth;
   VYRE_TRY(launch(isDense ? BfsStep::Mark : BfsStep::Push));
-  VYRE_TRY(isDense ? links.bitsToOwners(result.fresh)
-                   : links.membersToOwners(result.visited, found));
+  VYRE_TRY(isDense ? links.bitsToOwners(result.fresh, result.sentParents)
+                   : links.membersToOwners(result.visited, found,
+                                           result.sentParents));
   VYRE_LET(next,
            settle(isDense ? BfsStep::Sweep | BfsStep::List : BfsStep::Settle));
   record(isDense ? "sweep" : "push", next);
@@ -158,12 +161,6 @@ Status PartitionedSearch::run(std::span<const uint64_t> sources) {
     VYRE_LET(next, pulls ? pull(level) : push(level));
     level = next;
   }
-  if (!result.hasParents)
-    return {};
-  // A ghost's update names no parent, so its owner looks for one afterwards.
-  VYRE_TRY(links.toGhosts(result.slotDepths));
-  VYRE_TRY(launch(BfsStep::Adopt));
-  graph.endRound("parents", sent);
   return {};
 }
 
@@ -177,11 +174,12 @@ Status PartitionedGraph::checkNode(uint64_t node, std::string_view role) const {
 Result<PartitionedBfs> PartitionedGraph::prepareBfs(bool withParents) const {
   return links.ranks().together([&]() -> Result<PartitionedBfs> {
     PartitionedBfs result;
-    uint32_t own = result.ownCount = partition().ownCount(),
-             slots = partition().slotCount();
-    result.hasParents = withParents;
+    uint32_t own = partition().ownCount(), slots = partition().slotCount();
+    VYRE_LET(sent, links.primitives().device().zeros<uint64_t>(
+                       withParents ? slots : 0));
+    result.sentParents = sent;
     for (auto [buffer, size] :
-         {std::pair(&result.slotDepths, slots),
+         {std::pair(&result.ownDepths, own),
           std::pair(&result.parents, withParents ? own : 0),
           std::pair(&result.visited, slots / 32),
           std::pair(&result.fresh, slots / 32),
@@ -194,7 +192,7 @@ Result<PartitionedBfs> PartitionedGraph::prepareBfs(bool withParents) const {
     for (std::string_view variant : std::initializer_list<std::string_view>{
              searchVariant(forwardRows), "exchange_pack.members",
              "exchange_merge.members", "exchange_merge.bits",
-             "exchange_gather.bits", "exchange_gather.i32"})
+             "exchange_gather.bits"})
       VYRE_TRY(graphKernels.load(links.primitives(), variant));
     return result;
   });
@@ -202,11 +200,11 @@ Result<PartitionedBfs> PartitionedGraph::prepareBfs(bool withParents) const {
 
 Status PartitionedGraph::checkResult(const PartitionedBfs &result,
                                      bool needsParents) const {
-  if (result.ownCount != partition().ownCount() ||
-      result.slotDepths.size() != partition().slotCount())
+  if (result.ownDepths.size() != partition().ownCount() ||
+      result.found.size() != partition().slotCount())
     return fail(invalid, "the result was prepared for another graph; prepare "
                          "one with this graph");
-  if (needsParents && !result.hasParents)
+  if (needsParents && result.sentParents.empty())
     return fail(invalid, "the result has no parents; ask prepareBfs for them");
   if (needsParents && !result.isFinished)
     return fail(invalid, "the result holds no finished search");
@@ -229,10 +227,14 @@ PartitionedGraph::parents(const PartitionedBfs &result) const {
   return links.ranks().together([&]() -> Result<std::vector<uint64_t>> {
     VYRE_TRY(checkResult(result, /*needsParents=*/true));
     VYRE_LET(slots, result.parents.download());
+    VYRE_LET(depths, result.ownDepths.download());
     std::vector<uint64_t> nodes(slots.size());
-    std::ranges::transform(slots, nodes.begin(), [&](uint32_t slot) {
-      return slot == unreached ? noNode : partition().nodeOf(slot);
-    });
+    VYRE_TRY(result.sentParents.download(nodes));
+    for (size_t i = 0; i < nodes.size(); ++i)
+      if (slots[i] != unreached)
+        nodes[i] = partition().nodeOf(slots[i]);
+      else if (depths[i] == unreached)
+        nodes[i] = noNode;
     return nodes;
   });
 }

@@ -170,8 +170,29 @@ static void gatherValues(StockBuilder &b) {
   });
 }
 
+namespace {
+/// What travels with the members of a set, unless `tags` is empty.
+struct Tagging {
+  Tagging(StockBuilder &b, bool isSent)
+      : b(b), tags(b.buffer<uint64_t>("tags", isSent ? Read : Write)),
+        packed(b.buffer<uint64_t>("packed_tags", isSent ? Write : Read)) {}
+
+  Bool isWanted() const { return tags.size() != 0; }
+  void pack(U32 place, U32 slot) const {
+    b.when(isWanted(), [&] { packed.store(place, tags[slot]); });
+  }
+  void unpack(U32 place, U32 slot) const {
+    b.when(isWanted(), [&] { tags.store(slot, packed[place]); });
+  }
+
+  ProgramBuilder &b;
+  Buffer<uint64_t> tags, packed;
+};
+} // namespace
+
 static void packMembers(StockBuilder &b) {
   Outbox outbox(b);
+  Tagging tagging(b, /*isSent=*/true);
   Bitset seen{b.buffer("seen", ReadWrite)};
   Queue slots = declareUpdated(b, Read);
   b.forall(slots.size(), [&](U32 i) {
@@ -180,26 +201,44 @@ static void packMembers(StockBuilder &b) {
         b.andThen(slot >= outbox.firstGhost, [&] { return seen.insert(slot); }),
         [&] { outbox.add(slot); });
   });
-  outbox.seal([&](U32, U32 ghost) { forget(seen, ghost); });
+  outbox.seal([&](U32 place, U32 ghost) {
+    tagging.pack(place, ghost);
+    forget(seen, ghost);
+  });
 }
 
 static void mergeMembers(StockBuilder &b) {
   Words mirrors = b.buffer("mirrors", Read), places = b.buffer("places", Read);
   Bitset bits{b.buffer("values", ReadWrite)};
   Queue added = declareUpdated(b, ReadWrite);
+  Tagging tagging(b, /*isSent=*/false);
   b.forall(places.size(), [&](U32 i) {
     U32 slot = mirrors[places[i]];
-    b.when(bits.insert(slot), [&] { added.push(slot); });
+    b.when(bits.insert(slot), [&] {
+      added.push(slot);
+      tagging.unpack(i, slot);
+    });
   });
 }
 
 static void mergeBits(StockBuilder &b) {
   Words mirrors = b.buffer("mirrors", Read);
   Bitset bits{b.buffer("values", ReadWrite)}, packed{b.buffer("packed", Read)};
-  b.forall(Items(mirrors.size(), packed), [&](U32 i) {
-    U32 slot = mirrors[i];
-    b.when(slot != noSlot, [&] { bits.set(slot); });
-  });
+  Tagging tagging(b, /*isSent=*/false);
+  auto forEachSlot = [&](llvm::function_ref<void(U32, U32)> add) {
+    b.forall(Items(mirrors.size(), packed), [&](U32 i) {
+      U32 slot = mirrors[i];
+      b.when(slot != noSlot, [&] { add(i, slot); });
+    });
+  };
+  b.when(
+      tagging.isWanted(),
+      [&] {
+        forEachSlot([&](U32 i, U32 slot) {
+          b.when(bits.insert(slot), [&] { tagging.unpack(i, slot); });
+        });
+      },
+      [&] { forEachSlot([&](U32, U32 slot) { bits.set(slot); }); });
 }
 
 static void gatherBits(StockBuilder &b) {

@@ -61,13 +61,16 @@ public:
                                      {b.buffer("reverse_nonempty", Read)},
                                      b.buffer("reverse_likely", Read)},
         depth(b.number("depth")),
-        depths(graph.perNode(b.buffer("depths", ReadWrite), "the depths")),
+        depths(both.perOwnNode(b.buffer("depths", ReadWrite), "the depths")),
         parents(b.buffer("parents", ReadWrite).unchecked(graph.validated)),
+        sentParents(b.buffer<uint64_t>("sent_parents", ReadWrite)),
+        firstNode(b.argument<uint64_t>("first_node")),
         visited(bitset(b, "visited")), fresh(bitset(b, "fresh")),
         frontier{b.buffer("frontier", ReadWrite),
                  b.buffer("frontier_len", ReadWrite)},
         found{b.buffer("found", ReadWrite), b.buffer("found_len", ReadWrite)},
-        work(b.buffer("work", ReadWrite)), wantsParents(parents.size() != 0) {
+        work(b.buffer("work", ReadWrite)),
+        wantsParents(sentParents.size() != 0) {
     requireLength(parents, b.select(wantsParents, own, b.u32(0)),
                   "the parents");
     b.require((reversed.likely.size() == 0) |
@@ -81,11 +84,17 @@ public:
       b.when(wantsParents, [&] { parents.store(node, unreached); });
     });
     queueToBitset(b, found, visited, graph.nodes);
+    b.forall(found.size(), [&](U32 i) { setParent(found[i], found[i]); });
   }
 
   void push() {
     found.clear();
-    expandQueue(b, graph, frontier, visited, found);
+    forEachEdge([&](U32 slot, U32 parent) {
+      b.when(visited.insert(slot), [&] {
+        found.push(slot);
+        setParent(slot, parent);
+      });
+    });
   }
 
   void settle() {
@@ -97,15 +106,16 @@ public:
   }
 
   void mark() {
-    clearBits(b, fresh, graph.nodes);
-    forEachEdgeFrom(b, graph, frontier, {b.u32(0), frontier.size()},
-                    [&](U32 slot, U32 parent) {
-                      b.when(!visited.contains(slot), [&] {
-                        fresh.set(slot);
-                        b.when(wantsParents & (slot < own),
-                               [&] { parents.atomicStore(slot, parent); });
-                      });
-                    });
+    b.forall(Bitset::wordsFor(graph.nodes), [&](U32 word) {
+      fresh.words.store(word, b.select(word < Bitset::wordsFor(own),
+                                       visited.words[word], b.u32(0)));
+    });
+    forEachEdge([&](U32 slot, U32 parent) {
+      b.when(!visited.contains(slot), [&] {
+        fresh.set(slot);
+        setParent(slot, parent);
+      });
+    });
   }
 
   void sweep() {
@@ -144,35 +154,22 @@ public:
     });
   }
 
-  void adopt() {
-    U32 count = b.select(wantsParents, own, b.u32(0));
-    clearBits(b, fresh, count);
-    b.forall(count, [&](U32 node) {
-      U32 level = depths[node];
-      b.when((level != unreached) & (parents[node] == unreached), [&] {
-        b.when(
-            level == 0, [&] { parents.store(node, node); },
-            [&] { fresh.set(node); });
-      });
-    });
-    const Graph &rows = reversed.graph;
-    b.find(
-        Items(count, fresh),
-        [&](U32 node) {
-          return rows.edgesOf(node).carrying(node, depths[node] - 1);
-        },
-        [&](U32 edge, U32, U32 level) {
-          return rows.atTarget(edge,
-                               [&](U32 slot) { return depths[slot] == level; });
-        },
-        [&](U32 edge, U32 node, U32) {
-          parents.store(node, rows.inspect(edge).first);
-        });
-  }
-
 private:
   Bitset bitset(StockBuilder &builder, llvm::StringRef name) const {
     return graph.perNode(Bitset{builder.buffer(name, ReadWrite)}, name);
+  }
+  void forEachEdge(llvm::function_ref<void(U32 slot, U32 parent)> body) {
+    forEachEdgeFrom(b, graph, frontier, {b.u32(0), frontier.size()}, body);
+  }
+  /// For a `parent` of this rank's own.
+  void setParent(U32 slot, U32 parent) {
+    b.when(wantsParents, [&] {
+      b.when(
+          slot < own, [&] { parents.atomicStore(slot, parent); },
+          [&] {
+            sentParents.atomicStore(slot, firstNode + parent.to<uint64_t>());
+          });
+    });
   }
   void restart() {
     frontier.clear();
@@ -191,6 +188,8 @@ private:
   ReversedGraph reversed;
   U32 depth;
   Words depths, parents;
+  Buffer<uint64_t> sentParents;
+  U64 firstNode;
   Bitset visited, fresh;
   Queue frontier, found;
   Words work;
@@ -214,7 +213,6 @@ void vyre::detail::buildPartitionBfs(StockBuilder &b) {
   offer(BfsStep::Sweep, "sweep", &RankSearch::sweep);
   offer(BfsStep::List, "list", &RankSearch::list);
   offer(BfsStep::Pull, "pull", &RankSearch::pull);
-  offer(BfsStep::Adopt, "adopt", &RankSearch::adopt);
 }
 
 void vyre::detail::buildPartitionComponents(StockBuilder &b) {

@@ -11,8 +11,7 @@ using namespace rt;
 static Status writeReached(SharedJob &job, const PartitionedGraph &graph,
                            const std::string &source,
                            const PartitionedBfs &result) {
-  VYRE_LET(buffer, result.depths());
-  VYRE_LET(ownDepths, buffer.download());
+  VYRE_LET(ownDepths, result.depths().download());
   VYRE_LET(ownParents, graph.parents(result));
   const detail::Starts &starts = graph.partition().starts;
   auto write = [&](std::span<const uint64_t> window) -> Status {

@@ -28,7 +28,7 @@ enum BfsStep : uint32_t {
   Push = 2,
   /// Makes the frontier the own nodes in `found`.
   Settle = 4,
-  /// Makes `fresh` the frontier's new targets.
+  /// Makes `fresh` the frontier's new targets, and the visited own nodes.
   Mark = 8,
   /// Visits those in `fresh`, and leaves only the new ones there.
   Sweep = 16,
@@ -37,8 +37,6 @@ enum BfsStep : uint32_t {
   /// Visits the own nodes that have a visited neighbour, and makes `fresh` of
   /// them. Counts them in `frontier_len`, and all that looked in `work`.
   Pull = 64,
-  /// Finds the parents that are still unknown, by the depths of all slots.
-  Adopt = 128,
 };
 
 /// The values of `step` in `partition_components`.

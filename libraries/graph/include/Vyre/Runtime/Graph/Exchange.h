@@ -52,8 +52,8 @@ struct Updates {
   Buffer<T> amounts;
 };
 
-/// All functions are collective. `values` and `bits` have an element or a bit
-/// for each slot. It is a handle, which one thread at a time may use.
+/// All functions are collective. `values`, `tags` and `bits` have an element or
+/// a bit for each slot. It is a handle, which one thread at a time may use.
 class Exchange {
 public:
   static Result<Exchange> plan(const Primitives &primitives, const Ranks &ranks,
@@ -78,10 +78,13 @@ public:
   }
   /// For a few slots, which were `added` to the set `bits`. The owners add them
   /// too, and append to their `added` those that are new; it needs room for all
-  /// slots.
-  Status membersToOwners(const Words &bits, const DeviceQueue &added) const;
+  /// slots. If all ranks give `tags`, a slot that is new to its owner gets the
+  /// tag of one of the ghosts that added it.
+  Status membersToOwners(const Words &bits, const DeviceQueue &added,
+                         const Buffer<uint64_t> &tags = {}) const;
   /// For many: an owner sets each bit that is set in one of its ghosts.
-  Status bitsToOwners(const Words &bits) const;
+  Status bitsToOwners(const Words &bits,
+                      const Buffer<uint64_t> &tags = {}) const;
 
   /// Each ghost gets its owner's element, of 32 or 64 bits, or its bit.
   Status toGhosts(const AnyBuffer &values) const;

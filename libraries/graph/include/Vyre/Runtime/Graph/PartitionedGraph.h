@@ -32,14 +32,16 @@ public:
   uint64_t reached = 0, maxDepth = 0, depthSum = 0;
 
   /// An element for each own node.
-  Result<Words> depths() const { return slotDepths.slice(0, ownCount); }
+  const Words &depths() const { return ownDepths; }
 
 private:
   friend class PartitionedGraph;
   friend class PartitionedSearch;
-  uint32_t ownCount = 0;
-  bool hasParents = false, isFinished = false;
-  Words slotDepths, parents, visited, fresh, frontier, found, counts;
+  bool isFinished = false;
+  Words ownDepths, visited, fresh, frontier, found, counts;
+  /// A parent is a slot, or else a node that another rank has sent.
+  Words parents;
+  Buffer<uint64_t> sentParents;
 };
 
 /// Each rank has the rows of a range of nodes on its device. The ranges have
