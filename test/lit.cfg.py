@@ -65,7 +65,8 @@ if hasattr(config, "vyre_build"):
     if shutil.which(config.mpiexec):
         config.available_features.add("mpi")
         config.substitutions.append(("%mpirun", config.mpiexec))
-        config.environment.update(each.split("=") for each in config.mpi_environment.split())
+        settings = config.mpi_environment.split()
+        config.environment.update(setting.split("=", 1) for setting in settings)
         if shutil.which("vyre-bench-ranks", path=folders[0]):
             config.available_features.add("bench-ranks")
     else:
