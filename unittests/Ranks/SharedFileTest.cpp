@@ -147,11 +147,13 @@ TEST_F(SharedFile, ReadsNodesAndSourcesAsOneProcessDoes) {
       nodes << prefix << i * 7 % 33000 << '\n';
     GraphFile one = unwrap(read(rows(50, prefix)));
     unwrap(readNodes(write(nodes.str(), "nodes"), one));
-    std::string sources = "source\n" + prefix + "32999\n" + prefix + "4\n";
+    std::ostringstream sources;
+    sources << "source\n" << prefix << "32999\n" << prefix << "4\n";
     std::vector<uint32_t> expected =
-        unwrap(readSources(write(sources, "sources"), one));
+        unwrap(readSources(write(sources.str(), "sources"), one));
+    sources << prefix << "33000\n";
     std::string error =
-        messageOf(readSources(write(sources + prefix + "33000\n", "bad"), one));
+        messageOf(readSources(write(sources.str(), "bad"), one));
 
     Status status = onRanks(3, [&](const Ranks &ranks) -> Status {
       VYRE_LET(file, SharedGraphFile::read(ranks, folder / fileName));

@@ -76,7 +76,7 @@ detail::readNodeList(const std::filesystem::path &path, GraphFormat format,
                   "; quote it if it is a name");
     return id;
   };
-  return readTable(path, idsShape(), parse, take);
+  return readTable(path, idsShape(), parse, std::cref(take));
 }
 
 Status readNodes(const std::filesystem::path &path, GraphFile &graph) {

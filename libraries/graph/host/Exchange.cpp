@@ -263,9 +263,9 @@ Result<Exchange> Exchange::plan(const Primitives &primitives,
                   " ghosts, past the limit of ", Csr::maxNodes,
                   "; use more ranks");
     VYRE_LET(theirs, deal(ranks, std::move(starts)));
-    std::vector<uint32_t> remoteStarts;
-    for (const std::vector<uint32_t> &start : theirs)
-      remoteStarts.push_back(start[0]);
+    std::vector<uint32_t> remoteStarts(ranks.count());
+    for (unsigned rank = 0; rank < ranks.count(); ++rank)
+      remoteStarts[rank] = theirs[rank][0];
 
     const Device &device = primitives.device();
     for (auto [buffer, size] :

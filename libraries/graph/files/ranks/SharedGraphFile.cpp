@@ -29,7 +29,8 @@ static Status explainLopsided(const Ranks &ranks, const SharedInput &input,
       [&](std::span<const Arc> arcs) {
         for (auto [from, to] : arcs) {
           Arc ends = std::minmax(from, to);
-          if ((excess[ends] += (from < to) - (to < from)) == 0)
+          excess[ends] += (from < to) - (to < from);
+          if (excess[ends] == 0)
             excess.erase(ends);
         }
       }));
