@@ -2,8 +2,8 @@ if(VYRE_BUILD_COMPILER)
   vyre_add_compiler_library(VyreGraphKernels
     SOURCES kernels/AnalyticsStock.cpp kernels/Batch.cpp kernels/Betweenness.cpp
             kernels/Components.cpp kernels/Distances.cpp kernels/Exchange.cpp kernels/Frontier.cpp
-            kernels/Graph.cpp kernels/PageRank.cpp kernels/PartitionStock.cpp
-            kernels/SharedTraversal.cpp kernels/Stock.cpp
+            kernels/Graph.cpp kernels/PartitionStock.cpp
+            kernels/PageRank.cpp kernels/SharedTraversal.cpp kernels/Stock.cpp
             kernels/StrongComponents.cpp kernels/Traversal.cpp kernels/Triangles.cpp
     INCLUDE include LIBRARIES VyreGeneralPrimitives)
 endif()

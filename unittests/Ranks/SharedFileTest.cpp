@@ -21,7 +21,7 @@ protected:
   static std::string rows(int count, const std::string &prefix = "",
                           const char *end = "\n") {
     std::ostringstream text;
-    for (int i = 0; i < count; ++i)
+    for (int64_t i = 0; i < count; ++i)
       text << prefix << i * i % 997 << ',' << prefix << i * 31 % 997 << end;
     return text.str();
   }
