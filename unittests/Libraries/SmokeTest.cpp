@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Libraries/Graph/Checks.h"
+#include "Ranks/Checks.h"
 #include "Vyre/Runtime/EGraph/DeviceEGraph.h"
 #include "Vyre/Runtime/EGraph/Saturation.h"
 #include "Vyre/Runtime/Ifds/Solver.h"
@@ -232,6 +233,7 @@ constexpr Job jobs[] = {{"Bitsets", bitsets},
                         {"BfsBatch", bfsBatch},
                         {"ShortestPaths", shortestPaths},
                         {"Analytics", analytics},
+                        {"Ranks", smokeRanks},
                         {"IfdsExplode", ifdsExplode},
                         {"IfdsSolve", ifdsSolve},
                         {"Equivalences", equivalences},
