@@ -54,7 +54,7 @@ Result<std::vector<Cell>> Section::race(std::vector<Contender> &contenders,
 Status Section::timeExplode(const Question &question, Memory memory) {
   VYRE_LET(ours, enterExplode(primitives, question, memory));
   std::vector contenders{ours, enterSerialExplode(question, memory)};
-  VYRE_LET(row, race(contenders, memory, 2));
+  VYRE_LET(row, race(contenders, memory, 1.5));
   row.insert(row.begin(), question.name);
   if (isTimed)
     explodes->rows.push_back(row);
@@ -136,12 +136,11 @@ Status Section::run() {
         "growths", "Vyre index ms", "serial index ms"}});
   if (isTimed) {
     std::vector<std::string> columns{"problem",   "memory", "Vyre ms", "spread",
-                                     "serial ms", "gain",   "2x met"};
+                                     "serial ms", "gain",   "1.5x met"};
     explodes = &report.add(
         {"ifds", "explode" + where,
          "With fresh memory, allocating and touching the result is timed too.",
          columns});
-    columns.back() = "1.5x met";
     columns.insert(columns.end(), {"egglog ms", "gain on egglog", "20x met"});
     solves = &report.add(
         {"ifds", "solve" + where,

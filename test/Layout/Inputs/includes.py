@@ -30,10 +30,11 @@ RULES = [
      [r"\1/(?!kernels|passes|include/Vyre/P)", r"runtime/include/", r"io/",
       r"lib/Primitives/Host/"]),
     (r"tools/", [r"tools/", r"(.*/)?include/", r"io/", r"gpu-runtime/", MLIR]),
+    (r"python/", [r"python/", r"(?!include/)(.*/)?include/"]),
 ]
 
 root = Path(sys.argv[1])
-parts = "runtime offload simulator gpu-runtime io include lib libraries tools".split()
+parts = "runtime offload simulator gpu-runtime io include lib libraries tools python".split()
 files = [path.relative_to(root).as_posix() for part in parts
          for path in sorted((root / part).rglob("*")) if path.suffix in (".h", ".cpp")]
 # Each way to spell a header.
