@@ -36,7 +36,8 @@ static OwningOpRef<ModuleOp> importLLVM(const std::string &path,
   if (ir->debug_compile_units().empty() && !ir->empty())
     emitWarning(nowhere) << path << " has no lines; compile it with -g";
   registerLLVMDialectImport(context);
-  // The importer warns of calls through casts, which it translates all the same.
+  // The importer warns of calls through casts, which it translates all the
+  // same.
   ScopedDiagnosticHandler quiet(&context, [](Diagnostic &diagnostic) {
     return success(diagnostic.getSeverity() == DiagnosticSeverity::Warning);
   });

@@ -146,8 +146,10 @@ void ifdsSolve(const Target &target) {
 void pointsTo(const Target &target) {
   using namespace points_to;
   Constraints constraints;
-  uint32_t x = constraints.addObject(Object::Data), y = constraints.addObject(Object::Data);
-  uint32_t p = constraints.addVariable(), q = constraints.addVariable(), r = constraints.addVariable();
+  uint32_t x = constraints.addObject(Object::Data),
+           y = constraints.addObject(Object::Data);
+  uint32_t p = constraints.addVariable(), q = constraints.addVariable(),
+           r = constraints.addVariable();
   constraints.addAddress(p, x);
   constraints.addAddress(q, y);
   constraints.addCopy(p, q);
@@ -252,7 +254,8 @@ constexpr Job jobs[] = {{"Bitsets", bitsets},
                         {"Analytics", analytics},
                         {"Ranks", smokeRanks},
                         {"IfdsExplode", ifdsExplode},
-                        {"IfdsSolve", ifdsSolve},{"PointsTo", pointsTo},
+                        {"IfdsSolve", ifdsSolve},
+                        {"PointsTo", pointsTo},
                         {"Equivalences", equivalences},
                         {"RebuildAndExtract", rebuildAndExtract},
                         {"Saturate", saturate}};

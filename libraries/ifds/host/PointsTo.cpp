@@ -120,6 +120,7 @@ Status Waves::start(const Options &options) {
     return node == locations ? node = nodes++ : node;
   };
   std::vector<uint64_t> fresh;
+  fresh.reserve(constraints.copies.size() + constraints.addresses.size());
   for (auto [to, from] : constraints.copies)
     fresh.push_back(uint64_t(number(from)) << 32 | number(to));
   for (auto [pointer, location] : constraints.addresses)
@@ -150,8 +151,8 @@ Status Waves::start(const Options &options) {
   std::iota(reps.begin(), reps.end(), 0);
   VYRE_TRY(state.reps.upload(reps));
 
-  size_t room =
-      options.initialCapacity.value_or(std::min<size_t>(16ull * nodes, maxSize / 4));
+  size_t room = options.initialCapacity.value_or(
+      std::min<size_t>(16ull * nodes, maxSize / 4));
   VYRE_TRY(reserve(state.fresh, std::max(fresh.size(), room)));
   VYRE_TRY(state.fresh.upload(fresh));
   counts[Counts::Fresh] = fresh.size();

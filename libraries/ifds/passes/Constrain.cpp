@@ -408,6 +408,14 @@ static bool isLocal(LLVM::AllocaOp op) {
          });
 }
 
+/// Whether `op` subtracts one pointer from another.
+static bool isDistance(Operation *op) {
+  return isa<LLVM::SubOp>(op) &&
+         llvm::all_of(op->getOperands(), [](Value operand) {
+           return operand.getDefiningOp<LLVM::PtrToIntOp>() != nullptr;
+         });
+}
+
 /// Gives false for an op that the general rule suits.
 bool Constrainer::visitLLVM(Operation *op) {
   if (auto alloca = dyn_cast<LLVM::AllocaOp>(op)) {
@@ -446,16 +454,12 @@ bool Constrainer::visitLLVM(Operation *op) {
       for (Value operand : op->getOperands())
         assign(get(op->getResult(0)), get(operand));
   } else if (isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::UndefOp, LLVM::PoisonOp>(
-                 op)) {
+                 op) ||
+             isDistance(op)) {
     define(op->getResult(0), {});
   } else if (isa<LLVM::PtrToIntOp>(op)) {
     integers.push_back(get(op->getOperand(0)));
     define(op->getResult(0), get(op->getOperand(0)));
-  } else if (isa<LLVM::SubOp>(op) &&
-             llvm::all_of(op->getOperands(), [](Value operand) {
-               return operand.getDefiningOp<LLVM::PtrToIntOp>() != nullptr;
-             })) {
-    define(op->getResult(0), {});
   } else if (isa<LLVM::IntToPtrOp, LLVM::LandingpadOp>(op)) {
     makesPointers |= isa<LLVM::IntToPtrOp>(op);
     assign(get(op->getResult(0)), outside);

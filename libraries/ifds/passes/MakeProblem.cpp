@@ -19,6 +19,7 @@ using namespace vyre::dataflow;
 static llvm::BitVector findPossible(const Program &program) {
   // The rules from each fact, as linked lists.
   std::vector<uint32_t> first(program.facts.size(), Program::none), next;
+  next.reserve(program.rules.size());
   for (auto [i, rule] : llvm::enumerate(program.rules))
     next.push_back(rule.from == Program::none
                        ? Program::none

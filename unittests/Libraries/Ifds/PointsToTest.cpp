@@ -17,7 +17,8 @@ const pt::Shape nestedShape{
     {{0, 0, 8, pt::none}, {0, 8, 8, 0}, {0, 16, 1, 1}, {0, 56, 8, pt::none}},
     {{8, 56, 16, pt::none}, {16, 24, 1, 0}}};
 /// `struct { long a, b; } [4]`
-const pt::Shape pairsShape{64, {{0, 0, 8, 0}, {0, 8, 8, 0}}, {{0, 64, 16, pt::none}}};
+const pt::Shape pairsShape{
+    64, {{0, 0, 8, 0}, {0, 8, 8, 0}}, {{0, 64, 16, pt::none}}};
 
 pt::Constraints makeConstraints(uint32_t seed, uint32_t size) {
   std::mt19937 random(seed);
@@ -27,10 +28,10 @@ pt::Constraints makeConstraints(uint32_t seed, uint32_t size) {
   for (uint32_t i = 0; i < size; ++i) {
     const pt::Shape shapes[] = {{}, nestedShape, pairsShape};
     starts.push_back(constraints.startOf(
-        below(8) == 0
-            ? constraints.addFunction(1 + below(3))
-            : constraints.addObject(below(8) ? pt::Object::Data : pt::Object::Constant,
-                                    shapes[below(3)])));
+        below(8) == 0 ? constraints.addFunction(1 + below(3))
+                      : constraints.addObject(below(8) ? pt::Object::Data
+                                                       : pt::Object::Constant,
+                                              shapes[below(3)])));
     for (int j = 0; j < 4; ++j)
       variables.push_back(constraints.addVariable());
   }
@@ -40,18 +41,19 @@ pt::Constraints makeConstraints(uint32_t seed, uint32_t size) {
   for (uint32_t i = 0; i < size * (1 + seed % 4); ++i) {
     constraints.addCopy(variable(), variable());
     const uint32_t strides[] = {0, 0, 0, 0, 1, 16}, widths[] = {0, 1, 8, 16};
-    pt::Step step{int32_t(below(24)) * 4 - 20, strides[below(6)], widths[below(4)],
-                  below(4) == 0 ? 1u << below(4) : 0};
+    pt::Step step{int32_t(below(24)) * 4 - 20, strides[below(6)],
+                  widths[below(4)], below(4) == 0 ? 1u << below(4) : 0};
     if (step.flags == pt::Step::Slot)
       step.offset = 1 + below(4);
-    constraints.addUse(pt::Use::Kind(below(3)), variable(), below(2) ? step : pt::Step(),
-                       variable());
+    constraints.addUse(pt::Use::Kind(below(3)), variable(),
+                       below(2) ? step : pt::Step(), variable());
   }
   return constraints;
 }
 
 /// Applies every constraint until nothing changes.
-std::vector<std::set<uint32_t>> solveNaively(const pt::Constraints &constraints) {
+std::vector<std::set<uint32_t>>
+solveNaively(const pt::Constraints &constraints) {
   std::vector<std::set<uint32_t>> sets(constraints.locations.size() +
                                        constraints.variableCount);
   bool changes = true;
@@ -59,7 +61,9 @@ std::vector<std::set<uint32_t>> solveNaively(const pt::Constraints &constraints)
     for (uint32_t location : from)
       changes |= sets[constraints.nodeOf(to)].insert(location).second;
   };
-  auto setOf = [&](uint32_t variable) { return sets[constraints.nodeOf(variable)]; };
+  auto setOf = [&](uint32_t variable) {
+    return sets[constraints.nodeOf(variable)];
+  };
   for (auto [pointer, location] : constraints.addresses)
     include(pointer, {location});
   while (std::exchange(changes, false)) {
@@ -67,8 +71,8 @@ std::vector<std::set<uint32_t>> solveNaively(const pt::Constraints &constraints)
       include(to, setOf(from));
     for (auto [kind, step, pointer, value] : constraints.uses)
       for (uint32_t location : setOf(pointer)) {
-        uint32_t target =
-            constraints.follow(location, constraints.steps[step], pt::Use::Kind(kind));
+        uint32_t target = constraints.follow(location, constraints.steps[step],
+                                             pt::Use::Kind(kind));
         if (target == pt::none)
           continue;
         const pt::Object &object = constraints.objectOf(target);
@@ -79,7 +83,8 @@ std::vector<std::set<uint32_t>> solveNaively(const pt::Constraints &constraints)
           include(value, sets[target]);
         else
           include(target + isAll, setOf(value));
-        for (uint32_t i = 2; isAll && kind != pt::Use::Address && i < object.count; ++i)
+        for (uint32_t i = 2;
+             isAll && kind != pt::Use::Address && i < object.count; ++i)
           kind == pt::Use::Load ? include(target, sets[target + i])
                                 : include(target + i, sets[target + 1]);
       }
@@ -96,15 +101,17 @@ TEST(PointsTo, EqualsANaiveFixpoint) {
     targets.forSome([&](const Target &target) {
       if (target.isSimulated() && seed >= 6)
         return;
-      pt::Solution solution = unwrap(solve(
-          target.primitives, constraints,
-          {seed % 2 == 0 ? std::optional(1u) : std::nullopt}));
+      pt::Solution solution =
+          unwrap(solve(target.primitives, constraints,
+                       {seed % 2 == 0 ? std::optional(1u) : std::nullopt}));
       compactions += solution.statistics.compactions;
       size_t locations = constraints.locations.size();
       for (uint32_t node = 0; node < expected.size(); ++node) {
         uint32_t set = solution.setOf(
-            node < locations ? node : pt::Constraints::variableBit + node - locations);
-        ASSERT_THAT(solution.locationsOf(set), testing::ElementsAreArray(expected[node]))
+            node < locations ? node
+                             : pt::Constraints::variableBit + node - locations);
+        ASSERT_THAT(solution.locationsOf(set),
+                    testing::ElementsAreArray(expected[node]))
             << "seed " << seed << ", node " << node;
       }
     });
@@ -125,7 +132,11 @@ TEST(PointsTo, StepsFoldArrays) {
   EXPECT_EQ(follow(d, {-56}), a);
   EXPECT_EQ(follow(b, {0, 16}), b);
   EXPECT_EQ(follow(c, {0, 1, 0, pt::Step::Bounded}), c);
-  for (auto [from, step] : {std::pair(a, pt::Step{4}), {a, {64}}, {b, {-8}}, {b, {0, 8}}, {c, {0, 1}}})
+  for (auto [from, step] : {std::pair(a, pt::Step{4}),
+                            {a, {64}},
+                            {b, {-8}},
+                            {b, {0, 8}},
+                            {c, {0, 1}}})
     EXPECT_EQ(follow(from, step), all) << step.offset;
   EXPECT_EQ(follow(a, {72}), pt::none);
 }
@@ -134,7 +145,8 @@ TEST(PointsTo, TakesNothingAndRefusesWhatIsOutOfRange) {
   Targets().forEachDevice([](const Target &target) {
     pt::Constraints constraints;
     uint32_t variable = constraints.addVariable();
-    EXPECT_EQ(unwrap(solve(target.primitives, constraints)).setOf(variable), 0u);
+    EXPECT_EQ(unwrap(solve(target.primitives, constraints)).setOf(variable),
+              0u);
     constraints.addCopy(variable, variable + 1);
     EXPECT_EQ(solve(target.primitives, constraints).error().message,
               "copy 0 is out of range");

@@ -490,8 +490,8 @@ void TaintFlows::addJumps(Operation *op, Flow &flow) {
   if (!(ends || runsCode || site != calls.sites.end()))
     return;
   flow.mayLeave =
-      (ends || runsCode) &&
-      (calls.hasJumps || (calls.concurrency && ends) || (calls.hasExceptions && !isa<LLVM::InvokeOp>(op)));
+      (ends || runsCode) && (calls.hasJumps || (calls.concurrency && ends) ||
+                             (calls.hasExceptions && !isa<LLVM::InvokeOp>(op)));
   ArrayRef<Operation *> landings = calls.functionOf(op).landings;
   flow.receivesJumps = llvm::is_contained(landings, op);
   flow.mayJump = !landings.empty() && (ends || runsCode);
