@@ -65,6 +65,21 @@ TEST(Partitioned, SearchesWithKindsLimitsAndManySources) {
   });
 }
 
+TEST(Partitioned, HeedsKindsOnRanksWithArcsInOneDirection) {
+  // The first nodes have all the arcs, which lead to the others.
+  Arcs arcs;
+  for (uint32_t node = 2; node < 300; ++node)
+    arcs.emplace_back(node / 150, node);
+  Csr csr = graphOf(300, arcs);
+  for (uint32_t target : csr.targets)
+    csr.kinds.push_back(target % 3);
+  forEachSplit(
+      {{"sinks", csr}}, [](const GraphCase &each, auto &graph) -> Status {
+        VYRE_TRY(checkSharedBfs(each.graph, graph, {0, 1}, {.allowMask = 1}));
+        return checkSharedBfs(each.graph, graph, {1});
+      });
+}
+
 TEST(Partitioned, SearchesPushSweepAndPull) {
   // A root, a fan whose arcs are too few to pull along, and then a dense rest.
   constexpr uint32_t nodes = 9000;

@@ -16,8 +16,11 @@ namespace vyre::rt {
 using namespace detail;
 using abi::BfsStep;
 
-static std::string_view searchVariant(const DeviceCsr &rows) {
-  return rows.kinds.empty() ? "partition_bfs" : "partition_bfs.kinds";
+/// A rank may have arcs, and so kinds, in one direction only.
+static std::string_view searchVariant(const DeviceCsr &forward,
+                                      const DeviceCsr &reverse) {
+  return forward.kinds.empty() && reverse.kinds.empty() ? "partition_bfs"
+                                                        : "partition_bfs.kinds";
 }
 
 class PartitionedSearch {
@@ -64,7 +67,7 @@ private:
 auto PartitionedSearch::launch(uint32_t steps) -> Result<Level> {
   uint32_t counts[Counts];
   CommandQueue queue(links.primitives().device());
-  graph.start(queue, searchVariant(graph.forwardRows),
+  graph.start(queue, searchVariant(graph.forwardRows, graph.reverseRows),
               {{"steps", steps},
                {"depth", depth},
                {"kinds", graph.forwardRows.kinds},
@@ -190,7 +193,7 @@ Result<PartitionedBfs> PartitionedGraph::prepareBfs(bool withParents) const {
       *buffer = allocated;
     }
     for (std::string_view variant : std::initializer_list<std::string_view>{
-             searchVariant(forwardRows), "exchange_pack.members",
+             searchVariant(forwardRows, reverseRows), "exchange_pack.members",
              "exchange_merge.members", "exchange_merge.bits",
              "exchange_gather.bits"})
       VYRE_TRY(graphKernels.load(links.primitives(), variant));
