@@ -109,6 +109,10 @@ public:
   bool readPlain(std::string_view line);
 
   Record record() const { return {row, places}; }
+  /// The rows above `sample`, unless a header names the columns.
+  Rows guessedHeading() const {
+    return Rows(top).first(isNamed ? 0 : top.size() - sample.size());
+  }
   /// Whether `row` has a cell in each required column, and none too many.
   bool isComplete(const Row &row) const;
   /// Whether both rows have as many cells, counting empty ones at their ends.

@@ -125,6 +125,33 @@ TEST_F(SharedFile, RefusesBadShards) {
               HasSubstr("shards/part-1: expected an edge list as a shard"));
 }
 
+TEST_F(SharedFile, LosesNoRowAtTheTopOfAShard) {
+  std::string doubt = "' may be a heading or data";
+  EXPECT_THAT(readShards({rows(9), "NaN,NaN\n" + rows(9)}),
+              HasSubstr("part-1:1: 'NaN,NaN" + doubt));
+  EXPECT_THAT(readShards({"a,b\nann,bo", "b\nc,d\ne,f\n"}),
+              HasSubstr("part-1:1: 'b" + doubt));
+  EXPECT_EQ(readShards({"", "x,y\n" + rows(9), "X,Y\n" + rows(5), rows(3)}),
+            describe(read(rows(9) + rows(5) + rows(3))));
+
+  options.header = GraphFileOptions::Header::Yes;
+  EXPECT_THAT(readShards({"city,twin\na,b\n", "c,d\ne,f\n"}),
+              HasSubstr("part-1:1: 'c,d" + doubt));
+  EXPECT_THAT(readShards({"from,to\n1,2\n", "3,4\n5,6\n"}),
+              HasSubstr("part-1:1: '3,4" + doubt));
+}
+
+TEST_F(SharedFile, TakesNoHeaderOfAShardForAnEdge) {
+  std::string header = "city,twin,year\n", below = "a,b,1990\n";
+  EXPECT_THAT(readShards({header + below, header}),
+              HasSubstr("part-1:1: 'city,twin,year' heads the first shard"));
+  EXPECT_THAT(readShards({header, header + below}),
+              HasSubstr("part-1:1: 'city,twin,year' may be a heading or data"));
+  options.header = GraphFileOptions::Header::Yes;
+  EXPECT_EQ(readShards({header, header + below, header}),
+            describe(read(header + below)));
+}
+
 TEST_F(SharedFile, DeclaresMoreNodesThanOneProcessTakes) {
   auto path =
       write("p sp 9000000000 2\na 1 8000000000 1\na 9000000000 1 1\n", "g");

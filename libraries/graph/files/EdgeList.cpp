@@ -261,6 +261,12 @@ Status checkEdgeList(FileMessages &file, const Scan &scan,
 template <typename Sink>
 Result<Scan> EdgeListReader::scan(Sink &edges) {
   VYRE_TRY(readHeading());
+  Scan top;
+  for (const Row &row : table.guessedHeading())
+    top.guessedHeading.emplace_back(row.line, trim(row.text));
+  if (!table.sample.empty())
+    top.firstRow = {table.sample[0].line,
+                    std::string(trim(table.sample[0].text))};
   VYRE_TRY(edges.startRows(lines));
   bool movesColumns = table.places[0] != 0 || table.places[1] != 1;
   bool mayBePlain =
@@ -280,7 +286,9 @@ Result<Scan> EdgeListReader::scan(Sink &edges) {
               .declaredEdges = declaredEdges,
               .firstLine = firstLine,
               .comment = table.comment,
-              .repeat = table.repeat};
+              .repeat = table.repeat,
+              .guessedHeading = std::move(top.guessedHeading),
+              .firstRow = std::move(top.firstRow)};
 }
 
 Result<GraphFile> EdgeListReader::read() {

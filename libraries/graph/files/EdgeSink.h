@@ -47,11 +47,15 @@ struct Scan {
   std::optional<uint64_t> declaredEdges;
   uint64_t firstLine = 0;
   std::optional<Table::Doubt> comment, repeat;
+  /// The rows that were skipped only since they stand at the top, and the first
+  /// that was not, each with its line.
+  std::vector<std::pair<uint64_t, std::string>> guessedHeading;
+  std::pair<uint64_t, std::string> firstRow;
 
   auto fields() {
     return std::tie(format, undirected, nodes, entries, isLopsided, isBipartite,
                     hasHeader, movesColumns, declaredEdges, firstLine, comment,
-                    repeat);
+                    repeat, guessedHeading, firstRow);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "libraries/graph/files/ranks/Pieces.h"
 #include "io/FilePieces.h"
+#include "io/Text.h"
 
 namespace vyre::rt::detail {
 namespace {
@@ -161,6 +162,38 @@ static Status checkShardsAgree(const SharedInput &input) {
   return {};
 }
 
+/// The top of a later shard may be the middle of a file. So a guess at its
+/// heading stands only if that of the first shard bears it out.
+static Status checkGuessedHeadings(const SharedInput &input) {
+  const Scan *first = nullptr;
+  auto headsFirst = [&](const std::string &text) {
+    return std::ranges::any_of(first->guessedHeading, [&](const auto &row) {
+      return lowerCase(row.second) == lowerCase(text);
+    });
+  };
+  for (const auto &[messages, scan, edges] : input.files) {
+    if (!first) {
+      first = edges || scan.hasHeader ? &scan : nullptr;
+      continue;
+    }
+    for (const auto &[line, text] : scan.guessedHeading)
+      if (!headsFirst(text))
+        return messages.errorAt(
+            line, quote(text),
+            " may be a heading or data, since the first shard has no such "
+            "heading; cut shards between lines, and either give all the same "
+            "header and pass --header, or start headings with '# ' and pass "
+            "--no-header");
+    if (const auto &[line, text] = scan.firstRow;
+        !scan.hasHeader && headsFirst(text))
+      return messages.errorAt(line, quote(text),
+                              " heads the first shard, but may be an edge "
+                              "here; pass --header to skip it in each shard, "
+                              "or --no-header to read it");
+  }
+  return {};
+}
+
 static Status readShards(const Ranks &ranks,
                          const std::filesystem::path &folder,
                          const std::vector<std::string> &names,
@@ -184,6 +217,7 @@ static Status readShards(const Ranks &ranks,
     std::filesystem::path path = folder / names[report.index];
     addPiece(input, std::move(report), &path, 0);
   }
+  VYRE_TRY(checkGuessedHeadings(input));
   return checkShardsAgree(input);
 }
 
