@@ -108,6 +108,7 @@ bool LineReader::refill() {
     ended = block->empty();
     if (ended && partial == 0)
       return false;
+    endsInsideLine = ended;
     size_t before = filled;
     append(ended ? "\n" : *block);
     std::string_view added(buffer.begin() + before, filled - before);

@@ -81,6 +81,8 @@ public:
 
   /// The start of the last comment that was skipped, which may be a header.
   std::string lastComment;
+  /// Whether the file has ended, and its last line has no end.
+  bool endsInsideLine = false;
 
 private:
   LineReader(ByteStream bytes, const std::filesystem::path &path,

@@ -141,6 +141,13 @@ TEST_F(SharedFile, LosesNoRowAtTheTopOfAShard) {
               HasSubstr("part-1:1: '3,4" + doubt));
 }
 
+TEST_F(SharedFile, RefusesShardsThatAreCutInsideALine) {
+  std::string above = "a,b,1\nb,a,1\nc,d", below = "e,f,3\ng,h,4\n";
+  EXPECT_THAT(readShards({above, "7,2\n" + below}),
+              HasSubstr("part-1:1: '7,2' may be the rest of the last line"));
+  EXPECT_EQ(readShards({above, below}), describe(read(above + '\n' + below)));
+}
+
 TEST_F(SharedFile, TakesNoHeaderOfAShardForAnEdge) {
   std::string header = "city,twin,year\n", below = "a,b,1990\n";
   EXPECT_THAT(readShards({header + below, header}),

@@ -267,6 +267,8 @@ Result<Scan> EdgeListReader::scan(Sink &edges) {
   if (!table.sample.empty())
     top.firstRow = {table.sample[0].line,
                     std::string(trim(table.sample[0].text))};
+  top.startsShort = table.sample.size() > 1 &&
+                    table.sample[0].cells.size() < table.sample[1].cells.size();
   VYRE_TRY(edges.startRows(lines));
   bool movesColumns = table.places[0] != 0 || table.places[1] != 1;
   bool mayBePlain =
@@ -288,7 +290,9 @@ Result<Scan> EdgeListReader::scan(Sink &edges) {
               .comment = table.comment,
               .repeat = table.repeat,
               .guessedHeading = std::move(top.guessedHeading),
-              .firstRow = std::move(top.firstRow)};
+              .firstRow = std::move(top.firstRow),
+              .startsShort = top.startsShort,
+              .endsInsideLine = lines.endsInsideLine};
 }
 
 Result<GraphFile> EdgeListReader::read() {

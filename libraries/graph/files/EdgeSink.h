@@ -51,11 +51,14 @@ struct Scan {
   /// that was not, each with its line.
   std::vector<std::pair<uint64_t, std::string>> guessedHeading;
   std::pair<uint64_t, std::string> firstRow;
+  /// The first row has fewer cells than the second; the last line has no end.
+  bool startsShort = false, endsInsideLine = false;
 
   auto fields() {
     return std::tie(format, undirected, nodes, entries, isLopsided, isBipartite,
                     hasHeader, movesColumns, declaredEdges, firstLine, comment,
-                    repeat, guessedHeading, firstRow);
+                    repeat, guessedHeading, firstRow, startsShort,
+                    endsInsideLine);
   }
 };
 

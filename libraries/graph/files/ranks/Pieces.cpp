@@ -150,7 +150,14 @@ static Status checkShardsAgree(const SharedInput &input) {
   bool isMoved = any([](const File &file) { return file.scan.movesColumns; });
   bool isBipartite =
       any([](const File &file) { return file.scan.isBipartite; });
+  bool isLineOpen = false;
   for (const auto &[messages, scan, edges] : input.files) {
+    if (std::exchange(isLineOpen, scan.endsInsideLine) && scan.startsShort &&
+        !scan.hasHeader)
+      return messages.errorAt(scan.firstRow.first, quote(scan.firstRow.second),
+                              " may be the rest of the last line of the shard "
+                              "before; cut shards between lines, and end each "
+                              "with a line break");
     if (edges && isMoved && !scan.hasHeader)
       return messages.errorAt(0, "this shard has no header, but that of "
                                  "another moves the columns of ids; give each "
