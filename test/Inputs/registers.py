@@ -13,6 +13,8 @@ MOST_BYTES = {
     "egraph_index": 192,
     "egraph_rebuild": 192,
     "ifds_explode": 192,
+    "points_to_focus": 64,
+    "points_to_propagate": 64,
     "transpose": 192,
     "triangles": 192,
     # These also fold constants, in 64 bits.

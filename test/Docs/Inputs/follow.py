@@ -61,7 +61,7 @@ def steps_of(code: str) -> list[tuple[str, str | None]]:
     code = code.replace("\\\n", "")
     if code.startswith("$ "):
         return re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", code)
-    if re.match(r"vyre-(compile|opt|run) ", code):
+    if re.match(r"vyre-(compile|opt|run|taint) ", code):
         steps = re.findall(r"(?m)^(vyre-.*)\n((?:(?!vyre-).*\n)*)", code)
         return [(command, output or None) for command, output in steps]
     return []
