@@ -26,6 +26,7 @@ static llvm::BitVector findPossible(const Program &program) {
                        : std::exchange(first[rule.from], i));
   llvm::BitVector possible(program.facts.size());
   std::vector<uint32_t> pending;
+  pending.reserve(program.procs.size());
   for (const Program::Procedure &proc : program.procs)
     pending.push_back(proc.zero);
   while (!pending.empty()) {
