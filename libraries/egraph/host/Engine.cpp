@@ -184,9 +184,9 @@ Result<StopReason> Engine::match(const Duties &duties,
                     {"row_limit", 0}});
 
   std::array<uint32_t, MatchWords> status{};
-  // Tuples and holes are no nodes.
+  hiddenRows = 0;
   auto roomLeft = [&] {
-    size_t added = rowCount - oldRows - status[MatchHiddenRows];
+    size_t added = addedNodes();
     return std::min<size_t>(room - std::min(room, added), maxRows - rowCount);
   };
   while (true) {
@@ -202,6 +202,7 @@ Result<StopReason> Engine::match(const Duties &duties,
     queue.download(counts, matchCounts);
     VYRE_TRY(queue.wait());
     rowCount = std::min<size_t>(status[MatchRows], limit);
+    hiddenRows = status[MatchHiddenRows];
     if (!status[MatchIsUnfinished])
       return StopReason::IterationLimit;
     if (status[MatchIsFull] && roomLeft() == 0)

@@ -42,7 +42,7 @@ public:
 
   /// Whether the last iteration added or united anything.
   bool hasChanged() const {
-    return rowCount != oldRows ||
+    return addedNodes() != 0 ||
            closed[abi::saturation::CloseClasses] != ranks.size();
   }
 
@@ -56,6 +56,9 @@ public:
 private:
   using Arguments = std::vector<Argument>;
 
+  /// Tuples and holes are no nodes. A look-up whose hash collides leaves a hole
+  /// though it finds its node.
+  uint32_t addedNodes() const { return rowCount - oldRows - hiddenRows; }
   Status allocate(size_t wanted);
   template <typename T>
   Status resize(Buffer<T> &buffer, size_t size);
@@ -76,7 +79,7 @@ private:
   /// What describes the index, which `close` lets go.
   Arguments indexArguments;
   size_t capacity = 0;
-  uint32_t rowCount = 0, oldRows = 0;
+  uint32_t rowCount = 0, oldRows = 0, hiddenRows = 0;
 };
 
 } // namespace vyre::rt::detail

@@ -58,6 +58,25 @@ TEST(Saturation, ReordersASum) {
   }
 }
 
+TEST(Saturation, IsNoticedThoughHashesCollide) {
+  // So many rows leave a table's entries few bits of their hashes.
+  HostEGraph graph;
+  ClassId sum = graph.add(Symbol{"x"});
+  for (uint32_t i = 1; i < 1 << 18; ++i)
+    sum = graph.add(Symbol{"+", {sum, sum}});
+  Targets().forEachDevice([&](const Target &target) {
+    if (target.isSimulated())
+      return;
+    SaturationReport report =
+        unwrap(saturate(target.primitives, graph.snapshot(),
+                        rulesOf("(+ ?a ?b) => (+ ?b ?a)"),
+                        {{.nodes = 1 << 20}}))
+            .report;
+    EXPECT_EQ(report.stop, StopReason::Saturated);
+    EXPECT_EQ(report.iterations, 1u);
+  });
+}
+
 TEST(Saturation, FaultsIfMatchingStopsAndNobodySaidThatItMay) {
   Targets targets({{"egraph_match", readArtifact("egraph_match")}});
   targets.forEachDevice([](const Target &target) {
