@@ -37,11 +37,13 @@ if(VYRE_BUILD_COMPILER)
   file(CONFIGURE OUTPUT CLibrary.inc CONTENT "R\"table(@table@)table\"\n" @ONLY)
 
   vyre_add_compiler_library(VyreIfdsPasses
-    SOURCES passes/Aliases.cpp passes/Analysis.cpp passes/Constrain.cpp passes/Library.cpp
+    SOURCES passes/Aliases.cpp passes/Analysis.cpp passes/Constrain.cpp
+            passes/ConstrainCalls.cpp passes/ConstrainOps.cpp passes/Library.cpp
             passes/MakeProblem.cpp passes/Memory.cpp passes/Program.cpp passes/Queries.cpp
-            passes/Shapes.cpp passes/Solution.cpp passes/taint/Calls.cpp passes/taint/Cells.cpp
-            passes/taint/Facts.cpp passes/taint/Flows.cpp passes/taint/Regions.cpp
-            passes/taint/Roles.cpp passes/taint/Taint.cpp
+            passes/Shapes.cpp passes/Solution.cpp passes/Wrappers.cpp passes/taint/Calls.cpp
+            passes/taint/Cells.cpp passes/taint/Facts.cpp passes/taint/Flows.cpp
+            passes/taint/Gaps.cpp passes/taint/Regions.cpp passes/taint/Roles.cpp
+            passes/taint/Taint.cpp
     INCLUDE include LIBRARIES VyreIfds)
   target_include_directories(VyreIfdsPasses PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endif()

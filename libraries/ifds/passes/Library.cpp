@@ -134,6 +134,7 @@ static bool parseEffect(StringRef text, Model &model) {
     model.isDeep |= take("deep");
     model.calls |= take("calls");
     model.lands |= take("lands");
+    model.hides |= take("hides");
     return words.empty();
   }
   for (StringRef word : words)

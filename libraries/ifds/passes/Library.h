@@ -29,12 +29,16 @@ struct Model {
     Term to, from = {};
     /// The arguments whose product is the number of bytes, if any.
     llvm::SmallVector<unsigned, 2> lengths = {};
+    /// What a wrapper multiplies those by, if anything.
+    std::optional<uint64_t> factor = {};
   };
 
   std::vector<Effect> effects;
   /// It does not stop at the end of a string; it reads through pointers in
   /// memory; it calls what has escaped; it returns again for each `longjmp`.
   bool isBinary = false, isDeep = false, calls = false, lands = false;
+  /// It opens a way for data that taint does not follow.
+  bool hides = false;
   /// It came from a user, and so stands in for a body too.
   bool replacesBody = false;
   /// It is a guess, for a function that no table has.

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "libraries/ifds/passes/Memory.h"
+#include "libraries/ifds/passes/Constrainer.h"
 #include "libraries/ifds/passes/Queries.h"
 
 #include "mlir/IR/Matchers.h"
@@ -25,17 +26,19 @@ ValueRange vyre::detail::getArguments(Operation *op) {
   return call ? call.getArgOperands() : op->getOperands();
 }
 
-std::optional<uint64_t> vyre::detail::getLength(ValueRange arguments,
-                                                ArrayRef<unsigned> positions) {
-  uint64_t product = 1;
+std::optional<uint64_t>
+vyre::detail::getLength(ValueRange arguments, ArrayRef<unsigned> positions,
+                        std::optional<uint64_t> factor) {
+  uint64_t product = factor.value_or(1);
   for (unsigned position : positions) {
-    APInt factor;
+    APInt next;
     if (position >= arguments.size() ||
-        !matchPattern(arguments[position], m_ConstantInt(&factor)))
+        !matchPattern(arguments[position], m_ConstantInt(&next)))
       return std::nullopt;
-    product = llvm::SaturatingMultiply(product, factor.getLimitedValue());
+    product = llvm::SaturatingMultiply(product, next.getLimitedValue());
   }
-  if (positions.empty() || product >= pt::Constraints::maxBytes / 2)
+  if ((positions.empty() && !factor) ||
+      product >= pt::Constraints::maxBytes / 2)
     return std::nullopt;
   return product;
 }
@@ -59,7 +62,7 @@ bool vyre::detail::isCopiedVararg(Operation *call, unsigned position) {
 
 Memory::Memory(Operation *module, Library library, bool isWholeProgram)
     : module(module), shapes(module), library(std::move(library)) {
-  constrain(*this, isWholeProgram);
+  Constrainer(*this).run(isWholeProgram);
 }
 
 LogicalResult Memory::solve(const rt::DeviceOptions &options) {

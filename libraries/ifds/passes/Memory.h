@@ -56,9 +56,10 @@ struct Access {
 llvm::StringRef getIntrinsicName(mlir::Operation *op);
 /// The arguments of a call or an intrinsic.
 mlir::ValueRange getArguments(mlir::Operation *op);
-/// The product of some arguments, if they are constants.
+/// The product of `factor` and some arguments, if they are constants.
 std::optional<uint64_t> getLength(mlir::ValueRange arguments,
-                                  llvm::ArrayRef<unsigned> positions);
+                                  llvm::ArrayRef<unsigned> positions,
+                                  std::optional<uint64_t> factor = {});
 /// Whether an argument of a call has an attribute of the `llvm` dialect.
 bool hasAttribute(mlir::Operation *call, unsigned position,
                   llvm::StringRef name);
@@ -83,6 +84,10 @@ public:
   /// Null for a function whose body counts, and for one that is unknown.
   const Model *getModel(mlir::Operation *symbol);
   const Model *getModel(llvm::StringRef name);
+  /// The same, or for a wrapper of an allocation what its direct calls give.
+  const Model *getModelOfCalls(mlir::FunctionOpInterface function);
+  /// It needs `locals`.
+  void findWrappers();
   bool isEntered(mlir::FunctionOpInterface function) {
     return !function.isExternal() && !getModel(function);
   }
@@ -131,11 +136,9 @@ public:
 
 private:
   llvm::StringMap<std::optional<Model>> models;
+  llvm::DenseMap<mlir::Operation *, std::unique_ptr<Model>> wrappers;
   llvm::DenseMap<uint32_t, std::vector<uint32_t>> members;
 };
-
-/// Fills in the constraints and the maps of `memory`.
-void constrain(Memory &memory, bool isWholeProgram);
 
 } // namespace vyre::detail
 

@@ -109,7 +109,7 @@ void Recorder::open(uint32_t stretch) {
   program.stretches[stretch].actions = {action, action};
   program.stretches[stretch].crossings = {crossing, crossing};
   if (splitsLines)
-    line = getLine(program.stretches[stretch].op->getLoc());
+    line = getSourceLine(program.stretches[stretch].op->getLoc());
 }
 
 void Recorder::branch(uint32_t from, Operation *op, ValueRange values,
@@ -193,7 +193,7 @@ void Recorder::visitRegions(Operation *op) {
 
 void Recorder::visit(Operation *op) {
   if (splitsLines)
-    if (FileLineColLoc own = getLine(op->getLoc());
+    if (FileLineColLoc own = getSourceLine(op->getLoc());
         own && (!line || own.getLine() != line.getLine()))
       goOnIn(addStretch(op));
   Program::Point before = here();

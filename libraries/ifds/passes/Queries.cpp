@@ -79,7 +79,7 @@ SmallVector<SymbolRefAttr> vyre::detail::getNamedSymbols(Operation *op) {
   return symbols;
 }
 
-FileLineColLoc vyre::detail::getLine(Location location) {
+FileLineColLoc vyre::getSourceLine(Location location) {
   FileLineColLoc found;
   location->walk([&](Location part) {
     auto line = dyn_cast<FileLineColLoc>(part);

@@ -4,6 +4,7 @@
 #ifndef VYRE_LIBRARIES_IFDS_PASSES_QUERIES_H
 #define VYRE_LIBRARIES_IFDS_PASSES_QUERIES_H
 
+#include "Vyre/Passes/Dataflow.h"
 #include "Vyre/Runtime/Error.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -31,9 +32,6 @@ llvm::SmallVector<mlir::Value> getYielded(mlir::Operation *op);
 
 /// The symbols that the attributes of `op` name, but for a callee.
 llvm::SmallVector<mlir::SymbolRefAttr> getNamedSymbols(mlir::Operation *op);
-
-/// The innermost line of `location` outside the system's headers, or null.
-mlir::FileLineColLoc getLine(mlir::Location location);
 
 /// Reports an error of the runtime at `op`.
 template <typename T>

@@ -257,8 +257,7 @@ FailureOr<Export> dataflow::exportProblem(Analysis &analysis,
     auto &blocks = names.blocks.emplace_back(),
          &facts = names.facts.emplace_back();
     for (uint32_t i = proc.stretches.begin; i < proc.stretches.end; ++i) {
-      FileLineColLoc line =
-          vyre::detail::getLine(program.stretches[i].op->getLoc());
+      FileLineColLoc line = getSourceLine(program.stretches[i].op->getLoc());
       blocks.push_back(line ? line.getFilename().str() + ':' +
                                   std::to_string(line.getLine())
                             : "");

@@ -42,7 +42,8 @@ void Calls::addSite(Memory &memory, CallOpInterface call, Function &caller) {
                            demangleName(target.getName())))
       concurrency = call;
   }
-  site.enteredTargets = site.callees.functions.size();
+  if (!memory.callees.contains(call) && !site.callees.functions.empty())
+    site.wrapped = memory.getModelOfCalls(targets.functions.front());
   site.callees.repeat |= site.isUnknown;
   if (site.callees.repeat)
     for (FunctionOpInterface callback : callbacks)

@@ -20,7 +20,8 @@ public:
     bool isUnknown = false;
     /// The targets that are entered come first, and then callbacks.
     dataflow::Callees callees;
-    unsigned enteredTargets = 0;
+    /// Of the result, if it directly calls a wrapper of an allocation.
+    const Model *wrapped = nullptr;
   };
   struct Function {
     mlir::FunctionOpInterface op;

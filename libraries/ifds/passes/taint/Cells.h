@@ -28,9 +28,9 @@ public:
   Facts access(mlir::Operation *function, Use use, uint32_t location);
 
   /// The facts that a region is read by and written by, with the fields
-  /// between. Nodes from `firstField` on stand for fields.
+  /// between. The first nodes stand for the fields.
   void linkRegions(llvm::function_ref<uint32_t(Fact)> nodeOf,
-                   uint32_t firstField,
+
                    llvm::function_ref<void(uint32_t, uint32_t)> link);
   /// Makes cells of the fields that can be tainted.
   void settle(llvm::function_ref<bool(uint32_t field)> canBeTainted);

@@ -88,7 +88,7 @@ void TaintFlows::findCells() {
         record(crossing, callee);
       }
   }
-  cells.linkRegions([&](Fact fact) { return nodeOf(fact); }, 0, link);
+  cells.linkRegions([&](Fact fact) { return nodeOf(fact); }, link);
 
   std::vector<uint32_t> pending{nodeOf(Fact())};
   llvm::BitVector isReached(successors.size());
@@ -111,7 +111,7 @@ std::string TaintFlows::getObjectName(uint32_t object) {
            demangleName(symbol.getName());
   if (site->getNumResults() == 1 && names.contains(site->getResult(0)))
     return names[site->getResult(0)].str();
-  FileLineColLoc line = getLine(site->getLoc());
+  FileLineColLoc line = getSourceLine(site->getLoc());
   return (isa<LLVM::AllocaOp>(site) ? "a local" : "memory") +
          (line ? " from " + line.getFilename().str() + ":" +
                      std::to_string(line.getLine())

@@ -255,6 +255,8 @@ void TaintFlows::transferCall(Operation *op, ArrayRef<Call> targets,
     if (call.model)
       applyModel(call, flow);
   }
+  if (const Model *model = site ? site->wrapped : nullptr)
+    applyModel({op, getArguments(op), {}, model, true, nullptr}, flow);
   if (site && site->isUnknown)
     applyUnknown(op, getArguments(op), flow);
   if (targets.size() != 1 || (site && site->callees.repeat))
@@ -338,7 +340,7 @@ bool TaintFlows::startsBuffer(Value pointer) {
   // The heap has no types, so a buffer is what nothing takes a field of.
   const auto *site = calls.sites.find(pointer.getDefiningOp());
   if (offset != 0 || site == calls.sites.end() ||
-      !site->second.callees.functions.empty())
+      !(site->second.callees.functions.empty() || site->second.wrapped))
     return false;
   uint32_t set = memory.setOf(memory.pointers.lookup(pointer));
   return llvm::none_of(

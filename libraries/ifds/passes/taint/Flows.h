@@ -36,6 +36,8 @@ public:
   }
   std::string getName(Fact fact) override;
 
+  std::vector<TaintGap> findGaps();
+
   struct Sink {
     Fact fact;
     std::string name;

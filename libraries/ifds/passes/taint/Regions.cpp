@@ -160,14 +160,14 @@ Cells::Facts Cells::use(Operation *function, Use kind, uint32_t region) {
 }
 
 void Cells::linkRegions(function_ref<uint32_t(Fact)> nodeOf,
-                        uint32_t firstField,
+
                         function_ref<void(uint32_t, uint32_t)> link) {
   // The location for what has escaped is no field, and stands for the mixed
   // ones.
-  uint32_t all = firstField + Memory::escaped;
+  uint32_t all = Memory::escaped;
   for (uint32_t field : isMixed.set_bits()) {
-    link(all, firstField + field);
-    link(firstField + field, all);
+    link(all, field);
+    link(field, all);
   }
   for (auto [number, region] : llvm::enumerate(regions)) {
     uint32_t read = nodeOf(Fact::numbered(2 * number));
@@ -179,6 +179,6 @@ void Cells::linkRegions(function_ref<uint32_t(Fact)> nodeOf,
     if (region.isVague)
       join(all);
     for (uint32_t field : region.fields)
-      join(firstField + field);
+      join(field);
   }
 }

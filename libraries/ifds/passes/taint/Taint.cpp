@@ -9,10 +9,6 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
-FileLineColLoc vyre::getSourceLine(Location location) {
-  return getLine(location);
-}
-
 std::string vyre::getFunctionName(Operation *op) {
   auto function = dyn_cast<FunctionOpInterface>(op);
   function = function ? function : op->getParentOfType<FunctionOpInterface>();
@@ -24,7 +20,6 @@ struct TaintAnalysis::State {
       : memory(module, std::move(library), /*isWholeProgram=*/true),
         device(device) {}
 
-  void findGaps();
   TaintFlow describe(Operation *call, ArrayRef<dataflow::Step> witness);
 
   Memory memory;
@@ -33,55 +28,6 @@ struct TaintAnalysis::State {
   std::optional<TaintFlows> flows;
   std::vector<TaintGap> gaps;
 };
-
-void TaintAnalysis::State::findGaps() {
-  llvm::StringSet<> said, used;
-  auto say = [&](Operation *op, const Twine &message) {
-    if (said.insert(message.str()).second)
-      gaps.push_back({op, message.str()});
-  };
-  for (const auto &[call, site] : calls->sites) {
-    bool isNamed = false;
-    for (FunctionOpInterface target : site.targets) {
-      used.insert(target.getName());
-      if (!target.isExternal() || memory.getModel(target))
-        continue;
-      isNamed = true;
-      say(call, "'" + demangleName(target.getName()) +
-                    "' has no body and no model; what it keeps, and what it "
-                    "does with the module's symbols, is not followed");
-    }
-    if (!isNamed && (site.isUnknown || site.targets.empty()))
-      say(call, "a call in '" + getFunctionName(call) +
-                    "' goes through a pointer that the module does not set");
-  }
-  memory.module->walk([&](LLVM::InlineAsmOp op) {
-    if (!op.getAsmString().empty())
-      say(op, "assembly in '" + getFunctionName(op) +
-                  "' is taken to touch only what its operands lead to");
-  });
-  for (FunctionOpInterface function : getFunctions(memory.module)) {
-    auto role = flows->roles.find(function.getName());
-    if (role != flows->roles.end() && !function.isExternal() &&
-        !used.contains(function.getName()) &&
-        (role->second.sink || role->second.source.isWhole))
-      say(function, "nothing calls '" + getFunctionName(function) +
-                        "'; calls that were inlined are not seen");
-  }
-  if (isOptimized(memory.module))
-    say(memory.module, "the module is optimised; calls that were inlined or "
-                       "renamed, as 'printf' to 'puts', are not seen");
-  if (calls->concurrency)
-    say(calls->concurrency, "threads and signal handlers are taken to run at "
-                            "calls that wait or start them, and around 'main'");
-  if (!calls->entries.main)
-    say(memory.module, "there is no 'main'; aliases that callers outside the "
-                       "module make are not followed");
-  if (size_t count = flows->cells.fieldsOf(Cells::mixed).size())
-    say(memory.module, Twine(count) +
-                           " fields are too entangled to tell apart; "
-                           "flows through 'mixed memory' may be false");
-}
 
 FailureOr<TaintAnalysis> TaintAnalysis::prepare(Operation *module,
                                                 const TaintOptions &options) {
@@ -112,7 +58,7 @@ FailureOr<TaintAnalysis> TaintAnalysis::prepare(Operation *module,
     return failure();
   state->calls.emplace(state->memory);
   state->flows.emplace(state->memory, *state->calls, std::move(*roles));
-  state->findGaps();
+  state->gaps = state->flows->findGaps();
   return TaintAnalysis(state);
 }
 
@@ -122,7 +68,7 @@ TaintFlow TaintAnalysis::State::describe(Operation *call,
   const TaintFlows::Sink &sink = flows->sinks[call];
   TaintFlow flow{call, sink.name};
   auto lineOf = [](Operation *op) {
-    FileLineColLoc line = getLine(op->getLoc());
+    FileLineColLoc line = getSourceLine(op->getLoc());
     return line ? std::pair(line.getFilename(), line.getLine())
                 : std::pair(StringAttr(), 0u);
   };

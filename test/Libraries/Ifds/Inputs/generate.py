@@ -31,6 +31,8 @@ void init(struct S *s, long *p) { memset(s, 0, sizeof *s); s->p = p; s->next = s
 struct S byValue(struct S s, long x) { s.v[1] = s.a; s.a = x; return s; }
 struct Small small(long x, long *p) { return (struct Small){x, p}; }
 void bytes(void *to, void *from, long n) { char *d = to, *s = from; while (n--) *d++ = *s++; }
+__attribute__((noinline)) void *take(long n) { void *p = malloc(n); if (!p) abort(); return p; }
+__attribute__((noinline)) void *resize(void *p, long n) { return realloc(p, n); }
 int order(const void *a, const void *b) { g1 = *(const long *)a; return 0; }
 """
 DRIVER = """#include <stdio.h>
@@ -77,6 +79,8 @@ def program(rng):
             lambda: f"y = {one('put', 'get', 'keep')}({pointer()}, {value()});",
             lambda: f"y = pick(coin(), {pointer()}, (long){value()});",
             lambda: f"t = malloc(sizeof *t); init(t, {one('p', 'q', 'gp')});",
+            lambda: f"t = take(sizeof *t); init(t, {one('p', 'q', 'gp')});",
+            lambda: "q = take(8); *q = x; q = resize(q, 16);",
             lambda: "q = calloc(2, 8); q += coin();",
             lambda: "q = malloc(8); *q = x; q = realloc(q, 16);",
             lambda: f"{{ struct S c = *{record()}; *{record()} = c; }}",

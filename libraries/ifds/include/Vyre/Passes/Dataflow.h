@@ -15,6 +15,11 @@
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
+namespace vyre {
+/// The innermost line of `location` outside the system's headers, or null.
+mlir::FileLineColLoc getSourceLine(mlir::Location location);
+} // namespace vyre
+
 namespace vyre::dataflow {
 
 /// Something that may hold at a point of a function. What it says about its

@@ -65,8 +65,6 @@ private:
   std::shared_ptr<State> state;
 };
 
-/// The innermost line of `location` outside the system's headers, or null.
-mlir::FileLineColLoc getSourceLine(mlir::Location location);
 /// As its source names the function that `op` is or stands in.
 std::string getFunctionName(mlir::Operation *op);
 
