@@ -24,15 +24,16 @@ static cl::opt<unsigned> rounds("rounds", cl::init(5)),
 static cl::opt<bool> isWhole("whole-program", cl::desc("As vyre-taint has it"));
 
 static rt::Status compare(const Constraints &constraints, const Solution &ours,
-                          SerialPointers &serial) {
+                          SerialPointers &serial,
+                          llvm::function_ref<uint32_t(uint32_t)> serialNodeOf) {
   llvm::DenseSet<std::pair<uint32_t, uint32_t>> compared;
   size_t locations = constraints.locations.size();
   for (uint32_t node = 0; node < locations + constraints.variableCount;
        ++node) {
     uint32_t set = ours.setOf(
         node < locations ? node : Constraints::variableBit + node - locations);
-    if (compared.insert({set, serial.find(node)}).second &&
-        ours.locationsOf(set) != serial.locationsOf(node))
+    if (compared.insert({set, serial.find(serialNodeOf(node))}).second &&
+        ours.locationsOf(set) != serial.locationsOf(serialNodeOf(node)))
       return rt::fail(rt::ErrorKind::Check, "the set of node ", node,
                       " differs from that of the serial code");
   }
@@ -55,10 +56,21 @@ static rt::Result<std::vector<Cell>> race(const std::string &name,
     Stopwatch watch;
     SerialPointers serial(constraints);
     double seconds = watch.seconds();
-    VYRE_TRY(compare(constraints, ours, serial));
+    VYRE_TRY(compare(constraints, ours, serial, std::identity()));
     return seconds;
   };
-  std::vector<Contender> contenders{{"Vyre", runOurs}, {"serial", runSerial}};
+  auto runReduced = [&](size_t) -> rt::Result<double> {
+    Stopwatch watch;
+    Reduction reduction = reduce(constraints);
+    SerialPointers serial(reduction.constraints);
+    double seconds = watch.seconds();
+    VYRE_TRY(compare(constraints, ours, serial, [&](uint32_t node) {
+      return reduction.constraints.nodeOf(reduction.variables[node]);
+    }));
+    return seconds;
+  };
+  std::vector<Contender> contenders{
+      {"Vyre", runOurs}, {"serial", runSerial}, {"reduced", runReduced}};
   VYRE_TRY(interleave(contenders, std::max(rounds.getValue(), 1u)));
   double gain = speedup(contenders[0], contenders[1]);
   return std::vector<Cell>{name,
@@ -71,7 +83,9 @@ static rt::Result<std::vector<Cell>> race(const std::string &name,
                            spreadOf(contenders[0]),
                            medianOf(contenders[1]),
                            ratio(gain),
-                           verdict(gain >= 2)};
+                           verdict(gain >= 2),
+                           medianOf(contenders[2]),
+                           ratio(speedup(contenders[0], contenders[2]))};
 }
 
 int main(int argc, char **argv) {
@@ -85,7 +99,8 @@ int main(int argc, char **argv) {
                   "All sets were "
                   "compared.",
                   {"program", "locations", "uses", "waves", "hubs", "edges",
-                   "Vyre ms", "spread", "serial ms", "gain", "2x met"}});
+                   "Vyre ms", "spread", "serial ms", "gain", "2x met",
+                   "serial after reduce ms", "gain on that"}});
   for (const std::string &input : inputs) {
     mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
     mlir::OwningOpRef<mlir::ModuleOp> module =

@@ -13,8 +13,8 @@ vyre_add_library(VyreIfdsFile
 
 if(VYRE_COMPILE)
   vyre_add_library(VyreIfds
-    SOURCES host/Constraints.cpp host/PointsTo.cpp host/Solver.cpp host/Supergraph.cpp
-            host/Witnesses.cpp
+    SOURCES host/Constraints.cpp host/PointsTo.cpp host/Reduce.cpp host/Solver.cpp
+            host/Supergraph.cpp host/Witnesses.cpp
     PUBLIC VyreIfdsFile VyrePrimitivesHost)
   vyre_embed_kernels(VyreIfds ifdsKernels
     "ifds_copy_logs"

@@ -17,8 +17,9 @@ constexpr size_t maxSize = Constraints::variableBit;
 
 class Waves {
 public:
-  Waves(const Primitives &primitives, const Constraints &constraints)
-      : primitives(primitives), constraints(constraints) {}
+  Waves(const Primitives &primitives, const Reduction &reduction)
+      : primitives(primitives), constraints(reduction.constraints),
+        givenVariables(reduction.variables) {}
 
   Result<Solution> run(const Options &options);
 
@@ -38,10 +39,9 @@ private:
 
   const Primitives &primitives;
   const Constraints &constraints;
+  const std::vector<uint32_t> &givenVariables;
   State<Words, Buffer<uint64_t>> state;
   std::array<uint32_t, Counts::Size> counts{};
-  /// By `Constraints::nodeOf`. The variables that nothing names share one.
-  std::vector<uint32_t> nodeOf;
   /// The part of the arena that the last compaction kept.
   size_t kept = 0;
   Statistics statistics;
@@ -111,14 +111,8 @@ Status Waves::compact(size_t capacity) {
 
 Status Waves::start(const Options &options) {
   size_t locations = constraints.locations.size();
-  // Each wave passes over all nodes, so only variables that are named get one.
-  uint32_t nodes = locations + 1;
-  nodeOf.assign(locations + constraints.variableCount, locations);
-  std::iota(nodeOf.begin(), nodeOf.begin() + locations, 0);
-  auto number = [&](uint32_t variable) {
-    uint32_t &node = nodeOf[constraints.nodeOf(variable)];
-    return node == locations ? node = nodes++ : node;
-  };
+  uint32_t nodes = locations + constraints.variableCount;
+  auto number = [&](uint32_t variable) { return constraints.nodeOf(variable); };
   std::vector<uint64_t> fresh;
   fresh.reserve(constraints.copies.size() + constraints.addresses.size());
   for (auto [to, from] : constraints.copies)
@@ -212,8 +206,9 @@ Result<Solution> Waves::run(const Options &options) {
   VYRE_TRY(state.sets.download(sets));
   VYRE_TRY(state.reps.download(reps));
   VYRE_TRY(state.arena.download(solution.arena));
-  for (uint32_t node : nodeOf)
-    solution.sets.push_back(sets[reps[node]]);
+  solution.sets.reserve(givenVariables.size());
+  for (uint32_t variable : givenVariables)
+    solution.sets.push_back(sets[reps[constraints.nodeOf(variable)]]);
   solution.locationCount = constraints.locations.size();
   solution.statistics = statistics;
   return solution;
@@ -284,7 +279,7 @@ Result<Solution> solve(const Primitives &primitives,
                        const Constraints &constraints, const Options &options) {
   VYRE_TRY(validate(constraints));
   return catchOutOfMemory(
-      [&] { return Waves(primitives, constraints).run(options); });
+      [&] { return Waves(primitives, reduce(constraints)).run(options); });
 }
 
 } // namespace vyre::rt::points_to

@@ -119,6 +119,41 @@ TEST(PointsTo, EqualsANaiveFixpoint) {
   EXPECT_GT(compactions, 0u);
 }
 
+TEST(PointsTo, ReducingKeepsAllSets) {
+  uint32_t before = 0, after = 0;
+  for (uint32_t seed = 0; seed < 300; ++seed) {
+    pt::Constraints given = makeConstraints(seed, 1 + seed % 5);
+    // Copies and twins, some of which close cycles or go through locations.
+    std::mt19937 random(seed);
+    auto any = [&] {
+      return random() % 8 == 0 ? uint32_t(random() % given.locations.size())
+                               : pt::Constraints::variableBit +
+                                     uint32_t(random() % given.variableCount);
+    };
+    for (int i = 0; i < 12; ++i) {
+      uint32_t original = any(), twin = given.addVariable();
+      if (i % 2 == 0)
+        given.addCopy(twin, original);
+      for (pt::Use use : std::vector(given.uses))
+        if (use.value == original && i % 2 == 1)
+          given.uses.push_back({use.kind, use.step, use.pointer, twin});
+      if (uint32_t to = any(); i % 4 == 0)
+        given.addCopy(to, twin);
+      if (uint32_t value = any(); i % 3 == 0)
+        given.addUse(pt::Use::Kind(random() % 3), twin, {}, value);
+    }
+    auto [reduced, variables] = reduce(given);
+    auto expected = solveNaively(given), found = solveNaively(reduced);
+    ASSERT_EQ(variables.size(), expected.size());
+    for (size_t node = 0; node < expected.size(); ++node)
+      ASSERT_EQ(found[reduced.nodeOf(variables[node])], expected[node])
+          << "seed " << seed << ", node " << node;
+    before += given.variableCount;
+    after += reduced.variableCount;
+  }
+  EXPECT_LT(2 * after, before);
+}
+
 TEST(PointsTo, StepsFoldArrays) {
   pt::Constraints constraints;
   uint32_t all = constraints.addObject(pt::Object::Data, nestedShape);

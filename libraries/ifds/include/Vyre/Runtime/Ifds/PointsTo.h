@@ -80,6 +80,17 @@ private:
   std::map<Step, uint32_t> stepNumbers;
 };
 
+struct Reduction {
+  /// With the same locations, and fewer variables.
+  Constraints constraints;
+  /// By `nodeOf` of the given constraints: the variable that has its set.
+  std::vector<uint32_t> variables;
+};
+
+/// Merges variables whose inputs show that they have one set, as `solve` does
+/// first. It trusts the constraints to be in range.
+Reduction reduce(const Constraints &constraints);
+
 struct Statistics {
   uint32_t waves = 0, hubs = 0, edges = 0, compactions = 0;
 };
