@@ -1,6 +1,7 @@
 """A wheel and a git URL, each installed and used outside the checkout."""
 
 import os
+import re
 import shutil
 import sys
 import tarfile
@@ -21,7 +22,9 @@ def finished_cmake(tmp_path):
     (script := tmp_path / "tools/cmake").parent.mkdir()
     script.write_text(f"""#!/bin/sh
         if [ "$1" = -S ]; then test -f "$2/python/native/Module.cpp"; exit; fi
-        mkdir -p "$2/python" && cp -R "{BUILD}/python/vyre" "$2/python"
+        # Other tests may be writing to __pycache__.
+        tar -C "{BUILD}" --exclude=__pycache__ --warning=no-file-changed -c python/vyre |
+            tar -C "$2" -x
         """)
     script.chmod(0o755)
     return {**ALONE, "PATH": f"{script.parent}:{os.environ['PATH']}"}
@@ -37,6 +40,11 @@ def install_and_try(folder, source, variables):
     printed = run(python, "-c", "import importlib.metadata as m, vyre;"
                   "print(vyre.__file__, m.version('vyre'), vyre.Graph([(0, 1)]).triangles())",
                   cwd=folder, **ALONE)
+    # An empty or a relative entry would have the loader search the current folder.
+    [package] = folder.glob("venv/lib/*/site-packages/vyre")
+    tags = run("readelf", "--dynamic", package / "bin/vyre-compile", *package.glob("*.so"))
+    for paths in re.findall(r"\(R(?:UN)?PATH\).*\[(.*)\]", tags):
+        assert all(path.startswith(("/", "$ORIGIN")) for path in paths.split(":"))
     assert printed.startswith(str(folder)) and printed.endswith(f" {vyre.__version__} 0\n")
 
 
