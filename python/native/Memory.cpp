@@ -173,6 +173,17 @@ static Object downloadMemory(PyObject *arguments) {
   return none();
 }
 
+static Object overwriteMemory(PyObject *arguments) {
+  PyObject *object = nullptr, *array = nullptr;
+  Py_ssize_t offset = 0;
+  parse(arguments, "O!On", memoryType, &object, &array, &offset);
+  const Memory &memory = *findMemory(object);
+  Borrowed from(array, "values");
+  memory.device.run(
+      [&] { return memory.buffer.uploadBytes(from.bytes(), offset); });
+  return none();
+}
+
 static Object toDlpack(PyObject *arguments) {
   PyObject *object = nullptr;
   int isVersioned = 0, isCopy = 0;
@@ -195,9 +206,12 @@ static Object toDlpack(PyObject *arguments) {
   return capsule;
 }
 
-PyMethodDef memoryFunctions[] = {
-    define<allocateZeros>("zeros"),     define<copyToDevice>("upload"),
-    define<describeMemory>("describe"), define<downloadMemory>("download"),
-    define<toDlpack>("to_dlpack"),      {}};
+PyMethodDef memoryFunctions[] = {define<allocateZeros>("zeros"),
+                                 define<copyToDevice>("upload"),
+                                 define<describeMemory>("describe"),
+                                 define<downloadMemory>("download"),
+                                 define<overwriteMemory>("overwrite"),
+                                 define<toDlpack>("to_dlpack"),
+                                 {}};
 
 } // namespace vyre::python

@@ -198,8 +198,29 @@ def test_the_bundles_part_needs_no_compiler(tmp_path, kind):
     assert "passed: Vyre's own arrays" in printed and "passed: NumPy" in printed
 
 
-def test_an_operator_in_place_changes_the_array():
-    same = array = vyre.Device("cpu").zeros(3, vyre.u32)
-    array += 2
-    array *= array
-    assert array is same and same.tolist() == [4, 4, 4]
+def test_an_array_changes_in_place(device):
+    same = array = device.zeros(4, vyre.u32)
+    expected = np.zeros(4, np.uint32)
+    for each in (array, expected):
+        each.fill(1)
+        each += 2
+        each *= each
+        each[np.int64(0)] += 5
+        each[-1] = 20
+        each[1:3] = [30, 1]
+        each[each > 25] -= 1
+        each.sort()
+    array -= 1
+    add(words(0, 0, 0, 7), array)
+    assert array is same and same.tolist() == (expected - 1 + [0, 0, 0, 7]).tolist()
+    with pytest.raises(IndexError):
+        array[4] = 0
+
+
+def test_a_read_only_array_does_not_change(device):
+    offsets = vyre.Graph([(0, 1)], device=device).offsets
+    for change in (lambda: offsets.__iadd__(1), lambda: offsets.__setitem__(0, 1),
+                   lambda: offsets.fill(1)):
+        with pytest.raises(vyre.ArgumentError, match="read-only"):
+            change()
+    assert offsets.tolist() == [0, 1, 1]

@@ -1,9 +1,12 @@
 """The arrays that Vyre makes."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from .errors import ArgumentError
 from .scalars import BY_NAME
 
 if TYPE_CHECKING:
@@ -54,6 +57,15 @@ class Array(_native.Memory):
             values.flags.writeable = False
         return values
 
+    def _change(self, method: str, /, *arguments: Any, **keywords: Any) -> None:
+        """Calls a method that changes a NumPy array, if need be on a copy that then goes back."""
+        if self._is_read_only:
+            raise ArgumentError("the array is read-only; change a copy of it")
+        values = self.__array__()
+        getattr(values, method)(*arguments, **keywords)
+        if self.home.kind != "cpu":
+            _native.overwrite(self, values, 0)
+
     def __dlpack_device__(self) -> tuple[int, int]:
         return (DLPACK_CUDA, self.home.ordinal) if self.home.kind == "cuda" else (DLPACK_CPU, 0)
 
@@ -77,7 +89,7 @@ class Array(_native.Memory):
         return _native.to_dlpack(device.upload(self.__array__()), is_versioned, True)
 
     def __getitem__(self, index: Any) -> Any:
-        if self.home.kind == "cpu" or not isinstance(index, int):
+        if self.home.kind == "cpu" or not _is_position(index):
             return self._read()[index]
         import numpy
 
@@ -86,7 +98,13 @@ class Array(_native.Memory):
         return value[0]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self._read()[index] = value
+        if self.home.kind == "cpu" or self._is_read_only or not _is_position(index):
+            return self._change("__setitem__", index, value)
+        import numpy
+
+        element = numpy.empty(1, self.dtype)
+        element[0] = value
+        _native.overwrite(self, element, range(self.size)[index])
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._read())
@@ -94,6 +112,8 @@ class Array(_native.Memory):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in ("fill", "partition", "put", "sort"):
+            return partial(self._change, name)
         return getattr(self._read(), name)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -104,16 +124,17 @@ class Array(_native.Memory):
         return f"vyre.Array({content}, {self.element}, on {self.home.kind})"
 
 
+def _is_position(index: object) -> bool:
+    return isinstance(index, Integral) and not isinstance(index, bool)
+
+
 def _forward(name: str) -> Callable[..., Any]:
     return lambda self, *others: getattr(self._read(), name)(*others)
 
 
 def _forward_in_place(name: str) -> Callable[..., Any]:
     def update(self: Array, other: Any) -> Any:
-        # Elsewhere, Python then binds the name to a new array of the host's.
-        if self.home.kind != "cpu":
-            return NotImplemented
-        getattr(self._read(), name)(other)
+        self._change(name, other)
         return self
 
     return update
@@ -122,7 +143,6 @@ def _forward_in_place(name: str) -> Callable[..., Any]:
 for _name in ("add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split()):
     for _method in (f"__{_name}__", f"__r{_name}__"):
         setattr(Array, _method, _forward(_method))
-    if _name != "matmul":
-        setattr(Array, f"__i{_name}__", _forward_in_place(f"__i{_name}__"))
-for _name in "eq ne lt le gt ge neg abs invert bool".split():
+    setattr(Array, f"__i{_name}__", _forward_in_place(f"__i{_name}__"))
+for _name in "eq ne lt le gt ge neg pos abs invert bool divmod rdivmod".split():
     setattr(Array, f"__{_name}__", _forward(f"__{_name}__"))
