@@ -33,6 +33,8 @@ def launch(program, device="cpu"):
 
 @pytest.mark.parametrize("body, reason", [
     ("print(n)#", "cannot call 'print'"),
+    ("c[0] = np.round(n)#", "cannot call 'a?round"),
+    ("b[:] = a#", "copy another in a loop"),
     ("x = [i for i in a]#", "cannot have a list comprehension"),
     ("try:#;  pass; finally:;  pass", "cannot have 'try'"),
     ("global n2#", "cannot have 'global'"),

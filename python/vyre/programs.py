@@ -4,6 +4,7 @@ import ast
 import functools
 import inspect
 import os
+import re
 import struct
 import sys
 import warnings
@@ -26,6 +27,17 @@ _FORMATS = {"bool": "?", "i8": "b", "i16": "h", "i32": "i", "i64": "q", "u8": "B
             "u32": "I", "u64": "Q", "f32": "f", "f64": "d"}
 # A program keeps so many versions loaded, for all its devices and captured constants.
 _MOST_LOADED = 16
+
+
+def _drop_unlikely_races(messages: str, own_places: set[str]) -> str:
+    """The compiler warns of any atomic beside a plain access, though `+=` is often just wary."""
+    def is_unlikely(message: str) -> bool:
+        places = re.findall(r"(?m)^(.*): (?:warning: plain .* may race|note: the atomic access)",
+                            message)
+        return len(places) == 2 and own_places.issuperset(places)
+
+    return "".join(each for each in re.split(r"(?m)^(?=.*:\d+:\d+: (?:warning|remark): )", messages)
+                   if not is_unlikely(each)).strip()
 
 
 class Program:
@@ -88,7 +100,7 @@ class Program:
 
     def save(self, path: str | os.PathLike[str], options: Sequence[str] = ()) -> None:
         """Writes an artifact for all devices. `options` are further flags of `vyre-compile`."""
-        artifact = self._compile(self.mlir, [*self._options, *options])
+        artifact = self._compile(self._translate(), [*self._options, *options])
         try:
             write_whole(Path(path).resolve(), artifact)
         except OSError as error:
@@ -111,12 +123,11 @@ class Program:
             known = self._translation = translate(self.function, self._node, self._scope)
         return known
 
-    def _compile(self, mlir: str, options: Sequence[str]) -> bytes:
-        compiled = compile_program(mlir, options)
-        if compiled.messages:
+    def _compile(self, translation: Translation, options: Sequence[str]) -> bytes:
+        compiled = compile_program(translation.mlir, options)
+        if messages := _drop_unlikely_races(compiled.messages, translation.own_places):
             code = self.function.__code__
-            warnings.warn_explicit(compiled.messages, RuntimeWarning, code.co_filename,
-                                   self._node.lineno)
+            warnings.warn_explicit(messages, RuntimeWarning, code.co_filename, self._node.lineno)
         return compiled.artifact
 
     def _load(self, device: Device, translation: Translation) -> _native.Handle:
@@ -124,7 +135,7 @@ class Program:
         if not any(each.startswith("--chip") for each in options):
             chips = [f"sm_{chip}" for chip in _CHIPS if chip <= device.chip]
             options.append(f"--chip={chips[-1] if chips else 'none'}")
-        module = Module(device, self._compile(translation.mlir, options), translation.name)
+        module = Module(device, self._compile(translation, options), translation.name)
         types = [each.name for each in translation.types + translation.results]
         launcher = _native.prepare(module._handle, translation.name, types)
         for key in list(self._loaded)[:1 - _MOST_LOADED]:

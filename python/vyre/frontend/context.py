@@ -62,6 +62,7 @@ class Item:
     row: ast.For | None = None
     # Set in that region.
     row_counter: str = ""
+    row_needs_one_thread: bool = False
     # By the SSA names of their counters.
     pushed: set[str] = field(default_factory=set)
     measured: set[str] = field(default_factory=set)
@@ -85,7 +86,12 @@ class Context(ABC):
         self.position = ""
         # How many branches and loops surround the present statement.
         self.depth = 0
+        # Those of the branches, and whether each holds here.
+        self.conditions: list[tuple[Scalar, bool]] = []
         self.scratch_count = self.parallel_count = 0
+        # The positions of items' accesses, by whether the index follows the item.
+        self.own_places: set[str] = set()
+        self.shared_places: set[str] = set()
 
     @property
     def item(self) -> Item | None:
@@ -168,14 +174,16 @@ class Context(ABC):
         frame, before = self.frame, self.frame.variables
         arms: list[tuple[Block, Variables]] = []
         assigned = []
-        for body in (then, otherwise):
+        for body, is_true in ((then, True), (otherwise, False)):
             frame.variables = dict(before)
+            self.conditions.append((condition, is_true))
             with self.nested() as block:
                 body()
                 assigned.append(self.sharing.assigned)
+            self.conditions.pop()
             arms.append((block, frame.variables))
-        self.sharing.assigned = {key: values for key, values in assigned[0].items()
-                                 if shapes.is_same(values, assigned[1].get(key))}
+        self.sharing.assigned = {key: text for key, text in assigned[0].items()
+                                 if key in assigned[1]}
         if arms[1][0] and not arms[0][0]:
             arms.reverse()
             condition = convert(self.b, negate(self.b, condition), condition.type)

@@ -10,11 +10,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..scalars import ScalarType
 
 _INFINITIES = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0xFF << 23, "f64": 0x7FF << 52}
-_PLACEHOLDER = re.compile(r"(%|@)\0\d+\0")
+PLACEHOLDER = re.compile(r"(%|@)\0\d+\0")
 
 
 @dataclass
@@ -24,8 +25,63 @@ class Op:
     parts: Sequence["str | Block"]
     location: str
 
+    @cached_property
+    def text(self) -> str:
+        """Without its blocks."""
+        return "".join(part for part in self.parts if isinstance(part, str))
+
+    @property
+    def name(self) -> str:
+        return re.split(r"[ (]", self.text, maxsplit=1)[0]
+
+    @property
+    def is_pure(self) -> bool:
+        return self.text.startswith(("arith.", "math.", "vyre.length", "vyre.slice"))
+
+    @property
+    def operands(self) -> list[str]:
+        return [match[0] for match in PLACEHOLDER.finditer(self.text) if match[1] == "%"]
+
+    @property
+    def bindings(self) -> dict[str, str]:
+        """A loop's counter and variables, with their first values."""
+        return dict(re.findall(r"(%\0\d+\0) = (%\0\d+\0)", self.text))
+
+    @property
+    def blocks(self) -> list["Block"]:
+        return [part for part in self.parts if not isinstance(part, str)]
+
+    def yielded(self, result: str) -> list[str]:
+        """What each arm of an `scf.if` gives for that result."""
+        return [arm[-1].operands[self.results.index(result)] for arm in self.blocks]
+
 
 Block = list[Op]
+
+
+class Numbering:
+    """Finds values that are sure to be equal."""
+
+    def __init__(self) -> None:
+        self._firsts: dict[str, str] = {}
+        self._by_text: dict[str, str] = {}
+
+    def __call__(self, value: str) -> str:
+        """The first that equals it."""
+        return self._firsts.get(value, value)
+
+    def add(self, op: Op) -> None:
+        """Its result must depend on nothing but its operands."""
+        text = PLACEHOLDER.sub(lambda match: self(match[0]), op.text)
+        self._firsts[op.results[0]] = self._by_text.setdefault(text, op.results[0])
+
+
+def walk(block: Block) -> Iterator[Op]:
+    """Each op, and then those in it."""
+    for op in block:
+        yield op
+        for inner in op.blocks:
+            yield from walk(inner)
 
 
 def quote(text: str) -> str:
@@ -49,10 +105,14 @@ def _spell(value: int | float, type: ScalarType) -> str:
 class Emitter:
     def __init__(self) -> None:
         self.location = "unknown"
-        self.ops: Block = []
+        self.outermost: Block = []
+        self.ops = self.outermost
         self.is_in_item = False
-        # In a shared row, the values that may differ among its elements.
-        self.varying: set[str] = set()
+        # Where values come from: an op, a parameter of some type, or an integer constant.
+        self.definitions: dict[str, Op] = {}
+        self.parameters: dict[str, str] = {}
+        self.integers: dict[str, int] = {}
+        self.same = Numbering()
         self._count = 0
         self._names: dict[str, str] = {}
         self._constants: dict[str, str] = {}
@@ -71,13 +131,11 @@ class Emitter:
         return self._names.get(value, "")
 
     def emit(self, *parts: str | Block, results: Sequence[str] = ()) -> None:
-        self.ops.append(Op(results, parts, self.location))
-        if self.varying and any(map(self._varies, parts)):
-            self.varying.update(results)
-
-    def _varies(self, part: str | Block) -> bool:
-        return not isinstance(part, str) or part.startswith("vyre.atomic") or any(
-            match[0] in self.varying for match in _PLACEHOLDER.finditer(part))
+        self.ops.append(op := Op(results, parts, self.location))
+        self.definitions.update(dict.fromkeys(results, op))
+        if op.is_pure or op.name == "vyre.load" and \
+                self.parameters.get(op.operands[0], "").endswith(" read>"):
+            self.same.add(op)
 
     def value(self, text: str) -> str:
         result = self.fresh()
@@ -89,6 +147,8 @@ class Emitter:
         if text not in self._constants:
             name = text.replace(" : ", "_").replace("-", "m")
             self._constants[text] = self.fresh(name if type.bits == 1 else f"c{name}")
+            if not type.is_float:
+                self.integers[self._constants[text]] = type.wrap(int(value))
         return self._constants[text]
 
     @contextmanager
@@ -139,4 +199,4 @@ class Emitter:
                 final[value] = f"{name}.{number}" if name and number else name or str(number)
             return ("%" if match[1] == "%" else "") + final[value]
 
-        return _PLACEHOLDER.sub(replace, text)
+        return PLACEHOLDER.sub(replace, text)

@@ -134,7 +134,7 @@ def call(t: Context, callee: Any, arguments: tuple[object, ...],
         return call(t, callee.__func__, (callee.__self__, *arguments), keywords)
     if getattr(type(callee), "is_vyre_program", False):
         callee = callee.function
-    if isinstance(callee, FunctionType):
+    if isinstance(callee, FunctionType) and str(callee.__module__).split(".")[0] != "numpy":
         function, callee = callee, _open_function(t, callee)
     elif isinstance(callee, Closure):
         function = callee.frame.function

@@ -7,6 +7,7 @@ from .arithmetic import apply, binary
 from .context import Context
 from .numbers import (as_int, as_integer, assignable, bounds_of, clamp, compare, convert, fit,
                       holds, make_int, select, trap_if, truth)
+from .sizes import before_launch
 from .values import Bitset, Buffer, Number, Queue, Refusal, Scalar, describe
 
 _COMBINERS = {"+": "add", "&": "and", "|": "or", "^": "xor"}
@@ -42,22 +43,16 @@ def to_word(t: Context, value: object, role: str = "an index") -> Scalar:
     return convert(t.b, number, u32)
 
 
-def _note_access(t: Context, array: Buffer, index: str, access: str) -> None:
+def _note_access(t: Context, array: Buffer, index: str, is_atomic: bool) -> None:
     if not t.item:
         return
-    seen, varies = t.item.sharing, index in t.b.varying
-    if access == "atomic":
-        seen.atomic.append(array)
-    elif t.item.row_counter and access == "read":
-        seen.row_loads |= array.origins
-        if varies:
-            seen.row_reads |= array.origins
-    elif t.item.row_counter and access == "write" and index != t.item.row_counter:
-        seen.row_writes |= array.origins
-        seen.row_writes_one_place |= not varies
+    t.item.sharing.origins[array.ssa] = array.origins
+    t.item.sharing.places.append((t.position, index))
+    if is_atomic:
+        t.item.sharing.atomic.append(array)
 
 
-def _element(t: Context, array: Buffer, index: object, access: str = "atomic") -> str:
+def _element(t: Context, array: Buffer, index: object, is_atomic: bool = True) -> str:
     if isinstance(index, tuple):
         raise Refusal("an array has one dimension here; write a[row * width + column]")
     if isinstance(index, Scalar) and index.type == boolean:
@@ -65,7 +60,7 @@ def _element(t: Context, array: Buffer, index: object, access: str = "atomic") -
     if isinstance(index, int) and index < 0:
         index = binary(t.b, "+", length_of(t, array), index)
     word = to_word(t, index).ssa
-    _note_access(t, array, word, access)
+    _note_access(t, array, word, is_atomic)
     return f"{array.ssa}[{word}]"
 
 
@@ -80,13 +75,13 @@ def _to_store(t: Context, array: Buffer, value: object, may_wrap: bool = True) -
 
 def load(t: Context, array: object, index: object) -> Scalar:
     array = as_array(t, array, "read")
-    return _loaded(t, array, f"vyre.load {_element(t, array, index, 'read')}")
+    return _loaded(t, array, f"vyre.load {_element(t, array, index, is_atomic=False)}")
 
 
 def store(t: Context, array: object, index: object, value: object) -> None:
     array = as_array(t, array, "write")
-    t.b.emit(f"vyre.store {_to_store(t, array, value)}, {_element(t, array, index, 'write')} : "
-             f"{array.mlir}")
+    t.b.emit(f"vyre.store {_to_store(t, array, value)}, "
+             f"{_element(t, array, index, is_atomic=False)} : {array.mlir}")
 
 
 def _combination(t: Context, op: str, array: Buffer, value: object) -> str:
@@ -156,7 +151,7 @@ def allocate(t: Context, element: ScalarType, length: object, is_zeroed: bool = 
         # The runtime makes it before the launch, even if this line is never reached.
         trap_if(t.b, compare(t.b, "lt", number, 0), "a size is negative")
         number = clamp(t.b, number, 0, i64.max)
-    size = convert(t.b, number, u32 if holds(u32, bounds_of(number)) else i64)
+    size = before_launch(t, convert(t.b, number, u32 if holds(u32, bounds_of(number)) else i64))
     t.scratch_count += 1
     ssa = t.b.fresh()
     array = Buffer(ssa, element, "read_write", t.scratch_count, origins=frozenset([ssa]))
@@ -248,6 +243,7 @@ def make_bitset(t: Context, size: object) -> Bitset:
 
 def _bit(t: Context, bits: Bitset, member: object, access: str) -> str:
     words = as_array(t, bits.words, access)
+    t.sharing.origins[words.ssa] = words.origins
     return f"{words.ssa}[{to_word(t, member, 'a member').ssa}] : {words.mlir}"
 
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from ..language import NOT_WAITING
 from ..scalars import ScalarType, boolean, f64, i64, u32
-from . import loops, memory, sequences, shapes, syntax
+from . import loops, memory, rows, sequences, shapes, syntax
 from .arithmetic import binary, minus
 from .context import NO_EXITS, Context, Item, Loop
 from .emitter import Block
-from .numbers import (as_integer, bounds_of, clamp, compare, convert, is_bool,
+from .numbers import (as_int, as_integer, bounds_of, clamp, compare, convert, is_bool,
                       is_float, select, trap_if)
+from .sizes import before_launch
 from .values import (Accumulator, Buckets, Buffer, Closure, Refusal, Scalar, Sequence,
                      Undefined, as_number, is_number)
 
@@ -37,6 +38,8 @@ def _in_words(t: Context, items: Sequence) -> tuple[Sequence, str]:
 
 def fill(t: Context, array: object, value: object) -> None:
     buffer = memory.as_array(t, array, "write")
+    if isinstance(value, Buffer):
+        raise Refusal("an array can be filled only with one number; copy another in a loop")
     items = Sequence(0, memory.length_of(t, buffer), lambda index: index)
     if t.item:
         loops.count(t, items, [], lambda index: memory.store(t, buffer, index, value))
@@ -89,7 +92,7 @@ def _cell_type(shape: Scalar) -> ScalarType:
 def _is_items_own(t: Context, item: Item, element: ast.Subscript) -> bool:
     index = isinstance(element.slice, ast.Name) and t.frame.variables.get(element.slice.id)
     return isinstance(index, Scalar) and index.ssa == item.counter \
-        or item.sharing.has_assigned(t.frame, t.frame.variables, element)
+        or ast.unparse(element) in item.sharing.assigned.values()
 
 
 def defer_row(t: Context, node: ast.For, items: Sequence) -> bool:
@@ -121,7 +124,7 @@ def defer_row(t: Context, node: ast.For, items: Sequence) -> bool:
     return True
 
 
-def _translate_row(t: Context, item: Item, outside: dict[str, object]) -> list[str | Block]:
+def _translate_row(t: Context, item: Item, outside: dict[str, object]) -> tuple[str, Block]:
     """Ends the present block with the item's range, and gives the region of its elements."""
     variables = t.frame.variables
     inside = dict(outside)
@@ -141,20 +144,29 @@ def _translate_row(t: Context, item: Item, outside: dict[str, object]) -> list[s
         if name.startswith(_CARRIED):
             inside[name[len(_CARRIED):]] = carry(variables[name], name[len(_CARRIED):])
     begin, end = (convert(t.b, as_number(variables.get(name, 0)), u32) for name in (_BEGIN, _END))
+    counter = arguments[0].ssa
+    # Only this region can put, so a row for one thread becomes one element, which loops over it.
+    whole = None
+    if item.row_needs_one_thread:
+        first, last = (as_int(t.b, carry(each, ""), "") for each in (begin, end))
+        whole = Sequence(first, last, lambda element: element, is_row=True)
+        begin, end = convert(t.b, 0, u32), convert(t.b, compare(t.b, "lt", begin, end), u32)
     carried = f" carry({shapes.operands_of(given)[1:]})" if given else ""
     t.b.emit(f"vyre.range {begin.ssa} to {end.ssa}{carried}")
+    item.sharing.bindings = {inner.ssa: outer.ssa
+                             for inner, outer in zip(arguments, [begin, *given])}
 
-    t.frame.variables, t.frame.loop = inside, Loop()
-    item.row_counter, t.b.varying = arguments[0].ssa, {arguments[0].ssa}
+    t.frame.variables, t.frame.loop, item.row_counter = inside, Loop(), counter
     # The row's elements share what their item owns.
     item.sharing.assigned.clear()
     with t.nested() as body:
-        if item.row:
+        if item.row and whole:
+            loops.run_for(t, item.row, whole)
+        elif item.row:
             t.assign(item.row.target, arguments[0])
             t.run(item.row.body)
-    t.b.varying = set()
     label = ", ".join(f"{leaf.ssa}: {shapes.mlir_type(leaf)}" for leaf in arguments)
-    return [f" do ({label}) ", body]
+    return f" do ({label}) ", body
 
 
 def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[], object],
@@ -177,6 +189,7 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
 
     last_loops = syntax.last_loops(node.body)
     contended: set[str] = set()
+    needs_one_thread = False
     while True:
         with t.b.block() as prelude:
             sums = {}
@@ -187,15 +200,18 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
                 memory.store(t, cell, 0, convert(t.b, as_number(entry[name]), cell.element))
                 sums[name] = Accumulator(shape, cell)
         start = {**outside, **sums, **NO_EXITS}
-        item = t.item = Item(counter.ssa, last_loops, names, buckets, contended=contended)
+        item = t.item = Item(counter.ssa, last_loops, names, buckets, contended=contended,
+                             row_needs_one_thread=needs_one_thread)
         frame.variables, frame.loop = dict(start), Loop()
         with t.nested() as body:
             t.assign(node.target, value_of())
             t.run(node.body)
-            row = _translate_row(t, item, start) if item.row or buckets else []
+            row = _translate_row(t, item, start) if item.row or buckets else None
         t.item, frame.loop, frame.variables = None, outer, outside
-        if item.row and item.sharing.row_needs_one_thread:
-            last_loops = [each for each in last_loops if each is not item.row]
+        if row and not needs_one_thread and rows.needs_one_thread(t.b, item.sharing.origins,
+                                                                  item.row_counter, row[1]):
+            needs_one_thread = buckets is not None
+            last_loops = [each for each in last_loops if buckets or each is not item.row]
         elif item.sharing.contended:
             contended |= item.sharing.contended
         elif all(sums[name].shape == wanted[name] for name in sums):
@@ -204,7 +220,10 @@ def _run_items(t: Context, node: ast.For, counter: Scalar, value_of: Callable[[]
 
     t.b.ops.extend(prelude)
     t.parallel_count += 1
-    t.b.emit(*header(bool(row)), body, *row)
+    t.b.emit(*header(bool(row)), body, *row or ())
+    followers = item.sharing.find_followers(counter.ssa, body + row[1] if row else body)
+    for position, index in item.sharing.places:
+        (t.own_places if index in followers else t.shared_places).add(position)
     for name, each in sums.items():
         total = convert(t.b, memory.load(t, each.cell, 0), each.shape.type)
         t.assign(ast.copy_location(ast.Name(name, ast.Store()), node),
@@ -250,14 +269,13 @@ def make_buckets(t: Context, count: object, first: object) -> Buckets:
     if is_number(first):
         first = memory.to_word(t, first, "the first item")
         trap_if(t.b, compare(t.b, "ge", first, size), "the first item is none of the worklist's")
-    return Buckets(convert(t.b, size, u32), first)
+    return Buckets(before_launch(t, convert(t.b, size, u32)), first)
 
 
 def put(t: Context, buckets: Buckets, item: object, priority: object) -> None:
     if not (t.item and t.item.buckets is buckets and t.item.row_counter):
         raise Refusal("'put' must stand in a loop over a vyre.row that ends the loop over its "
-                      "worklist, has no 'break', and assigns no variable from before it, nor an "
-                      "array's element that the row's others could use")
+                      "worklist, has no 'break', and assigns no variable from before it")
     t.b.emit(f"vyre.put {memory.to_word(t, item, 'an item').ssa} at "
              f"{_to_priority(t, priority, NOT_WAITING - 1).ssa}")
 

@@ -1,36 +1,29 @@
-"""Which elements an item has to itself, and whether threads can share its row."""
+"""Which elements an item has to itself."""
 
-import ast
 from dataclasses import dataclass, field
 
-from . import shapes, syntax
+from .emitter import Block
 from .values import Buffer
+
+_FOLLOWING = {f"arith.{name}" for name in
+              "addi subi muli shli ori xori extui extsi trunci minui select".split()}
 
 
 @dataclass
 class Sharing:
     """What one translation of an item has seen of its arrays."""
 
-    # By frame and text, each element that it is sure to have assigned, and that must therefore be
-    # its own, with the values that the text's variables had.
-    assigned: dict[tuple[object, str], object] = field(default_factory=dict)
+    # By buffer and index, the text of each element that it is sure to have assigned, and that
+    # must therefore be its own.
+    assigned: dict[tuple[str, str], str] = field(default_factory=dict)
     # The arrays that it updates at its own number, and those that it updates atomically.
     own: list[Buffer] = field(default_factory=list)
     atomic: list[Buffer] = field(default_factory=list)
-    # The origins of what its row reads and writes where several elements could meet.
-    row_reads: set[str] = field(default_factory=set)
-    row_writes: set[str] = field(default_factory=set)
-    row_writes_one_place: bool = False
-    # Those of all that its row reads, and of what it updates with an operator such as +=.
-    row_loads: set[str] = field(default_factory=set)
-    row_updates: set[str] = field(default_factory=set)
-
-    def note_assigned(self, frame: object, variables: dict[str, object], element: ast.expr) -> None:
-        self.assigned[frame, ast.unparse(element)] = _values_in(element, variables)
-
-    def has_assigned(self, frame: object, variables: dict[str, object], element: ast.expr) -> bool:
-        return shapes.is_same(self.assigned.get((frame, ast.unparse(element))),
-                              _values_in(element, variables))
+    # The origins of each buffer that it uses, and the position and the index of each access.
+    origins: dict[str, frozenset[str]] = field(default_factory=dict)
+    places: list[tuple[str, str]] = field(default_factory=list)
+    # The counter of its row's region and the values that it carries there, with their first values.
+    bindings: dict[str, str] = field(default_factory=dict)
 
     @property
     def contended(self) -> set[str]:
@@ -39,12 +32,30 @@ class Sharing:
         others += [(one, other) for one in self.own for other in self.atomic]
         return {origin for one, other in others for origin in one.origins & other.origins}
 
-    @property
-    def row_needs_one_thread(self) -> bool:
-        """A row promises any order, but not that its elements can run at the same time."""
-        return self.row_writes_one_place or bool(self.row_reads & self.row_writes
-                                                 or self.row_loads & self.row_updates)
+    def find_followers(self, counter: str, ops: Block) -> set[str]:
+        """The values that move with the item, as `3 * i + k` and the counter of its row do."""
+        found = {counter}
+        # The same with what is loaded at those, which counts only as the start of a loop.
+        starts = {counter}
 
+        def visit(block: Block) -> None:
+            for op in block:
+                bindings = self.bindings if op.name == "vyre.range" else op.bindings
+                found.update(inner for inner, first in bindings.items() if first in found)
+                if op.name in ("vyre.range", "scf.for") and bindings[own := next(iter(bindings))] \
+                        in starts:
+                    found.add(own)
+                starts.update(found.intersection(bindings))
+                for inner in op.blocks:
+                    visit(inner)
+                for result in op.results:
+                    given = op.yielded(result) if op.name == "scf.if" else \
+                        op.operands if op.name in _FOLLOWING else []
+                    for known in (found, starts):
+                        if known.intersection(given):
+                            known.add(result)
+                    if op.name == "vyre.load" and op.operands[1] in found:
+                        starts.add(result)
 
-def _values_in(element: ast.expr, variables: dict[str, object]) -> tuple[object, ...]:
-    return tuple(variables.get(name) for name in sorted(syntax.used_names([element])))
+        visit(ops)
+        return found

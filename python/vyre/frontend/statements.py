@@ -14,6 +14,10 @@ _NOUNS = {ast.Delete: "del", ast.ClassDef: "class", ast.ImportFrom: "import",
           ast.AsyncFunctionDef: "async def"}
 
 
+def _identify(t: Context, array: Buffer, index: object) -> tuple[str, str]:
+    return t.b.same(array.ssa), t.b.same(index.ssa) if isinstance(index, Scalar) else repr(index)
+
+
 def _store(t: Context, owner: object, index: object, value: object) -> None:
     if isinstance(owner, (tuple, Queue)):
         raise Refusal(f"the elements of {describe(owner)} cannot be assigned; "
@@ -31,9 +35,10 @@ def assign(t: Context, target: ast.expr, value: object) -> None:
         t.suggest_name(value, target.id)
         t.frame.variables[target.id] = value
     elif isinstance(target, ast.Subscript):
-        _store(t, t.evaluate(target.value), t.evaluate(target.slice), value)
-        if t.item:
-            t.item.sharing.note_assigned(t.frame, t.frame.variables, target)
+        owner, index = t.evaluate(target.value), t.evaluate(target.slice)
+        _store(t, owner, index, value)
+        if t.item and isinstance(owner, Buffer):
+            t.item.sharing.assigned[_identify(t, owner, index)] = ast.unparse(target)
     elif isinstance(target, (ast.Tuple, ast.List)):
         if not isinstance(value, tuple) or len(value) != len(target.elts):
             raise Refusal(f"expected a tuple of {len(target.elts)}, found {describe(value)}")
@@ -76,14 +81,12 @@ def _update_element(t: Context, target: ast.Subscript, op: str, operand: ast.exp
             and not owner.is_made_by_item and not owner.origins & t.item.contended
         if is_own:
             t.item.sharing.own.append(owner)
-        elif not t.item.sharing.has_assigned(t.frame, t.frame.variables, target):
+        elif _identify(t, owner, index) not in t.item.sharing.assigned:
             # Another item may name the same element.
             value = as_number(t.evaluate(operand))
             if op == "-":
                 op, value = "+", minus(t.b, assignable(t.b, value, owner.element, "the array"))
             memory.atomic(t, op, owner, index, value)
-            if t.item.row_counter:
-                t.item.sharing.row_updates |= owner.origins
             return
     old = as_number(expressions.subscript(t, owner, index))
     _store(t, owner, index, binary(t.b, op, old, as_number(t.evaluate(operand)),

@@ -25,6 +25,8 @@ class Translation:
     # A further array of one element follows the parameters for each of these.
     results: list[ScalarType]
     returns_tuple: bool
+    # The positions of the accesses whose index follows their item.
+    own_places: set[str]
 
 
 class _Translator(Context):
@@ -86,6 +88,7 @@ def _translate(t: Context, node: ast.FunctionDef, scope: dict[str, Any]) -> Tran
             if isinstance(value, Scalar) and value.type == boolean:
                 byte = arguments[name] = replace(value, type=u8)
                 value = convert(t.b, byte, boolean)
+            t.b.parameters[arguments[name].ssa] = shapes.mlir_type(arguments[name])
             t.frame.variables[name] = value
 
     result = functions.run_body(t, node)
@@ -105,7 +108,7 @@ def _translate(t: Context, node: ast.FunctionDef, scope: dict[str, Any]) -> Tran
     symbol = re.sub(r"\W", "_", node.name, flags=re.ASCII)
     return Translation(symbol, t.b.render(f"vyre.program @{symbol}({listed}) level(work)"),
                        t.captures, types, [cell.element for cell in cells],
-                       isinstance(result, tuple))
+                       isinstance(result, tuple), t.own_places - t.shared_places)
 
 
 def translate(function: Any, node: ast.FunctionDef, scope: dict[str, Any]) -> Translation:
