@@ -55,8 +55,10 @@ def test_extraction(tmp_path):
     assert (tree.terms, tree.cost, tree.choices["top"]) == (["y"], 8, "y")
     assert (dag.terms, dag.cost) == (["(pair x x)"], 6)
     assert vyre.extract(vyre.saturate(RULES, "(* x 2)"), cost="dag").terms == ["(+ x x)"]
+    with pytest.raises(vyre.ArgumentError, match="'egraph': expected the result of vyre.saturate"):
+        vyre.extract(nodes)
     if shutil.which("cbc"):
-        exact = vyre.extract(path, cost="dag", exact=True)
+        exact = vyre.extract(path, cost="dag", exact=True, time_limit=400)
         assert (exact.cost, exact.optimal) == (6, True)
 
 
@@ -65,6 +67,8 @@ def test_extraction(tmp_path):
     (RULES, "x", {"goal": ")"}, "goal:1"), (RULES, "x", {"costs": {"plus": 1}}, "op 'plus'"),
     (RULES, "x", {"scheduler": "fast"}, "'scheduler'"), (RULES, "x", {"node_limit": -1}, "limit"),
     (RULES, "x", {"costs": {"x": float("nan")}}, "(?i)nan"),
+    (None, "x", {}, "'rules'"), ([("a", "b")], "x", {}, "'rules'"), (RULES, 3, {}, "'term'"),
+    (RULES, "x", {"goal": 0}, "'goal'"), (RULES, "x", {"time_limit": "1"}, "'time_limit'"),
     ("missing.rules", "x", {}, "missing.rules"), (ROOT / "missing", "x", {}, "missing")])
 def test_bad_input(rules, term, options, reason):
     with pytest.raises(vyre.Error, match=reason):

@@ -136,18 +136,55 @@ def test_graphs_without_edges():
 
 
 @pytest.mark.parametrize("data, options, reason", [
-    (scipy.sparse.csr_matrix((2, 3)), {}, "square"), (np.zeros((4, 4)), {}, r"shape \(4, 4\)"),
+    (scipy.sparse.csr_matrix((2, 3)), {}, "square"),
+    (np.zeros((4, 4)), {}, r"\(4, 4\).*csr_matrix"),
     ([(0, 1), (1, -1)], {}, "edge 1: .* found -1"), ([(0, 1.5)], {}, "edge 0: .* found 1.5"),
     ([(0, 2**32)], {}, "found 4294967296"), ([(0, 5)], {"nodes": 5}, "below 5, found 5"),
     ([("a", "b")], {}, "expected integers"), ([(0, 1)], {"weights": [1, 2]}, "'weights'"),
     ([(0, 1)], {"separator": ","}, "only for a graph from a file"), (None, {}, "NoneType"),
+    (([0, 1, 2], [1, 2, 3]), {}, "edges or their columns.*column_stack"),
+    (np.arange(10).reshape(2, 5), {}, "column_stack"),
     ("missing.mtx", {}, "missing.mtx")])
 def test_bad_input(data, options, reason):
     with pytest.raises(vyre.Error, match=reason):
         vyre.Graph(data, **options)
 
 
+@pytest.mark.parametrize("rows", [[[0, 7, 2], [0, 0, 0], [0, 3, 0]], [[0, 1], [1, 0]],
+                                  [[1, 1, 0], [0, 1, 1], [1, 0, 1]], [[0, 2.5], [4, 0]]])
+def test_a_small_adjacency_matrix_is_not_taken_for_edges(rows):
+    for data in (rows, np.array(rows)):
+        with pytest.raises(vyre.ArgumentError, match="edges or an adjacency matrix.*nodes=.*csr"):
+            vyre.Graph(data)
+    assert vyre.Graph(scipy.sparse.csr_matrix(rows)).edge_count == np.count_nonzero(rows)
+
+
+def test_edges_with_the_shape_of_a_matrix():
+    edges = np.array([[0, 1, 5], [1, 2, 3], [0, 2, 9]])
+    with pytest.warns(UserWarning, match="adjacency matrix.*read as edges") as caught:
+        graphs = [vyre.Graph(edges), vyre.Graph(edges, nodes=3), vyre.Graph([*map(tuple, edges)])]
+    assert [each.filename for each in caught] == [__file__]
+    assert [each.sssp(0).distances.tolist() for each in graphs] == [[0, 5, 8]] * 3
+    assert vyre.Graph(np.array([[0, 1], [1, 0]]), nodes=2).edge_count == 2
+
+
 @pytest.mark.parametrize("source", [-1, 200, 2**32, 1.0, "0", None])
 def test_a_bad_source(source):
     with pytest.raises(vyre.ArgumentError, match="expected a node from 0 and below 200"):
         vyre.Graph(MATRIX).bfs(source)
+
+
+def test_a_mask_is_not_taken_for_the_nodes_0_and_1():
+    graph, mask = vyre.Graph(MATRIX), np.arange(200) == 5
+    for given in (mask, mask.tolist()):
+        with pytest.raises(vyre.ArgumentError, match="found a bool.*flatnonzero"):
+            graph.bfs(given)
+    assert graph.bfs(np.flatnonzero(mask)).depths[5] == graph.bfs(np.array(5)).depths[5] == 0
+
+
+def test_an_option_of_a_wrong_type_is_refused_by_name():
+    graph = vyre.Graph(MATRIX)
+    for job, name in ((graph.pagerank, "damping"), (graph.pagerank, "tolerance"),
+                      (lambda delta: graph.sssp(0, delta=delta), "delta")):
+        with pytest.raises(vyre.ArgumentError, match=f"argument '{name}'"):
+            job(**{name: "0.5"})

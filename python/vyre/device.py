@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from . import _native
 from .array import DLPACK_CUDA, DLPACK_CUDA_MANAGED, Array
-from .errors import ArgumentError, make_error, require_count
+from .errors import ArgumentError, make_error, require_count, require_path
 from .scalars import find_type
 
 # CUDA's default stream, as both its driver and DLPack number it.
@@ -67,10 +67,10 @@ class Device:
 
     def load(self, artifact: str | os.PathLike[str] | bytes) -> "Module":
         """Loads a `.vyre` file, or its bytes. It holds native code, so you must trust it."""
-        if isinstance(artifact, bytes):
-            return Module(self, artifact, "the artifact")
+        if isinstance(artifact, (bytes, bytearray, memoryview)):
+            return Module(self, bytes(artifact), "the artifact")
         try:
-            data = Path(artifact).read_bytes()
+            data = Path(os.fsdecode(require_path("artifact", artifact))).read_bytes()
         except OSError as error:
             raise make_error(f"cannot read {artifact}: {error.strerror}", "io") from None
         return Module(self, data, os.fspath(artifact))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from . import _native
 from .device import Device, as_device
-from .errors import ArgumentError, require_count
+from .errors import ArgumentError, require_count, require_path, require_real, require_text
 
 Rules = str | os.PathLike[str] | Iterable[str]
 
@@ -57,11 +57,12 @@ def _read_rules(rules: Rules) -> _native.Handle:
     if isinstance(rules, os.PathLike) or isinstance(rules, str) and (
             os.path.isfile(rules) or re.fullmatch(r"[^\s=#;]+", rules)):
         return _native.read_rules(os.fsencode(rules))
-    return _native.parse_rules(rules if isinstance(rules, str) else "\n".join(rules))
+    lines = rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]
+    return _native.parse_rules("\n".join(require_text("rules", line) for line in lines))
 
 
 def _require_seconds(seconds: float) -> float:
-    if not 0 <= seconds <= 1e9:
+    if not 0 <= require_real("time_limit", seconds) <= 1e9:
         raise ArgumentError(f"argument 'time_limit': expected seconds from 0 on, found {seconds}")
     return seconds
 
@@ -72,7 +73,7 @@ def _settings(costs: Mapping[str, float] | None, iteration_limit: int, node_limi
     if scheduler not in ("simple", "backoff"):
         raise ArgumentError(
             f"argument 'scheduler': expected 'simple' or 'backoff', found {scheduler!r}")
-    return ({str(op): cost for op, cost in (costs or {}).items()},
+    return ({str(op): require_real("costs", cost) for op, cost in (costs or {}).items()},
             require_count("iteration_limit", iteration_limit),
             require_count("node_limit", node_limit, most=10**18),
             -1 if time_limit is None else _require_seconds(time_limit), scheduler == "backoff")
@@ -88,7 +89,8 @@ def saturate(rules: Rules, term: str, *, goal: str | None = None, explain: bool 
     names it. `explain` gives the rewrites that lead to the goal, or else to the result.
     """
     report, proved, steps, egraph = _native.saturate(
-        as_device(device)._handle, _read_rules(rules), term, goal,
+        as_device(device)._handle, _read_rules(rules), require_text("term", term),
+        None if goal is None else require_text("goal", goal),
         _settings(costs, iteration_limit, node_limit, time_limit, scheduler), explain)
     return Saturation(*report, None if goal is None else proved,
                       None if steps is None else [Step(*step) for step in steps], egraph)
@@ -103,7 +105,8 @@ def simplify(rules: Rules, terms: Iterable[str], *, costs: Mapping[str, float] |
         raise ArgumentError("argument 'terms': expected several, found a string; "
                             "vyre.saturate takes one")
     return [Simplified(*report) for report in _native.simplify(
-        as_device(device)._handle, _read_rules(rules), list(terms),
+        as_device(device)._handle, _read_rules(rules),
+        [require_text("terms", each) for each in terms],
         _settings(costs, iteration_limit, node_limit, time_limit, scheduler))]
 
 
@@ -118,6 +121,6 @@ def extract(egraph: Saturation | str | os.PathLike[str], *, cost: str = "tree",
     if cost not in ("tree", "dag"):
         raise ArgumentError(f"argument 'cost': expected 'tree' or 'dag', found {cost!r}")
     handle = egraph._egraph if isinstance(egraph, Saturation) else _native.read_egraph(
-        os.fsencode(egraph))
+        require_path("egraph", egraph, "the result of vyre.saturate, or a path"))
     return Extraction(*_native.extract(as_device(device)._handle, handle, cost == "dag",
                                        _require_seconds(time_limit) if exact else -1))

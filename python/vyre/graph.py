@@ -11,7 +11,7 @@ from typing import Any
 from . import _native, graph_input
 from .array import Array
 from .device import Device, as_device
-from .errors import ArgumentError, Error, make_error, require_count
+from .errors import ArgumentError, Error, make_error, require_count, require_real
 from .language import UNREACHED
 
 Node = int | str
@@ -169,6 +169,9 @@ class Graph:
         """The position of a node in the results."""
         if isinstance(node, str) and self._file:
             return _native.find_node(self._file, node)
+        if type(node).__name__ in ("bool", "bool_"):
+            raise ArgumentError("expected a node, found a bool; numpy.flatnonzero gives the nodes "
+                                "of a mask")
         if isinstance(node, str) or not hasattr(node, "__index__") \
                 or not 0 <= node < self.node_count:
             hint = f"; an id of the file is a string, such as '{node}'" if self._file else ""
@@ -179,7 +182,8 @@ class Graph:
     def _indexes(self, nodes: Node | Iterable[Node]) -> Any:
         import numpy
 
-        many = nodes if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [nodes]
+        given: Any = nodes
+        many = given if numpy.iterable(given) and not isinstance(given, str) else [given]
         return numpy.array([self.index(node) for node in many], numpy.uint32)
 
     def _query(self, sources: Node | Iterable[Node], max_depth: int | None,
@@ -211,6 +215,7 @@ class Graph:
         """Weighted distances. `delta`, the width of a bucket, changes only the speed."""
         if self._bad_weights:
             raise make_error(self._bad_weights, "bad_input" if self._file else "invalid_argument")
+        delta = None if delta is None else require_real("delta", delta)
         return Paths(Array(_native.sssp(self._handle, self.index(source), delta), self.device))
 
     def components(self, *, strong: bool = False) -> Components:
@@ -226,7 +231,8 @@ class Graph:
         if tolerance is None:
             tolerance = 1e-6 if iterations is None else 0
         most = 1000 if iterations is None else require_count("iterations", iterations)
-        scores, done, converged = _native.pagerank(self._handle, damping, most, tolerance)
+        scores, done, converged = _native.pagerank(self._handle, require_real("damping", damping),
+                                                   most, require_real("tolerance", tolerance))
         if tolerance > 0 and not converged:
             warnings.warn(f"the tolerance {tolerance} was not met in {done} iterations",
                           RuntimeWarning, stacklevel=2)

@@ -3,6 +3,7 @@
 Each function that makes one also gives the reason, if any, why it has left out the weights.
 """
 
+import warnings
 from typing import Any
 
 from . import _native
@@ -45,6 +46,34 @@ def _to_weights(values: Any) -> tuple[Any, str]:
     return numpy.require(values, type, ("C", "A")), ""
 
 
+def _check_shape(data: Any, edges: Any, is_said_to_be_edges: bool) -> None:
+    """Two or three rows may also be an adjacency matrix, or the columns of a table of edges."""
+    rows = edges.shape[0] if edges.ndim == 2 else 0
+    is_square = edges.shape == (rows, rows)
+    for_matrix = "for an adjacency matrix give scipy.sparse.csr_matrix(data)"
+    for_columns = "for sources and targets give numpy.column_stack(data)"
+    if edges.ndim != 2 or edges.shape[1] not in (2, 3):
+        hint = f"; {for_matrix}" if is_square else f"; {for_columns}" if rows in (2, 3) else ""
+        raise ArgumentError(
+            "expected a path, a SciPy sparse matrix, or edges of the shape (n, 2) or (n, 3), found "
+            f"{type(data).__name__} of the shape {edges.shape}{hint}")
+    if rows not in (2, 3) or edges.dtype.kind not in "biuf" or isinstance(data, (list, tuple)) \
+            and all(isinstance(each, tuple) for each in data):
+        return
+    if isinstance(data, tuple):
+        raise ArgumentError(f"a tuple of {rows} arrays may be {rows} edges or their columns; for "
+                            f"edges give a list of tuples, and {for_columns}")
+    if not is_square or is_said_to_be_edges:
+        return
+    message = (f"a {rows}x{rows} array may be {rows} edges or an adjacency matrix; for edges give "
+               f"nodes=N or a list of tuples, and {for_matrix}")
+    pairs = {(source, target) for source, target in edges[:, :2].tolist() if source != target}
+    if not edges.diagonal().any() or len(pairs) < rows or edges.dtype.kind == "b":
+        raise ArgumentError(message)
+    # As a matrix it would have a loop, and as edges it has neither a loop nor a duplicate.
+    warnings.warn(f"{message}. It was read as edges", stacklevel=4)
+
+
 def from_edges(device: Device, data: Any, undirected: bool, weights: Any, nodes: int | None,
                kinds: Any) -> tuple[Made, str]:
     import numpy
@@ -55,10 +84,8 @@ def from_edges(device: Device, data: Any, undirected: bool, weights: Any, nodes:
         raise ArgumentError(f"the edges are no array: {error}") from None
     if edges.shape == (0,):
         edges = edges.reshape(0, 2)
-    if edges.ndim != 2 or edges.shape[1] not in (2, 3):
-        raise ArgumentError(
-            "expected a path, a SciPy sparse matrix, or edges of the shape (n, 2) or (n, 3), found "
-            f"{type(data).__name__} of the shape {edges.shape}")
+    _check_shape(data, edges, nodes is not None or kinds is not None
+                 or not isinstance(weights, bool))
     given = {"weights": None if isinstance(weights, bool) else numpy.asarray(weights),
              "kinds": None if kinds is None else numpy.asarray(kinds)}
     for name, column in given.items():
