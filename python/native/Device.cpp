@@ -35,6 +35,11 @@ void Device::takeTurn(const std::function<void()> &job) const {
   std::optional<InterruptWatch> watch;
   if (watches)
     watch.emplace();
+  // Python has only noted a Ctrl-C that came just before the watch.
+  if (watches && PyOS_InterruptOccurred()) {
+    PyErr_SetNone(PyExc_KeyboardInterrupt);
+    throw Raised();
+  }
   withoutGil([&] {
     std::unique_lock lock(turn->mutex, std::try_to_lock);
     while (!lock && !lock.try_lock_for(std::chrono::milliseconds(20)))

@@ -30,6 +30,9 @@ static std::atomic<bool> fired = false;
 static struct sigaction ownInterrupt, ownStop;
 
 static void leaveShare(int) {
+  // It may have been meant for an earlier launch.
+  if (!fired)
+    return;
   for (Runner &runner : runners)
     if (runner.thread == pthread_self())
       if (sigjmp_buf *exit = runner.exit.exchange(nullptr))

@@ -86,6 +86,9 @@ def test_the_cache_drops_what_was_used_longest_ago(monkeypatch, compilations, tm
     (notes := tmp_path / "cache/notes.txt").write_text("not Vyre's")
     monkeypatch.setenv("VYRE_CACHE_BYTES", str(first.stat().st_size * 5 // 2))
     for amount in (2, 1, 3):
+        # Two uses could otherwise fall in one tick of the file system's clock.
+        for entry in notes.parent.iterdir():
+            os.utime(entry, (0, entry.stat().st_mtime - 100))
         make_adder(amount)(1)
     assert len(list(notes.parent.iterdir())) == 3 and first.exists() and notes.exists()
 

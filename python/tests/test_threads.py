@@ -4,7 +4,7 @@ import pytest
 from support import run_script
 
 PRELUDE = """
-import multiprocessing, os, signal, threading, time
+import multiprocessing, os, signal, sys, threading, time
 import numpy as np, vyre
 from vyre import InOut, u32
 
@@ -42,6 +42,15 @@ def once_started(flags, action):
         action()
     threading.Thread(target=watch).start()
 
+def once_waiting_in(function, action):
+    # The main thread then gives up the GIL only where it waits.
+    sys.setswitchinterval(1000)
+    def watch():
+        while sys._current_frames()[threading.main_thread().ident].f_code.co_name != function:
+            time.sleep(0.01)
+        action()
+    threading.Thread(target=watch).start()
+
 def interrupt():
     os.kill(os.getpid(), signal.SIGINT)
 
@@ -68,11 +77,32 @@ for threads in (1, 2, 7):
 """) == "4999950000\n" * 9
 
 
+def test_ctrl_c_just_before_a_launch_is_not_lost(tmp_path):
+    assert run_script(tmp_path, PRELUDE + """
+import ctypes, functools
+
+@vyre.program
+def mark(flags: InOut[u32], k: u32):
+    flags[k] = 1
+
+class Zero:
+    # No line of Python's runs between this signal and the launch.
+    __index__ = staticmethod(functools.partial(ctypes.CDLL(None)["raise"], int(signal.SIGINT)))
+
+mark(flags, 1)
+try:
+    mark(flags, Zero())
+except KeyboardInterrupt:
+    mark(flags, 2)
+    print(flags[:3])
+""") == "[0 1 1]\n"
+
+
 def test_ctrl_c_ends_a_graph_job(tmp_path):
     assert run_script(tmp_path, PRELUDE + """
 graph = vyre.Graph([(0, 1), (1, 2)], device="cpu")
+once_waiting_in("pagerank", lambda: (time.sleep(0.1), interrupt()))
 try:
-    threading.Timer(0.3, interrupt).start()
     graph.pagerank(iterations=2**32 - 1)
 except KeyboardInterrupt:
     print(graph.bfs(0).depths.tolist())
@@ -86,8 +116,8 @@ other = threading.Thread(target=lambda: print(wait(flags)))
 other.start()
 while not flags[0]:
     time.sleep(0.01)
+once_waiting_in("_launch", interrupt)
 try:
-    threading.Timer(0.3, interrupt).start()
     total(1)
 except KeyboardInterrupt:
     print("interrupted", other.is_alive())
