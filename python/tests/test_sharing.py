@@ -94,6 +94,9 @@ def test_a_row_whose_writes_may_collide_has_one_thread(tmp_path, device, body):
     "if seen.insert(k := wide[e]):;  mark(out, 2 * k)",
     "if atomic_cas(flags, keys[e], 0, i + 1) == 0:;  out[keys[e]] = i",
     "if 0 != atomic_cas(flags, keys[e], 0, 1):;  continue; out[keys[e]] = i",
+    "if len(flags[1:]) and Bitset(flags[1:]).insert(keys[e]):;  out[keys[e]] = 1",
+    pytest.param("ok = seen.insert(keys[e]); " + "ok = ok and i < 2; " * 40
+                 + "if ok:;  out[keys[e]] = 1", id="a long chain"),
     "if not seen.insert(keys[e]):;  continue; out[keys[e]] = i",
     "if keys[e] not in seen and seen.insert(keys[e]) and i < 2:;  out[keys[e]] = 4",
     "if keys[e] % 2 or not seen.insert(keys[e]):;  continue; out[keys[e]] = 4",

@@ -4,6 +4,7 @@ A row promises that its elements may run in any order, but not at the same time.
 only if no two of them can race, which this proves from the ops of its body.
 """
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -23,6 +24,7 @@ class _Access:
     name: str
     buffer: str
     index: str
+    origins: frozenset[str]
     facts: Facts
 
 
@@ -42,6 +44,7 @@ class _Row:
         self.contests: dict[tuple[str, bool], _Access] = {}
         # By their results, with the values that they expect.
         self.swaps: dict[str, tuple[_Access, str]] = {}
+        self._imply = functools.cache(self._find_implied)
         self._visit(body, frozenset())
 
     def _source(self, value: str) -> str:
@@ -58,8 +61,9 @@ class _Row:
                     self._visit(inner, facts)
             is_pure = op.is_pure
             if found := _ELEMENT.search(op.text):
-                access = _Access(op.name, self.same(found[1]), self.same(found[2]), facts)
-                for origin in self.origins[found[1]]:
+                access = _Access(op.name, self.same(found[1]), self.same(found[2]),
+                                 self.origins[found[1]], facts)
+                for origin in access.origins:
                     self.accesses[origin].append(access)
                 if op.name == "vyre.bitset.insert":
                     self.contests[op.results[0], True] = access
@@ -67,7 +71,7 @@ class _Row:
                     expected, new = map(self.same, op.operands[:2])
                     if expected != new and not {expected, new} & self.varying:
                         self.swaps[op.results[0]] = access, expected
-                is_pure = op.name == "vyre.load" and not self.origins[found[1]] & self.written
+                is_pure = op.name == "vyre.load" and not access.origins & self.written
             if is_pure:
                 self._note_pure(op)
             else:
@@ -101,7 +105,7 @@ class _Row:
     def _saturates(self, op: Op) -> bool:
         return op.name == "arith.minui" and self.b.integers.get(op.operands[1]) == 2**32 - 1
 
-    def _imply(self, condition: str, is_true: bool) -> Facts:
+    def _find_implied(self, condition: str, is_true: bool) -> Facts:
         facts = frozenset([(condition, is_true)])
         op = self.b.definitions.get(condition)
         if op and op.name == "arith.xori" and self.b.integers.get(op.operands[1]) == 1:
@@ -125,7 +129,7 @@ class _Row:
         """Whether nothing in the row can undo it."""
         return all(other is win or other.name in _READS
                    or other.name.startswith("vyre.bitset") and win.name == "vyre.bitset.insert"
-                   for origin in self.origins[win.buffer] for other in self.accesses[origin])
+                   for origin in win.origins for other in self.accesses[origin])
 
     def may_race(self, accesses: list[_Access]) -> bool:
         """Of all those to an array that the row writes."""
