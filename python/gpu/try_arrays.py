@@ -95,6 +95,9 @@ def main(kind: str) -> int:
             print(f"left out: {name}, which is not installed")
         elif package == "cupy" and kind != "cuda":
             print(f"left out: {name}, which needs a GPU")
+        elif package == "torch" and kind == "cuda" \
+                and not importlib.import_module(package).version.cuda:
+            print(f"left out: {name}, which was built without CUDA")
         else:
             try:
                 attempt(module)

@@ -51,7 +51,7 @@ def in_row(body):
     "out[keys[e]] = 1",
     "mark(out, wide[e])",
     "out[e // 2] = i",
-    "out[i * W + u8(e)] = 1",
+    "out[i * W + int(u8(e))] = 1",
     "out[min(e, i * W + 5)] = 1",
     "out[i * W + (e - e)] = 1",
     "out[i * W + e * 0] = 1",
