@@ -12,8 +12,10 @@ function(vyre_export part)
       continue()
     endif()
     string(REGEX REPLACE "^Vyre" "" name ${target})
-    # The installed tools keep the MLIR that they were built with.
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON)
+    # The installed tools keep the MLIR that they were built with. To change a RUNPATH when
+    # installing, CMake would pad it with an empty entry, which is the current folder.
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
+      BUILD_WITH_INSTALL_RPATH ON)
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "EXECUTABLE")
       add_executable(Vyre::${name} ALIAS ${target})

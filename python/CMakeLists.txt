@@ -34,8 +34,6 @@ target_link_options(VyrePythonRuntime PRIVATE -static-libstdc++ -static-libgcc L
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/vyre
   vyre/*.py vyre/*.pyi vyre/py.typed)
-# CMake otherwise pads an installable tool's RUNPATH with an empty entry, which is the current folder.
-set_target_properties(vyre-compile PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 set(copies ${package}/bin/vyre-compile)
 add_custom_command(OUTPUT ${copies} DEPENDS vyre-compile
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:vyre-compile> ${copies})

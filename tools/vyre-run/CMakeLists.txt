@@ -32,7 +32,7 @@ if(MPI_CXX_FOUND)
   add_library(VyreRunMpi MODULE mpi/Module.cpp)
   target_link_libraries(VyreRunMpi PRIVATE VyreOutput MPI::MPI_CXX)
   set_target_properties(VyreRunMpi PROPERTIES PREFIX "" INSTALL_RPATH_USE_LINK_PATH ON
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${modules})
+    BUILD_WITH_INSTALL_RPATH ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${modules})
   add_dependencies(vyre-run VyreRunMpi)
   if(VYRE_INSTALL)
     include(GNUInstallDirs)
