@@ -12,6 +12,7 @@
 
 #include <bit>
 #include <fmt/format.h>
+#include <malloc.h>
 
 namespace vyre::bench {
 using namespace rt;
@@ -85,6 +86,9 @@ Result<Contender> enterExplode(const Primitives &primitives,
 Contender enterSerialExplode(const Question &question, Memory memory) {
   return {"serial", [&question, memory](size_t) {
             LabelledGraph graph;
+            // As a device's `trim`, or the heap would serve it touched pages.
+            if (memory == Memory::Fresh)
+              malloc_trim(0);
             return timeLast(trialsWith(memory), [&] {
               explodeSerially(*question.problem, graph);
               return Status();
