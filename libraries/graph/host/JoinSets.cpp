@@ -1,104 +1,158 @@
-//===- JoinSets.cpp - Components of a graph of labels ---------------------===//
+//===- JoinSets.cpp - Disjoint sets of the nodes of all ranks -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each root hooks onto its least neighbour, and pointer jumping flattens the
-// trees (Shiloach and Vishkin, 1982). So the rounds grow with the logarithm of
-// the number of labels, and not with the length of paths. A label's parent may
-// be on any rank, which is why this does without ghosts.
+// In a round, each rank unites its own pairs, each root hooks onto the least
+// root that any rank has found for it, and pointer jumping flattens the trees
+// (Shiloach and Vishkin, 1982). The next round has only the pairs whose roots
+// still differ. Two rounds at least halve the roots that are in a pair.
+//
+// A parent is below its child, so a path never returns to a rank that it has
+// left. Each rank skips its own part of a path, so the jumps grow with the
+// logarithm of the number of ranks, however long the path is.
 //
 //===----------------------------------------------------------------------===//
 
 #include "libraries/graph/host/JoinSets.h"
-#include "io/Dealing.h"
 #include "io/IdTable.h"
 
 namespace vyre::rt::detail {
 
-/// Replaces each of `numbers` with its element of a shared array. It asks for
-/// each once, since most lead to the same few roots.
-static Status replace(const Ranks &ranks, const Starts &starts,
-                      const std::vector<uint64_t> &own,
-                      std::vector<uint64_t> &numbers) {
-  IdTable<uint64_t> distinct;
-  distinct.insertAll(
-      numbers.size(), [&](size_t i) { return numbers[i]; },
-      [&](size_t i, uint32_t place) { numbers[i] = place; });
-  VYRE_LET(found, lookUp(ranks, starts, own, distinct.keys()));
-  for (uint64_t &number : numbers)
-    number = found[number];
-  return {};
+/// Gives the distinct `nodes`, and leaves the place of each among those.
+static PagedArray<uint64_t> takeDistinct(std::span<uint64_t> nodes) {
+  IdTable<uint64_t> table;
+  table.insertAll(
+      nodes.size(), [&](size_t i) { return nodes[i]; },
+      [&](size_t i, uint32_t place) { nodes[i] = place; });
+  return table.takeKeys();
 }
 
-/// Makes each parent a root.
-static Status flatten(const Ranks &ranks, const Starts &starts,
-                      std::vector<uint64_t> &parents) {
-  std::vector<size_t> moving;
-  for (size_t i = 0; i < parents.size(); ++i)
-    if (parents[i] != starts[ranks.rank()] + i)
-      moving.push_back(i);
+/// For each of `nodes`, the place of the least one that `pairs` of places
+/// connect it with.
+static std::vector<uint32_t> findLeast(std::span<const uint64_t> nodes,
+                                       std::span<const uint64_t> pairs) {
+  std::vector<uint32_t> least(nodes.size());
+  std::iota(least.begin(), least.end(), 0);
+  auto find = [&](uint32_t place) {
+    while (least[place] != place)
+      place = least[place] = least[least[place]];
+    return place;
+  };
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    uint32_t one = find(pairs[i]), other = find(pairs[i + 1]);
+    least[one] = least[other] = nodes[one] < nodes[other] ? one : other;
+  }
+  for (uint32_t place = 0; place < least.size(); ++place)
+    least[place] = find(place);
+  return least;
+}
+
+/// The root of `node`, or else its first ancestor on another rank.
+uint64_t SharedSets::climb(uint64_t node) {
+  while (owns(node) && drops[node - first]) {
+    uint32_t slot = node - first;
+    node = parentOf(slot);
+    if (owns(node))
+      setParent(slot, node = parentOf(node - first));
+  }
+  return node;
+}
+
+/// Has the owner of each of `nodes` climb from it.
+Status SharedSets::climbAll(std::span<uint64_t> nodes) {
+  return ask(
+      ranks, nodes.size(), [&](size_t i) { return nodes[i]; },
+      [&](uint64_t node) { return ownerOf(starts, node); },
+      [&](uint64_t node) { return climb(node); },
+      [&](size_t i, uint64_t above) { nodes[i] = above; });
+}
+
+/// Makes the parent of each of `slots` a root.
+Status SharedSets::flatten(std::span<const uint32_t> slots) {
+  std::vector<uint32_t> moving;
+  for (uint32_t slot : slots) {
+    setParent(slot, climb(first + slot));
+    if (!owns(parentOf(slot)))
+      moving.push_back(slot);
+  }
   while (true) {
     VYRE_LET(left, ranks.sum({moving.size()}));
     if (left[0] == 0)
       return {};
-    std::vector<uint64_t> above(moving.size());
-    std::ranges::transform(moving, above.begin(),
-                           [&](size_t i) { return parents[i]; });
-    VYRE_TRY(replace(ranks, starts, parents, above));
+    std::vector<uint64_t> places(moving.size());
+    std::ranges::transform(moving, places.begin(),
+                           [&](uint32_t slot) { return parentOf(slot); });
+    // Most lead to the same few roots.
+    PagedArray<uint64_t> above = takeDistinct(places);
+    VYRE_TRY(climbAll(above));
     size_t kept = 0;
-    for (size_t i = 0; i < moving.size(); ++i)
-      if (std::exchange(parents[moving[i]], above[i]) != above[i])
-        moving[kept++] = moving[i];
+    for (size_t i = 0; i < moving.size(); ++i) {
+      uint32_t slot = moving[i];
+      // A rank that answers with a node of its own has found the root.
+      if (above[places[i]] < starts[ownerOf(starts, parentOf(slot))])
+        moving[kept++] = slot;
+      setParent(slot, above[places[i]]);
+    }
     moving.resize(kept);
   }
 }
 
-Result<std::vector<Relabelling>> joinSets(const Ranks &ranks,
-                                          std::vector<uint64_t> pairs) {
-  IdTable<uint64_t> table;
-  table.insertAll(
-      pairs.size(), [&](size_t i) { return pairs[i]; },
-      [&](size_t i, uint32_t place) { pairs[i] = place; });
-  PagedArray<uint64_t> known = table.takeKeys();
-  VYRE_LET(labels, numberKeys<uint64_t>(
-                       ranks, known.size(), [&](size_t i) { return known[i]; },
-                       [&](size_t i, uint64_t number) { known[i] = number; }));
-  for (uint64_t &end : pairs)
-    end = known[end];
-  uint64_t first = labels.starts[ranks.rank()];
-  std::vector<uint64_t> parents(labels.own.size());
-  std::iota(parents.begin(), parents.end(), first);
+/// For `pairs` of roots. Leaves the pairs of new roots that differ.
+Status SharedSets::joinOnce(PagedArray<uint64_t> &pairs) {
+  PagedArray<uint64_t> roots = takeDistinct(pairs);
+  std::vector<uint32_t> least = findLeast(roots, pairs);
+  struct Hook {
+    uint64_t root, onto;
+  };
+  size_t before = hooked.size();
+  VYRE_TRY(scatter<Hook>(
+      ranks, roots.size(),
+      [&](size_t i, auto send) {
+        if (least[i] != i)
+          send(ownerOf(starts, roots[i]), {roots[i], roots[least[i]]});
+      },
+      [&](std::span<const Hook> hooks) {
+        for (auto [root, onto] : hooks) {
+          uint64_t &drop = drops[root - first];
+          if (drop == 0)
+            hooked.push_back(root - first);
+          drop = std::max(drop, root - onto);
+        }
+      }));
+  VYRE_TRY(flatten(std::span(hooked).subspan(before)));
+  VYRE_TRY(climbAll(roots));
+  pairs.clear();
+  for (size_t i = 0; i < roots.size(); ++i)
+    if (roots[i] != roots[least[i]]) {
+      pairs.push(roots[i]);
+      pairs.push(roots[least[i]]);
+    }
+  return {};
+}
 
-  while (true) {
+Status SharedSets::join(PagedArray<uint64_t> pairs,
+                        const std::function<void()> &endRound) {
+  VYRE_LET(counts, ranks.sum({pairs.size(), hooked.size()}));
+  if (counts[0] == 0)
+    return {};
+  // Whether an earlier round has left parents that the next may hook.
+  bool isNested = counts[1] != 0;
+  if (isNested) {
+    PagedArray<uint64_t> roots = takeDistinct(pairs);
+    VYRE_TRY(climbAll(roots));
+    for (uint64_t &place : pairs)
+      place = roots[place];
+  }
+  for (;; isNested = true) {
+    VYRE_TRY(joinOnce(pairs));
     VYRE_LET(left, ranks.sum({pairs.size()}));
     if (left[0] == 0)
       break;
-    VYRE_TRY(scatter<Relabelling>(
-        ranks, pairs.size() / 2,
-        [&](size_t i, auto send) {
-          auto [low, high] = std::minmax(pairs[2 * i], pairs[2 * i + 1]);
-          send(ownerOf(labels.starts, high), {high, low});
-        },
-        [&](std::span<const Relabelling> hooks) {
-          for (auto [root, least] : hooks)
-            parents[root - first] = std::min(parents[root - first], least);
-        }));
-    VYRE_TRY(flatten(ranks, labels.starts, parents));
-    VYRE_TRY(replace(ranks, labels.starts, parents, pairs));
-    size_t kept = 0;
-    for (size_t i = 0; i < pairs.size(); i += 2)
-      if (pairs[i] != pairs[i + 1]) {
-        pairs[kept++] = pairs[i];
-        pairs[kept++] = pairs[i + 1];
-      }
-    pairs.resize(kept);
+    endRound();
   }
-
-  VYRE_TRY(replace(ranks, labels.starts, labels.own, parents));
-  std::vector<Relabelling> changes;
-  for (size_t i = 0; i < parents.size(); ++i)
-    if (parents[i] != labels.own[i])
-      changes.push_back({labels.own[i], parents[i]});
-  return changes;
+  if (isNested)
+    VYRE_TRY(flatten(hooked));
+  endRound();
+  return {};
 }
 
 } // namespace vyre::rt::detail

@@ -4,7 +4,6 @@
 #include "Vyre/Runtime/Graph/PartitionedGraph.h"
 
 #include "io/Dealing.h"
-#include "io/IdTable.h"
 #include "libraries/graph/host/JoinSets.h"
 #include "libraries/graph/host/Kernels.h"
 #include "libraries/graph/host/Ranking.h"
@@ -15,60 +14,47 @@ namespace vyre::rt {
 using namespace detail;
 using abi::ComponentsStep;
 
-/// A set that holds a ghost is one with the set that holds that node on its
-/// owner. Gives the distinct pairs of such sets, each by its root's node.
-static Result<std::vector<uint64_t>> findTouchingSets(const Exchange &links,
-                                                      const Words &roots) {
+/// The pairs of nodes that a launch has united, and that other ranks must hear
+/// of. `known` has the `roots` of the launch before, if any, and gets these.
+static Result<PagedArray<uint64_t>> findNewPairs(const Exchange &links,
+                                                 const Words &roots,
+                                                 PagedArray<uint32_t> &known) {
   const Partition &partition = links.partition();
   uint32_t firstGhost = partition.ghostStarts[0];
-  Words ofGhosts = *roots.slice(firstGhost, partition.ghosts.size());
-  VYRE_LET(here, ofGhosts.download());
+  PagedArray<uint32_t> here(roots.size()), there(partition.ghosts.size());
+  VYRE_TRY(roots.download(here));
   VYRE_TRY(links.toGhosts(roots));
-  VYRE_LET(there, ofGhosts.download());
+  VYRE_TRY(roots.download(there, firstGhost));
 
-  std::vector<uint64_t> pairs, both;
-  for (unsigned owner = 0; owner < links.ranks().count(); ++owner) {
-    both.clear();
-    for (uint32_t i = partition.ghostStarts[owner] - firstGhost;
-         i < partition.ghostStarts[owner + 1] - firstGhost; ++i)
-      if (uint64_t pair = uint64_t(here[i]) << 32 | there[i];
-          here[i] < firstGhost && (both.empty() || both.back() != pair))
-        both.push_back(pair);
-    if (both.empty())
-      continue;
-    IdTable<uint64_t> distinct;
-    distinct.insertAll(
-        both.size(), [&](size_t i) { return both[i]; },
-        [](size_t, uint32_t) {});
-    for (uint64_t pair : distinct.keys())
-      pairs.insert(pairs.end(), {partition.firstNode() + (pair >> 32),
-                                 partition.starts[owner] + uint32_t(pair)});
-  }
+  PagedArray<uint64_t> pairs;
+  auto add = [&](uint32_t root, uint64_t node) {
+    uint64_t pair[] = {partition.firstNode() + root, node};
+    if (pairs.empty() || !std::equal(pair, pair + 2, pairs.end() - 2))
+      pairs.append(pair, 2);
+  };
+  // A set that holds a ghost is one with the set of that node on its owner.
+  for (unsigned owner = 0; owner < links.ranks().count(); ++owner)
+    for (uint32_t slot = partition.ghostStarts[owner];
+         slot < partition.ghostStarts[owner + 1]; ++slot)
+      if (here[slot] < firstGhost && (known.empty() || known[slot] == slot))
+        add(here[slot], partition.starts[owner] + there[slot - firstGhost]);
+  // Other ranks may know a set by a root that it has lost.
+  for (uint32_t slot = 0; slot < firstGhost && !known.empty(); ++slot)
+    if (known[slot] == slot && here[slot] != slot)
+      add(here[slot], partition.firstNode() + slot);
+  known = std::move(here);
   return pairs;
 }
 
-/// The own roots whose sets have a lower node on another rank, and those nodes.
+/// The own slots whose sets have a lower node, and the least of those.
 static Result<std::pair<Words, Buffer<uint64_t>>>
-joinAcrossRanks(const Exchange &links, const Words &roots) {
-  const Partition &partition = links.partition();
-  VYRE_LET(pairs, findTouchingSets(links, roots));
-  VYRE_LET(changes, joinSets(links.ranks(), std::move(pairs)));
-  std::vector<uint32_t> slots;
-  std::vector<uint64_t> labels;
-  VYRE_TRY(scatter<Relabelling>(
-      links.ranks(), changes.size(),
-      [&](size_t i, auto send) {
-        send(partition.ownerOf(changes[i].label), changes[i]);
-      },
-      [&](std::span<const Relabelling> own) {
-        for (auto [root, least] : own) {
-          slots.push_back(root - partition.firstNode());
-          labels.push_back(least);
-        }
-      }));
-  VYRE_LET(joinedRoots, links.primitives().device().upload(slots));
-  VYRE_LET(joinedLabels, links.primitives().device().upload(labels));
-  return std::pair(joinedRoots, joinedLabels);
+uploadJoined(const Device &device, const SharedSets &sets) {
+  std::vector<uint64_t> least(sets.joined().size());
+  std::ranges::transform(sets.joined(), least.begin(),
+                         [&](uint32_t slot) { return sets.parentOf(slot); });
+  VYRE_LET(slots, device.upload(sets.joined()));
+  VYRE_LET(labels, device.upload(least));
+  return std::pair(slots, labels);
 }
 
 /// The most frequent label among some nodes of each rank.
@@ -111,11 +97,15 @@ Result<Buffer<uint64_t>> PartitionedGraph::components() const {
       return queue.wait();
     };
     Traffic sent = links.ranks().traffic();
+    SharedSets sets(links.ranks(), partition().starts);
+    PagedArray<uint32_t> known;
     auto unite = [&](ComponentsStep step, uint64_t largest) -> Status {
       VYRE_TRY(launch(step, largest));
-      VYRE_LET(found, joinAcrossRanks(links, roots));
-      joined = found;
+      VYRE_LET(pairs, findNewPairs(links, roots, known));
       endRound("unite", sent);
+      VYRE_TRY(sets.join(std::move(pairs), [&] { endRound("join", sent); }));
+      VYRE_LET(found, uploadJoined(device, sets));
+      joined = found;
       return launch(ComponentsStep::Label);
     };
     VYRE_TRY(unite(ComponentsStep::UniteFirst, noNode));
