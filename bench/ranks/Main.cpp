@@ -16,6 +16,7 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <sys/resource.h>
 
 using namespace vyre;
@@ -33,11 +34,27 @@ Command operator+(Command first, const Command &rest) {
 
 fs::path self() { return fs::read_symlink("/proc/self/exe"); }
 
+using EdgeList = std::vector<std::pair<uint32_t, uint32_t>>;
+
+void shuffle(auto &list, Random &random) {
+  for (size_t left = list.size(); left > 1; --left)
+    std::swap(list[left - 1], list[random.below(left)]);
+}
+
+rt::Status writeEdges(const fs::path &path, const EdgeList &list) {
+  VYRE_LET(edges, rt::OutputFile::create(path));
+  for (auto [source, target] : list)
+    edges.write(fmt::format("{} {}\n", source, target));
+  return edges.commit();
+}
+
 struct Job {
   std::string name;
   Command flags;
   /// The searches or iterations in a run.
   unsigned units = 1;
+  /// If it is not the graph of the other jobs.
+  fs::path input = {};
 };
 
 struct Measuring {
@@ -46,9 +63,10 @@ struct Measuring {
                     const Command &wrapper = {}) const;
   rt::Result<Json> run(const Job &job, unsigned ranks, const Command &more);
   rt::Status prepare(const rt::Csr &graph);
-  rt::Status speed();
+  rt::Status speed(std::span<const Job> timed);
   rt::Status memory();
   rt::Status traffic();
+  rt::Status sparse();
 
   unsigned scale = 20, rounds = 5;
   std::string shape = "kronecker", graph500;
@@ -73,7 +91,9 @@ Command Measuring::commandOf(const Job &job, unsigned ranks,
 
 rt::Result<Json> Measuring::run(const Job &job, unsigned ranks,
                                 const Command &more) {
-  VYRE_LET(output, capture(commandOf(job, ranks, file) + more));
+  VYRE_LET(output,
+           capture(commandOf(job, ranks, job.input.empty() ? file : job.input) +
+                   more));
   size_t start = std::min(output.find("{\"device\""), output.size());
   Json report = Json::parse(
       output.substr(start, output.find('\n', start) - start), nullptr, false);
@@ -96,19 +116,15 @@ rt::Result<Json> Measuring::run(const Job &job, unsigned ranks,
 rt::Status Measuring::prepare(const rt::Csr &graph) {
   VYRE_LET(made, makeTemporaryFolder());
   folder = made;
-  VYRE_LET(edges, rt::OutputFile::create(file = *folder / "graph.el"));
   // In no order, as Graph500 gives its edges.
-  std::vector<std::pair<uint32_t, uint32_t>> list;
+  EdgeList list;
   for (uint32_t node = 0; node < graph.nodeCount(); ++node)
     for (uint32_t target : graph.targetsOf(node))
       if (node < target)
         list.emplace_back(node, target);
   Random random(1, 0);
-  for (size_t left = list.size(); left > 1; --left)
-    std::swap(list[left - 1], list[random.below(left)]);
-  for (auto [source, target] : list)
-    edges.write(fmt::format("{} {}\n", source, target));
-  VYRE_TRY(edges.commit());
+  shuffle(list, random);
+  VYRE_TRY(writeEdges(file = *folder / "graph.el", list));
 
   // As in Graph500, a source is any node with an edge.
   constexpr unsigned sources = 16;
@@ -128,10 +144,10 @@ rt::Status Measuring::prepare(const rt::Csr &graph) {
   return rt::writeFile(tiny = *folder / "tiny.el", few);
 }
 
-rt::Status Measuring::speed() {
+rt::Status Measuring::speed(std::span<const Job> timed) {
   fmt::print("\n{:18}{:>14}{:>14}{:>8}\n", "ms", "one process", "2 ranks",
              "ratio");
-  for (const Job &job : jobs) {
+  for (const Job &job : timed) {
     std::vector<double> loading[2];
     auto on = [&](unsigned ranks) {
       return [&, ranks](size_t) -> rt::Result<double> {
@@ -220,6 +236,35 @@ rt::Status Measuring::traffic() {
   return {};
 }
 
+/// Components where few arcs stay on their rank, and the hosts join many sets.
+rt::Status Measuring::sparse() {
+  std::vector<uint32_t> order(size_t{1} << scale);
+  std::iota(order.begin(), order.end(), 0);
+  Random random(2, 0);
+  shuffle(order, random);
+  EdgeList scattered, chain;
+  for (size_t i = 1; i < order.size(); ++i) {
+    scattered.push_back(
+        {random.below(order.size()), random.below(order.size())});
+    chain.emplace_back(order[i - 1], order[i]);
+  }
+  const Job hard[] = {{"random", {"components"}, 1, *folder / "random.el"},
+                      {"chain", {"components"}, 1, *folder / "chain.el"}};
+  VYRE_TRY(writeEdges(hard[0].input, scattered));
+  VYRE_TRY(writeEdges(hard[1].input, chain));
+  VYRE_TRY(speed(hard));
+  for (const Job &job : hard)
+    for (unsigned ranks : {2, 8}) {
+      VYRE_LET(report, run(job, ranks, {"--traffic"}));
+      fmt::print("{} on {} ranks, kB:", job.name, ranks);
+      for (const Json &round : report["rounds"])
+        fmt::print(" {} {:.0f}", round["round"].get<std::string>(),
+                   round["bytes"].get<double>() / 1e3);
+      fmt::print("\n");
+    }
+  return {};
+}
+
 /// Runs `command`, and prints its peak of resident memory.
 rt::Status printPeak(const Command &command) {
   VYRE_TRY(capture(command));
@@ -236,8 +281,9 @@ rt::Status measure(Measuring &measuring, const Command &sections) {
                                  ? makeUniform(nodes, 1)
                                  : makeKronecker(measuring.scale, 1)));
   for (const std::string &section : sections)
-    VYRE_TRY(section == "speed"    ? measuring.speed()
+    VYRE_TRY(section == "speed"    ? measuring.speed(measuring.jobs)
              : section == "memory" ? measuring.memory()
+             : section == "sparse" ? measuring.sparse()
                                    : measuring.traffic());
   return {};
 }
@@ -247,7 +293,7 @@ rt::Status measure(Measuring &measuring, const Command &sections) {
 int main(int argc, char **argv) {
   CLI::App app("Measures vyre-run among MPI ranks.", "vyre-bench-ranks");
   Measuring measuring;
-  Command sections = {"speed", "memory", "traffic"};
+  Command sections = {"speed", "memory", "traffic", "sparse"};
   app.add_option("SECTION", sections, "By default all")
       ->check(CLI::IsMember(Command(sections)));
   app.add_option("--generate", measuring.shape, "The kind of graph")

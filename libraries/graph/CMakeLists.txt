@@ -13,7 +13,8 @@ vyre_add_library(VyreGraphFile
           files/Edges.cpp files/GraphFile.cpp files/IdSurvey.cpp files/Metis.cpp files/NodeIds.cpp
           files/ReadGraph.cpp files/Readers.cpp files/Sources.cpp files/WeightColumn.cpp
           files/Weights.cpp files/ranks/HeldEdges.cpp files/ranks/Numbering.cpp
-          files/ranks/Pieces.cpp files/ranks/SharedGraphFile.cpp files/ranks/SpreadIds.cpp
+          files/ranks/Pieces.cpp files/ranks/ShardChecks.cpp files/ranks/SharedGraphFile.cpp
+          files/ranks/SpreadIds.cpp
   INCLUDE include PUBLIC VyreIo)
 
 if(VYRE_COMPILE)

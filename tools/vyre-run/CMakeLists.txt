@@ -41,12 +41,14 @@ if(MPI_CXX_FOUND)
     install(TARGETS VyreRunMpi LIBRARY DESTINATION ${folder} COMPONENT Runtime)
   endif()
   # For tests: Open MPI on one machine, as any user and with more ranks than cores. It leaks, and
-  # unloads the plugins by whose names a sanitizer could tell its leaks from others.
+  # unloads the plugins by whose names a sanitizer could tell its leaks from others. A rank waits
+  # only two seconds for mpirun to hear of its MPI_Finalize, which a busy machine may miss.
   set(VYRE_MPI_ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
     OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_btl_tcp_if_include=lo
-    OMPI_MCA_oob_tcp_if_include=lo ASAN_OPTIONS=detect_leaks=0 CACHE INTERNAL "")
+    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_orte_allowed_exit_without_sync=1
+    ASAN_OPTIONS=detect_leaks=0 CACHE INTERNAL "")
   if(VYRE_BUILD_BENCHMARKS AND VYRE_COMPILE AND MPIEXEC_EXECUTABLE)
     add_subdirectory(${PROJECT_SOURCE_DIR}/bench/ranks bench)
   endif()

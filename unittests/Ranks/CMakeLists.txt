@@ -12,6 +12,8 @@ if(TARGET VyreRunMpi AND MPIEXEC_EXECUTABLE)
   target_link_libraries(MpiTest PRIVATE VyreGraph VyreGraphFile MPI::MPI_CXX GTest::gmock)
   foreach(ranks 1 5)
     add_test(NAME Mpi.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:MpiTest>)
-    set_tests_properties(Mpi.${ranks} PROPERTIES TIMEOUT 300 ENVIRONMENT "${VYRE_MPI_ENVIRONMENT}")
+    # An mpirun that ends removes the folder of sessions, which one that starts may just have made.
+    set_tests_properties(Mpi.${ranks} PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "${VYRE_MPI_ENVIRONMENT};OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/mpi${ranks}")
   endforeach()
 endif()

@@ -4,6 +4,8 @@
 #include "Libraries/Graph/Cases.h"
 #include "Ranks/Checks.h"
 
+#include <bit>
+#include <numeric>
 #include <set>
 
 using namespace vyre::rt;
@@ -139,6 +141,61 @@ TEST(Partitioned, BalancesArcs) {
                 csr.arcCount() / 12.0);
     return Status();
   }));
+}
+
+TEST(Partitioned, JoinsChainsInFewRoundsThatShrink) {
+  constexpr uint32_t nodes = 20000;
+  Numbers order(nodes);
+  std::iota(order.begin(), order.end(), 0);
+  Random random(9);
+  for (bool isShuffled : {false, true}) {
+    for (uint32_t left = nodes; isShuffled && left > 1; --left)
+      std::swap(order[left - 1], order[random.below(left)]);
+    Arcs arcs;
+    for (uint32_t i = 1; i < nodes; ++i)
+      arcs.emplace_back(order[i - 1], order[i]);
+    Csr csr = graphOf(nodes, arcs);
+    for (unsigned count : {2, 16}) {
+      // Of all ranks together, for each round that joins.
+      std::vector<uint64_t> bytes;
+      uint64_t notices = 0;
+      unwrap(onPartition(cpuTarget(), csr, count, [&](PartitionedGraph &graph) {
+        graph.observe([&, next = size_t(0)](Round round) mutable {
+          if (round.name != "join")
+            return;
+          bytes.resize(std::max(bytes.size(), ++next));
+          bytes[next - 1] += round.traffic.bytes;
+          notices = std::max(notices, round.traffic.notices);
+        });
+        return checkSharedComponents(csr, graph);
+      }));
+      ASSERT_FALSE(bytes.empty());
+      EXPECT_LE(bytes.size(), std::bit_width(nodes));
+      EXPECT_LE(notices, 16U * std::bit_width(count));
+      // The last round also tells all earlier nodes their roots.
+      for (size_t i = 1; i + 1 < bytes.size(); ++i)
+        EXPECT_LT(bytes[i], bytes[i - 1] / 2);
+    }
+  }
+}
+
+TEST(Partitioned, JoinsSetsThatOnlyLaterArcsConnect) {
+  // A node's first two arcs stay among a few nodes, and some have a third.
+  constexpr uint32_t nodes = 600, groups = 200;
+  Random random(10);
+  std::vector<GraphCase> cases;
+  for (uint32_t rarity : {1, 3, 8}) {
+    Arcs arcs;
+    for (uint32_t node = 0; node < nodes; ++node) {
+      arcs.insert(arcs.end(), 2, {node, (node + groups) % nodes});
+      if (random.below(rarity) == 0)
+        arcs.emplace_back(node, random.below(nodes));
+    }
+    cases.push_back({"groups", graphOf(nodes, arcs)});
+  }
+  forEachSplit(cases, [](const GraphCase &each, auto &graph) {
+    return checkSharedComponents(each.graph, graph);
+  });
 }
 
 TEST(Partitioned, SendsEachGhostOnce) {

@@ -159,6 +159,44 @@ TEST_F(SharedFile, TakesNoHeaderOfAShardForAnEdge) {
             describe(read(header + below)));
 }
 
+TEST_F(SharedFile, SplitsAllShardsAlike) {
+  std::string doubt = "a comma seems to part the columns of 'a,b c'";
+  EXPECT_THAT(readShards({"a b\nb c\n", "a,b c\n"}),
+              HasSubstr("part-1:1: " + doubt));
+  EXPECT_THAT(readShards({"a,b c\n", "a b\nb c\n"}),
+              HasSubstr("part-0:1: " + doubt));
+  EXPECT_EQ(readShards({"from,to\na b,c\n", "c d\n", "d\te\n"}),
+            describe(read("a b,c\nc,d\nd,e\n")));
+  options.separator = ' ';
+  EXPECT_EQ(readShards({"a b\nb c\n", "a,b c\n"}),
+            describe(read("a b\nb c\na,b c\n")));
+}
+
+TEST_F(SharedFile, DoubtsTheFormOfAllShardsTogether) {
+  std::string doubt = "'3,4,5' may be a row of an adjacency list";
+  EXPECT_THAT(readShards({rows(300), "3,4,5\n"}),
+              HasSubstr("part-1:1: " + doubt));
+  EXPECT_THAT(readShards({"3,4,5\n", "4,5\n"}),
+              HasSubstr("part-0:1: " + doubt));
+  EXPECT_THAT(readShards({"", "997,30\n", rows(30)}),
+              HasSubstr("part-1:1: this row may be an edge, or give the"));
+  EXPECT_EQ(readShards({"997,30\n", rows(31)}),
+            describe(read("997,30\n" + rows(31))));
+  EXPECT_EQ(readShards({rows(9), "from,to,weight\n3,4,5\n"}),
+            describe(read(rows(9) + "3,4\n")));
+  options.format = GraphFormat::EdgeList;
+  EXPECT_EQ(readShards({"3,4,5\n", "4,5\n"}), describe(read("3,4,5\n4,5\n")));
+}
+
+TEST_F(SharedFile, TakesNoEdgeOfAShardForAHeader) {
+  EXPECT_THAT(readShards({"far,from\nup,to\n", "from,to\nup,far\n"}),
+              HasSubstr("part-1:1: 'from,to' may be a header or an edge"));
+  EXPECT_THAT(readShards({"a,b\n", "from,to\nb,c\n"}),
+              HasSubstr("part-1:1: skipped 'from,to' as a header"));
+  EXPECT_EQ(readShards({"from,to\nup,to\n", "From,To\nfar,from\n"}),
+            describe(read("from,to\nup,to\nfar,from\n")));
+}
+
 TEST_F(SharedFile, DeclaresMoreNodesThanOneProcessTakes) {
   auto path =
       write("p sp 9000000000 2\na 1 8000000000 1\na 9000000000 1 1\n", "g");

@@ -123,7 +123,7 @@ static const Row *findAdjacencyRow(const Table &table) {
              : nullptr;
 }
 
-tl::unexpected<Error> mayListNeighbours(const LineReader &lines,
+tl::unexpected<Error> mayListNeighbours(const FileMessages &lines,
                                         const Row &row) {
   return lines.errorAt(
       row.line, quote(row.text),
@@ -206,7 +206,7 @@ Status checkIdsAreWhole(const LineReader &lines, const Table &table) {
   return {};
 }
 
-std::optional<uint64_t> findDeclaredEdges(Rows data) {
+std::optional<uint64_t> findDeclaredEdges(Rows data, bool mayGoOn) {
   const Row &sizes = data[0];
   size_t width = sizes.cells.size();
   // Too many short lists of edges would fit by chance.
@@ -215,7 +215,7 @@ std::optional<uint64_t> findDeclaredEdges(Rows data) {
     return compareValues(row[0], sizes[0]) > 0 ||
            compareValues(row[1], sizes[width - 2]) > 0;
   };
-  if (data.size() < fewestRows || (width != 2 && width != 3) ||
+  if ((data.size() < fewestRows && !mayGoOn) || (width != 2 && width != 3) ||
       !holdsIntegers(sizes) || std::ranges::any_of(data.subspan(1), exceeds))
     return std::nullopt;
   return parseCount(sizes[width - 1]);

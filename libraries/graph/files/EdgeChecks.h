@@ -25,7 +25,7 @@ bool mayBeNeighbour(const Row &row, size_t place);
 bool isDirection(std::string_view cell);
 
 /// The error for a `row` that may list several neighbours of a node.
-tl::unexpected<Error> mayListNeighbours(const LineReader &lines,
+tl::unexpected<Error> mayListNeighbours(const FileMessages &lines,
                                         const Row &row);
 
 /// Refuses a first edge that may be a title or a header.
@@ -35,8 +35,9 @@ Status checkFirstEdge(const LineReader &lines, const Table &table);
 Status checkIdsAreWhole(const LineReader &lines, const Table &table);
 
 /// The number of edges that the first row declares, if it can be a line of
-/// sizes, "NODES EDGES" or "ROWS COLUMNS ENTRIES", for the rows below.
-std::optional<uint64_t> findDeclaredEdges(Rows data);
+/// sizes, "NODES EDGES" or "ROWS COLUMNS ENTRIES", for the rows below. If those
+/// `mayGoOn` in another file, any number of them will do.
+std::optional<uint64_t> findDeclaredEdges(Rows data, bool mayGoOn = false);
 
 } // namespace vyre::rt::detail
 

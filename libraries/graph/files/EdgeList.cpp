@@ -27,7 +27,9 @@ public:
 
 private:
   static TableFlags flagsOf(const GraphFileOptions &options);
+  bool arePairs(Rows rows) const;
   Status readHeading();
+  Top describeTop() const;
   Status prepareWeights();
   bool readPlainRow(std::string_view line, std::string_view &weight,
                     auto &edges);
@@ -74,15 +76,18 @@ TableFlags EdgeListReader::flagsOf(const GraphFileOptions &options) {
   return flags;
 }
 
+bool EdgeListReader::arePairs(Rows rows) const {
+  return std::ranges::all_of(rows, [&](const Row &row) {
+    return row.cells.size() == 2 && !row.text.ends_with(table.separator);
+  });
+}
+
 Status EdgeListReader::readHeading() {
   VYRE_TRY(table.survey());
   Rows data = table.sample;
   if (!options.format && !kindColumn && !options.weightColumn) {
     VYRE_TRY(checkIsEdgeList(lines, table, options.weights));
-    expectsPairs =
-        !table.header && std::ranges::all_of(data, [&](const Row &row) {
-          return row.cells.size() == 2 && !row.text.ends_with(table.separator);
-        });
+    expectsPairs = !table.header && arePairs(data);
   }
   VYRE_TRY(table.skipHeading());
   if (!table.header && !data.empty() &&
@@ -114,6 +119,39 @@ Status EdgeListReader::readHeading() {
       std::max({source + 1, target + 1, size_t{kindColumn},
                 directionPlace.value_or(expectsPairs ? 2 : 0) + 1});
   return options.weights ? prepareWeights() : Status();
+}
+
+Top EdgeListReader::describeTop() const {
+  auto lineOf = [](const Row &row) {
+    return Top::Line(row.line, trim(row.text));
+  };
+  Top top{.separator = separator};
+  for (const Row &row : table.guessedHeading())
+    top.guessedHeading.push_back(lineOf(row));
+  const Row *header = table.header;
+  if (header) {
+    top.header = {header->line, quote(trim(header->text)), {}};
+    for (size_t place : table.places)
+      top.header->values.emplace_back(table.columnNames[place]);
+  }
+  Rows data = table.sample;
+  if (data.empty())
+    return top;
+  top.firstRow = lineOf(data[0]);
+  top.startsShort =
+      data.size() > 1 && data[0].cells.size() < data[1].cells.size();
+  top.isSeparatorSure =
+      header || (isNumber(data[0][0]) && isNumber(data[0][1]));
+  if (!header && options.header == GraphFileOptions::Header::Auto)
+    top.mayDeclare = findDeclaredEdges(data, /*mayGoOn=*/true);
+  if (options.format || kindColumn)
+    return top;
+  top.holdsPairs = arePairs(data) && (!header || header->cells.size() == 2);
+  auto third = std::ranges::find_if(
+      data, [](const Row &row) { return mayBeNeighbour(row, 2); });
+  if (!header && third != data.end())
+    top.thirdId = lineOf(*third);
+  return top;
 }
 
 Status EdgeListReader::prepareWeights() {
@@ -261,14 +299,7 @@ Status checkEdgeList(FileMessages &file, const Scan &scan,
 template <typename Sink>
 Result<Scan> EdgeListReader::scan(Sink &edges) {
   VYRE_TRY(readHeading());
-  Scan top;
-  for (const Row &row : table.guessedHeading())
-    top.guessedHeading.emplace_back(row.line, trim(row.text));
-  if (!table.sample.empty())
-    top.firstRow = {table.sample[0].line,
-                    std::string(trim(table.sample[0].text))};
-  top.startsShort = table.sample.size() > 1 &&
-                    table.sample[0].cells.size() < table.sample[1].cells.size();
+  Top top = describeTop();
   VYRE_TRY(edges.startRows(lines));
   bool movesColumns = table.places[0] != 0 || table.places[1] != 1;
   bool mayBePlain =
@@ -289,9 +320,7 @@ Result<Scan> EdgeListReader::scan(Sink &edges) {
               .firstLine = firstLine,
               .comment = table.comment,
               .repeat = table.repeat,
-              .guessedHeading = std::move(top.guessedHeading),
-              .firstRow = std::move(top.firstRow),
-              .startsShort = top.startsShort,
+              .top = std::move(top),
               .endsInsideLine = lines.endsInsideLine};
 }
 

@@ -28,6 +28,36 @@ public:
 /// The most nodes or edges that a file may declare to a sink.
 constexpr uint64_t maxDeclared = uint64_t{1} << 62;
 
+/// What the first rows of an edge list show, for comparing it with other
+/// shards.
+struct Top {
+  /// A line's number and text.
+  using Line = std::pair<uint64_t, std::string>;
+
+  /// The rows that were skipped only since they stand at the top, and the first
+  /// that was not.
+  std::vector<Line> guessedHeading;
+  Line firstRow;
+  /// With the names of the two columns of ids.
+  std::optional<Table::Doubt> header;
+  char separator = ' ';
+  /// The first row has fewer cells than the second.
+  bool startsShort = false;
+  /// A header or two numbers bear the separator out.
+  bool isSeparatorSure = false;
+  /// Unless a flag has settled the form: whether all rows have two cells, and
+  /// the first without a header whose third may be a further neighbour.
+  bool holdsPairs = false;
+  std::optional<Line> thirdId;
+  /// The edges that the first row declares, if it is a line of sizes.
+  std::optional<uint64_t> mayDeclare;
+
+  auto fields() {
+    return std::tie(guessedHeading, firstRow, header, separator, startsShort,
+                    isSeparatorSure, holdsPairs, thirdId, mayDeclare);
+  }
+};
+
 /// What a reader has found beside the edges, and has left unchecked since that
 /// takes all of them.
 struct Scan {
@@ -47,18 +77,14 @@ struct Scan {
   std::optional<uint64_t> declaredEdges;
   uint64_t firstLine = 0;
   std::optional<Table::Doubt> comment, repeat;
-  /// The rows that were skipped only since they stand at the top, and the first
-  /// that was not, each with its line.
-  std::vector<std::pair<uint64_t, std::string>> guessedHeading;
-  std::pair<uint64_t, std::string> firstRow;
-  /// The first row has fewer cells than the second; the last line has no end.
-  bool startsShort = false, endsInsideLine = false;
+  Top top;
+  /// The last line has no end.
+  bool endsInsideLine = false;
 
   auto fields() {
     return std::tie(format, undirected, nodes, entries, isLopsided, isBipartite,
                     hasHeader, movesColumns, declaredEdges, firstLine, comment,
-                    repeat, guessedHeading, firstRow, startsShort,
-                    endsInsideLine);
+                    repeat, top, endsInsideLine);
   }
 };
 

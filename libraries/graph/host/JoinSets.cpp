@@ -15,15 +15,40 @@
 #include "libraries/graph/host/JoinSets.h"
 #include "io/IdTable.h"
 
+#include <bit>
+
 namespace vyre::rt::detail {
 
-/// Gives the distinct `nodes`, and leaves the place of each among those.
-static PagedArray<uint64_t> takeDistinct(std::span<uint64_t> nodes) {
-  IdTable<uint64_t> table;
-  table.insertAll(
-      nodes.size(), [&](size_t i) { return nodes[i]; },
-      [&](size_t i, uint32_t place) { nodes[i] = place; });
-  return table.takeKeys();
+/// Gives the distinct `nodes`, which are below `end`, and leaves the place of
+/// each among those.
+static PagedArray<uint64_t> takeDistinct(std::span<uint64_t> nodes,
+                                         uint64_t end) {
+  if (nodes.size() < end / 64) {
+    IdTable<uint64_t> table;
+    table.insertAll(
+        nodes.size(), [&](size_t i) { return nodes[i]; },
+        [&](size_t i, uint32_t place) { nodes[i] = place; });
+    return table.takeKeys();
+  }
+  // A bitset is then no larger than the list, and faster than hashing.
+  struct Word {
+    uint64_t bits = 0, before = 0;
+  };
+  std::vector<Word> words(end / 64 + 1);
+  for (uint64_t node : nodes)
+    words[node / 64].bits |= uint64_t{1} << node % 64;
+  PagedArray<uint64_t> distinct;
+  distinct.reserve(nodes.size());
+  for (uint64_t i = 0; i < words.size(); ++i) {
+    words[i].before = distinct.size();
+    for (uint64_t bits = words[i].bits; bits; bits &= bits - 1)
+      distinct.push(64 * i + std::countr_zero(bits));
+  }
+  for (uint64_t &node : nodes) {
+    auto [bits, before] = words[node / 64];
+    node = before + std::popcount(bits & ((uint64_t{1} << node % 64) - 1));
+  }
+  return distinct;
 }
 
 /// For each of `nodes`, the place of the least one that `pairs` of places
@@ -82,7 +107,7 @@ Status SharedSets::flatten(std::span<const uint32_t> slots) {
     std::ranges::transform(moving, places.begin(),
                            [&](uint32_t slot) { return parentOf(slot); });
     // Most lead to the same few roots.
-    PagedArray<uint64_t> above = takeDistinct(places);
+    PagedArray<uint64_t> above = takeDistinct(places, starts.back());
     VYRE_TRY(climbAll(above));
     size_t kept = 0;
     for (size_t i = 0; i < moving.size(); ++i) {
@@ -98,7 +123,7 @@ Status SharedSets::flatten(std::span<const uint32_t> slots) {
 
 /// For `pairs` of roots. Leaves the pairs of new roots that differ.
 Status SharedSets::joinOnce(PagedArray<uint64_t> &pairs) {
-  PagedArray<uint64_t> roots = takeDistinct(pairs);
+  PagedArray<uint64_t> roots = takeDistinct(pairs, starts.back());
   std::vector<uint32_t> least = findLeast(roots, pairs);
   struct Hook {
     uint64_t root, onto;
@@ -137,7 +162,7 @@ Status SharedSets::join(PagedArray<uint64_t> pairs,
   // Whether an earlier round has left parents that the next may hook.
   bool isNested = counts[1] != 0;
   if (isNested) {
-    PagedArray<uint64_t> roots = takeDistinct(pairs);
+    PagedArray<uint64_t> roots = takeDistinct(pairs, starts.back());
     VYRE_TRY(climbAll(roots));
     for (uint64_t &place : pairs)
       place = roots[place];

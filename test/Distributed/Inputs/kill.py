@@ -16,13 +16,19 @@ job = subprocess.Popen([mpirun, "-n", "3", "sh", "-c", note, "sh", *command],
 def written():
     try:
         files = Path("/proc", Path("rank0.pid").read_text().strip(), "fd").iterdir()
-        return any("/out/" in os.readlink(file) and file.stat().st_size for file in files)
+        return any(Path(os.readlink(file)).parent == Path.cwd() / "out" and file.stat().st_size
+                   for file in files)
     except OSError:
         return False
 
 
-while not written():
-    assert job.poll() is None, "the job has ended by itself"
-    time.sleep(0.01)
-os.kill(int(Path("rank1.pid").read_text()), signal.SIGKILL)
-print("failed" if job.wait(timeout=120) else "succeeded")
+try:
+    deadline = time.monotonic() + 200
+    while not written():
+        assert job.poll() is None, "the job has ended by itself"
+        assert time.monotonic() < deadline, "the job writes nothing"
+        time.sleep(0.01)
+    os.kill(int(Path("rank1.pid").read_text()), signal.SIGKILL)
+    print("failed" if job.wait(timeout=120) else "succeeded")
+finally:
+    job.terminate()

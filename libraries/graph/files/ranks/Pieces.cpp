@@ -3,7 +3,7 @@
 
 #include "libraries/graph/files/ranks/Pieces.h"
 #include "io/FilePieces.h"
-#include "io/Text.h"
+#include "libraries/graph/files/ranks/ShardChecks.h"
 
 namespace vyre::rt::detail {
 namespace {
@@ -142,65 +142,6 @@ listShards(const std::filesystem::path &folder) {
   return names;
 }
 
-/// Refuses shards that may have been cut from one file, whose heading then
-/// would be meant for all.
-static Status checkShardsAgree(const SharedInput &input) {
-  using File = SharedInput::File;
-  auto any = [&](auto test) { return std::ranges::any_of(input.files, test); };
-  bool isMoved = any([](const File &file) { return file.scan.movesColumns; });
-  bool isBipartite =
-      any([](const File &file) { return file.scan.isBipartite; });
-  bool isLineOpen = false;
-  for (const auto &[messages, scan, edges] : input.files) {
-    if (std::exchange(isLineOpen, scan.endsInsideLine) && scan.startsShort &&
-        !scan.hasHeader)
-      return messages.errorAt(scan.firstRow.first, quote(scan.firstRow.second),
-                              " may be the rest of the last line of the shard "
-                              "before; cut shards between lines, and end each "
-                              "with a line break");
-    if (edges && isMoved && !scan.hasHeader)
-      return messages.errorAt(0, "this shard has no header, but that of "
-                                 "another moves the columns of ids; give each "
-                                 "shard its header");
-    if (edges && isBipartite && !scan.isBipartite)
-      return messages.errorAt(0, "another shard says '% bip', but this one "
-                                 "does not; give each shard that line");
-  }
-  return {};
-}
-
-/// The top of a later shard may be the middle of a file. So a guess at its
-/// heading stands only if that of the first shard bears it out.
-static Status checkGuessedHeadings(const SharedInput &input) {
-  const Scan *first = nullptr;
-  auto headsFirst = [&](const std::string &text) {
-    return std::ranges::any_of(first->guessedHeading, [&](const auto &row) {
-      return lowerCase(row.second) == lowerCase(text);
-    });
-  };
-  for (const auto &[messages, scan, edges] : input.files) {
-    if (!first) {
-      first = edges || scan.hasHeader ? &scan : nullptr;
-      continue;
-    }
-    for (const auto &[line, text] : scan.guessedHeading)
-      if (!headsFirst(text))
-        return messages.errorAt(
-            line, quote(text),
-            " may be a heading or data, since the first shard has no such "
-            "heading; cut shards between lines, and either give all the same "
-            "header and pass --header, or start headings with '# ' and pass "
-            "--no-header");
-    if (const auto &[line, text] = scan.firstRow;
-        !scan.hasHeader && headsFirst(text))
-      return messages.errorAt(line, quote(text),
-                              " heads the first shard, but may be an edge "
-                              "here; pass --header to skip it in each shard, "
-                              "or --no-header to read it");
-  }
-  return {};
-}
-
 static Status readShards(const Ranks &ranks,
                          const std::filesystem::path &folder,
                          const std::vector<std::string> &names,
@@ -224,8 +165,7 @@ static Status readShards(const Ranks &ranks,
     std::filesystem::path path = folder / names[report.index];
     addPiece(input, std::move(report), &path, 0);
   }
-  VYRE_TRY(checkGuessedHeadings(input));
-  return checkShardsAgree(input);
+  return checkShardsAgree(input.files);
 }
 
 Result<SharedInput> readPieces(const Ranks &ranks,

@@ -7,6 +7,7 @@
 #include "libraries/graph/files/IdLists.h"
 #include "libraries/graph/files/Readers.h"
 #include "libraries/graph/files/ranks/Numbering.h"
+#include "libraries/graph/files/ranks/ShardChecks.h"
 
 #include <map>
 
@@ -81,7 +82,8 @@ static Result<SpreadIds> numberEdgeLists(const Ranks &ranks, SharedInput &input,
 
   std::vector<std::string> doubted;
   for (const SharedInput::File &file : input.files)
-    for (const auto &doubt : {file.scan.comment, file.scan.repeat})
+    for (const auto &doubt :
+         {file.scan.comment, file.scan.repeat, file.scan.top.header})
       if (doubt)
         doubted.insert(doubted.end(), doubt->values.begin(),
                        doubt->values.end());
@@ -91,13 +93,20 @@ static Result<SpreadIds> numberEdgeLists(const Ranks &ranks, SharedInput &input,
     return found[std::ranges::lower_bound(doubted, id) - doubted.begin()]
         .has_value();
   };
+  WholeEdgeList list{edges, ids.areIntegers(), isNode};
+  uint64_t above = 0;
   for (auto &[messages, scan, count] : input.files) {
-    // A shard may be empty, and only the first can start with the sizes.
-    if (&messages != &input.files[0].messages)
+    // Only the first row of all can give the sizes, whatever its shard's
+    // length.
+    if (above)
       scan.declaredEdges.reset();
-    VYRE_TRY(checkEdgeList(messages, scan, {edges, ids.areIntegers(), isNode},
-                           options));
+    else if (count < edges && edges >= 4)
+      scan.declaredEdges = scan.top.mayDeclare;
+    above += count;
+    VYRE_TRY(checkEdgeList(messages, scan, list, options));
   }
+  if (!list.idsAreIntegers)
+    VYRE_TRY(checkOwnHeaders(input.files, list));
   return std::move(ids);
 }
 
