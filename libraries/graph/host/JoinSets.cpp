@@ -82,12 +82,18 @@ uint64_t SharedSets::climb(uint64_t node) {
   return node;
 }
 
-/// Has the owner of each of `nodes` climb from it.
+/// Has the owner of each of `nodes` climb from it, and list it as paired.
 Status SharedSets::climbAll(std::span<uint64_t> nodes) {
   return ask(
       ranks, nodes.size(), [&](size_t i) { return nodes[i]; },
       [&](uint64_t node) { return ownerOf(starts, node); },
-      [&](uint64_t node) { return climb(node); },
+      [&](uint64_t node) {
+        if (!isListed[node - first]) {
+          isListed[node - first] = true;
+          listed.push_back(node - first);
+        }
+        return climb(node);
+      },
       [&](size_t i, uint64_t above) { nodes[i] = above; });
 }
 

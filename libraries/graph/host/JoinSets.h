@@ -17,14 +17,16 @@ public:
   /// Each node is a set of its own.
   SharedSets(const Ranks &ranks, const Starts &starts)
       : ranks(ranks), starts(starts), first(starts[ranks.rank()]),
-        drops(starts[ranks.rank() + 1] - first) {}
+        drops(starts[ranks.rank() + 1] - first), isListed(drops.size()) {}
 
   /// Collective. Joins the sets of each two nodes of `pairs`, and calls
   /// `endRound` after each round of that.
   Status join(PagedArray<uint64_t> pairs,
               const std::function<void()> &endRound);
 
-  /// The own slots that are no roots.
+  /// The own slots that have been in a pair of any rank.
+  const std::vector<uint32_t> &paired() const { return listed; }
+  /// Those that are no roots.
   const std::vector<uint32_t> &joined() const { return hooked; }
   /// After `join`, this is the root.
   uint64_t parentOf(uint32_t slot) const { return first + slot - drops[slot]; }
@@ -44,7 +46,8 @@ private:
   uint64_t first;
   /// How far each own node is above its parent, so that roots take no memory.
   PagedArray<uint64_t> drops;
-  std::vector<uint32_t> hooked;
+  std::vector<bool> isListed;
+  std::vector<uint32_t> listed, hooked;
 };
 
 } // namespace vyre::rt::detail

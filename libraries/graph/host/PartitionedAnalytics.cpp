@@ -18,6 +18,7 @@ using abi::ComponentsStep;
 /// of. `known` has the `roots` of the launch before, if any, and gets these.
 static Result<PagedArray<uint64_t>> findNewPairs(const Exchange &links,
                                                  const Words &roots,
+                                                 const SharedSets &sets,
                                                  PagedArray<uint32_t> &known) {
   const Partition &partition = links.partition();
   uint32_t firstGhost = partition.ghostStarts[0];
@@ -39,8 +40,8 @@ static Result<PagedArray<uint64_t>> findNewPairs(const Exchange &links,
       if (here[slot] < firstGhost && (known.empty() || known[slot] == slot))
         add(here[slot], partition.starts[owner] + there[slot - firstGhost]);
   // Other ranks may know a set by a root that it has lost.
-  for (uint32_t slot = 0; slot < firstGhost && !known.empty(); ++slot)
-    if (known[slot] == slot && here[slot] != slot)
+  for (uint32_t slot : sets.paired())
+    if (here[slot] != slot)
       add(here[slot], partition.firstNode() + slot);
   known = std::move(here);
   return pairs;
@@ -101,7 +102,7 @@ Result<Buffer<uint64_t>> PartitionedGraph::components() const {
     PagedArray<uint32_t> known;
     auto unite = [&](ComponentsStep step, uint64_t largest) -> Status {
       VYRE_TRY(launch(step, largest));
-      VYRE_LET(pairs, findNewPairs(links, roots, known));
+      VYRE_LET(pairs, findNewPairs(links, roots, sets, known));
       endRound("unite", sent);
       VYRE_TRY(sets.join(std::move(pairs), [&] { endRound("join", sent); }));
       VYRE_LET(found, uploadJoined(device, sets));
