@@ -21,7 +21,8 @@ static cl::list<std::string> inputs(cl::Positional, cl::OneOrMore,
                                     cl::desc("FILE..."));
 static cl::opt<unsigned> rounds("rounds", cl::init(5)),
     threads("cpu-threads", cl::init(2));
-static cl::opt<bool> isWhole("whole-program", cl::desc("As vyre-taint has it"));
+static cl::opt<bool> isWhole("whole-program",
+                             cl::desc("As for --vyre-print-aliases"));
 
 static rt::Status compare(const Constraints &constraints, const Solution &ours,
                           SerialPointers &serial,

@@ -268,7 +268,8 @@ void Constrainer::run(bool isWholeProgram) {
     if (isLocal(op))
       memory.locals[op] = constraints.addVariable();
   });
-  memory.findWrappers();
+  if (memory.library.modelsWrappers)
+    memory.findWrappers();
   memory.module->walk([&](Operation *op) { visit(op); });
   addOutside(isWholeProgram);
 }

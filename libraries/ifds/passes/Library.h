@@ -74,6 +74,8 @@ public:
 
   /// Functions with a body whose result counts as a new object.
   llvm::StringSet<> returnsNew;
+  /// Whether functions that only pass on an allocation get models too.
+  bool modelsWrappers = false;
 
 private:
   /// Adds a line of a table, whose errors go to `place`.

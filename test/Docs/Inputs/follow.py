@@ -24,7 +24,8 @@ BLOCK = re.compile(
     re.MULTILINE,
 )
 # Pages leave out what depends on the machine: times, the device, and a missing CUDA Toolkit.
-LEFT_OUT = re.compile(r".*(warning: .*ptxas|vyre-run: (load \d|launches \d|using the )).*\n")
+LEFT_OUT = re.compile(
+    r".*(warning: .*ptxas|PMIX ERROR|vyre-run: (load \d|launches \d|using the )).*\n")
 
 
 def squeeze(text: str) -> str:

@@ -38,6 +38,7 @@ FailureOr<TaintAnalysis> TaintAnalysis::prepare(Operation *module,
       Library::load(module->getContext(), options.libraries);
   if (failed(library))
     return failure();
+  library->modelsWrappers = true;
   // The user has said what these do, so they let nothing escape.
   for (FunctionOpInterface function : getFunctions(module)) {
     auto role = roles->find(function.getName());
