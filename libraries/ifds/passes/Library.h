@@ -76,6 +76,9 @@ public:
   llvm::StringSet<> returnsNew;
   /// Whether functions that only pass on an allocation get models too.
   bool modelsWrappers = false;
+  /// Functions that taint what they are given or give, which no wrapper's model
+  /// would show.
+  llvm::StringSet<> sources;
 
 private:
   /// Adds a line of a table, whose errors go to `place`.

@@ -11,6 +11,9 @@
 #include "libraries/ifds/passes/Memory.h"
 #include "libraries/ifds/passes/Queries.h"
 
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+
 using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
@@ -39,9 +42,11 @@ public:
   std::optional<Model> run();
 
 private:
+  bool isHeld(Value value) const;
   bool addSources(Value value);
   bool isHarmless(OpOperand &use);
   std::optional<unsigned> getParameter(LLVM::CallOp call, unsigned position);
+  bool copiesParameters(LLVM::CallOp call);
   bool addEffects(LLVM::CallOp call, Model &model);
 
   Memory &memory;
@@ -50,6 +55,8 @@ private:
   /// The values and locals that the result passes through.
   llvm::SetVector<Value> holders;
   SmallVector<LLVM::CallOp> allocations;
+  /// The parameters that the result may be.
+  SmallVector<unsigned> passed;
 };
 
 } // namespace
@@ -62,7 +69,14 @@ static SmallVector<Value> getStored(Value local) {
   return values;
 }
 
-/// Gives false if the value may come from anything but a call.
+bool Unwrapper::isHeld(Value value) const {
+  auto load = value.getDefiningOp<LLVM::LoadOp>();
+  return holders.contains(value) ||
+         (load && memory.locals.contains(load.getAddr()) &&
+          holders.contains(load.getAddr()));
+}
+
+/// Gives false if the value may come from anything but a call or a parameter.
 bool Unwrapper::addSources(Value value) {
   Operation *op = value.getDefiningOp();
   if (memory.locals.contains(value))
@@ -74,6 +88,8 @@ bool Unwrapper::addSources(Value value) {
     holders.insert(load.getAddr());
   else if (auto call = dyn_cast_if_present<LLVM::CallOp>(op))
     allocations.push_back(call);
+  else if (!op && value.getParentBlock()->isEntryBlock())
+    passed.push_back(cast<BlockArgument>(value).getArgNumber());
   else
     return isa_and_nonnull<LLVM::ZeroOp>(op);
   return true;
@@ -93,6 +109,13 @@ bool Unwrapper::isHarmless(OpOperand &use) {
     return holders.contains(
         branch.getSuccessorBlockArgument(use.getOperandNumber())
             .value_or(BlockArgument()));
+  // As in `p = realloc(p, size)`.
+  if (auto call = dyn_cast<LLVM::CallOp>(user);
+      llvm::is_contained(allocations, call)) {
+    auto callee = dyn_cast_if_present<FunctionOpInterface>(
+        call.resolveCallableInTable(&memory.symbols));
+    return callee && !memory.isEntered(callee);
+  }
   if (auto fill = dyn_cast<LLVM::MemsetOp>(user))
     return fill.getVal().getDefiningOp<LLVM::ConstantOp>() != nullptr;
   return isa<LLVM::ICmpOp, LLVM::ReturnOp, LLVM::DbgDeclareOp, LLVM::DbgValueOp,
@@ -116,29 +139,35 @@ std::optional<unsigned> Unwrapper::getParameter(LLVM::CallOp call,
   return parameter.getArgNumber();
 }
 
+/// The model reads before the wrapper runs, so nothing may write before `call`.
+bool Unwrapper::copiesParameters(LLVM::CallOp call) {
+  auto isQuiet = [&](Operation &op) {
+    std::optional<SmallVector<Access, 2>> accesses = memory.getAccesses(&op);
+    return accesses && llvm::all_of(*accesses, [&](const Access &each) {
+             return !each.writes || memory.locals.contains(each.pointer);
+           });
+  };
+  llvm::df_iterator_default_set<Block *> seen;
+  for (Block *last : call->getBlock()->getPredecessors())
+    for (Block *before : llvm::inverse_depth_first_ext(last, seen))
+      if (!llvm::all_of(*before, isQuiet))
+        return false;
+  for (auto [i, argument] : llvm::enumerate(call.getArgOperands()))
+    if (!argument.getDefiningOp<LLVM::ConstantOp>() && !getParameter(call, i))
+      return false;
+  return std::all_of(call->getBlock()->begin(), call->getIterator(), isQuiet);
+}
+
 /// Adds the effects of an allocation, in terms of the function's parameters.
 bool Unwrapper::addEffects(LLVM::CallOp call, Model &model) {
   auto callee = dyn_cast_if_present<FunctionOpInterface>(
       call.resolveCallableInTable(&memory.symbols));
   const Model *inner = callee ? memory.getModelOfCalls(callee) : nullptr;
-  if (!inner || !onlyAllocates(*inner))
+  if (!inner || !onlyAllocates(*inner) ||
+      memory.library.sources.contains(callee.getName()))
     return false;
   model.isBinary |= inner->isBinary;
   model.isDeep |= inner->isDeep;
-  // The model reads before the call, so nothing may write before the copy.
-  auto copiesParameters = [&] {
-    auto isQuiet = [&](Operation &op) {
-      std::optional<SmallVector<Access, 2>> accesses = memory.getAccesses(&op);
-      return accesses && llvm::all_of(*accesses, [&](const Access &each) {
-               return !each.writes || memory.locals.contains(each.pointer);
-             });
-    };
-    return call->getBlock()->isEntryBlock() &&
-           std::all_of(call->getBlock()->begin(), call->getIterator(),
-                       isQuiet) &&
-           llvm::all_of(llvm::seq<unsigned>(call.getArgOperands().size()),
-                        [&](unsigned i) { return getParameter(call, i); });
-  };
   for (Effect effect : inner->effects) {
     for (unsigned position : std::exchange(effect.lengths, {}))
       if (std::optional<uint64_t> constant =
@@ -147,9 +176,14 @@ bool Unwrapper::addEffects(LLVM::CallOp call, Model &model) {
       else
         effect.lengths.push_back(getParameter(call, position).value_or(~0u));
     if (effect.kind >= Effect::Writes) {
-      if (!copiesParameters())
+      if (!copiesParameters(call))
         return false;
     } else if (effect.kind != Effect::Allocates) {
+      ValueRange arguments = call.getArgOperands();
+      if (effect.kind == Effect::Assigns &&
+          effect.from.position < arguments.size() &&
+          isHeld(arguments[effect.from.position]))
+        continue;
       std::optional<unsigned> from = getParameter(call, effect.from.position);
       if (!from)
         return false;
@@ -182,9 +216,13 @@ std::optional<Model> Unwrapper::run() {
   for (LLVM::CallOp call : allocations)
     if (!addEffects(call, model))
       return std::nullopt;
+  for (unsigned position : passed)
+    model.effects.push_back({Effect::Assigns,
+                             {Model::Term::Result},
+                             {Model::Term::Argument, position}});
   // Wrappers that choose among wrappers must not double at each level.
   constexpr size_t maxEffects = 8;
-  if (model.effects.empty() || model.effects.size() > maxEffects)
+  if (allocations.empty() || model.effects.size() > maxEffects)
     return std::nullopt;
   return model;
 }
@@ -205,7 +243,8 @@ void Memory::findWrappers() {
     for (FunctionOpInterface each : getFunctions(module))
       if (auto function = dyn_cast<LLVM::LLVMFuncOp>(*each);
           function && isEntered(each) && !wrappers.contains(each) &&
-          !library.returnsNew.contains(each.getName()))
+          !library.returnsNew.contains(each.getName()) &&
+          !library.sources.contains(each.getName()))
         if (std::optional<Model> model = Unwrapper(*this, function).run())
           wrappers[each] = std::make_unique<Model>(std::move(*model));
   }

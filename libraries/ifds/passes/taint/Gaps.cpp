@@ -10,6 +10,19 @@ using namespace mlir;
 using namespace vyre;
 using namespace vyre::detail;
 
+/// Of a string, or of a literal of wide characters.
+static std::string getText(LLVM::GlobalOp global) {
+  if (auto text = dyn_cast_if_present<StringAttr>(global.getValueOrNull()))
+    return text.str();
+  std::string narrow;
+  if (auto wide =
+          dyn_cast_if_present<DenseIntElementsAttr>(global.getValueOrNull());
+      wide && global.getName().starts_with(".str"))
+    for (const APInt &character : wide)
+      narrow += char(character.getLimitedValue(127));
+  return narrow;
+}
+
 std::vector<TaintGap> TaintFlows::findGaps() {
   std::vector<TaintGap> gaps;
   llvm::StringSet<> said, used;
@@ -45,17 +58,17 @@ std::vector<TaintGap> TaintFlows::findGaps() {
     if (op.getIntrin() == "llvm.eh.sjlj.longjmp")
       say(op, "'__builtin_longjmp' is not followed");
   });
-  llvm::Regex countsText("%([0-9]+\\$)?[hljzt]*n");
+  llvm::Regex countsText("(^|[^%])(%%)*%([0-9]+\\$)?[hljzt]*n");
   memory.module->walk([&](LLVM::GlobalOp op) {
-    if (auto text = dyn_cast_if_present<StringAttr>(op.getValueOrNull());
-        text && countsText.match(text))
+    if (countsText.match(getText(op)))
       say(op, "what a format's '%n' counts is not followed");
   });
   for (FunctionOpInterface function : getFunctions(memory.module)) {
     auto role = roles.find(function.getName());
     if (role != roles.end() && !function.isExternal() &&
         !used.contains(function.getName()) &&
-        (role->second.sink || role->second.source.isWhole))
+        (role->second.sink || role->second.source) &&
+        function != calls.entries.main)
       say(function, "nothing calls '" + getFunctionName(function) +
                         "'; calls that were inlined are not seen");
   }

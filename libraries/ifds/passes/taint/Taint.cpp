@@ -39,6 +39,9 @@ FailureOr<TaintAnalysis> TaintAnalysis::prepare(Operation *module,
   if (failed(library))
     return failure();
   library->modelsWrappers = true;
+  for (const auto &[name, role] : *roles)
+    if (role.source)
+      library->sources.insert(name);
   // The user has said what these do, so they let nothing escape.
   for (FunctionOpInterface function : getFunctions(module)) {
     auto role = roles->find(function.getName());
