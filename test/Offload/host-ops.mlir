@@ -1,5 +1,7 @@
 // What a loop may hold, the host's lowering takes too: in the loop's serial copy, in a helper, and
 // in a loop that stays.
+// Its maths needs libdevice, which comes with the CUDA Toolkit.
+// REQUIRES: ptxas
 // RUN: vyre-opt %s --vyre-offload --vyre-lower-to-llvm -o %t.mlir --verify-diagnostics
 // RUN: env VYRE_DEVICE=cpu mlir-runner %t.mlir --entry-point-result=void --shared-libs=%runtimes | FileCheck %s
 // RUN: env VYRE_DEVICE=sim VYRE_CHECK=1 mlir-runner %t.mlir --entry-point-result=void --shared-libs=%runtimes \

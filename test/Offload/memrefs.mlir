@@ -1,4 +1,6 @@
 // Views, temporary memory, atomics and vectors give what upstream's serial lowering does.
+// Its maths needs libdevice, which comes with the CUDA Toolkit.
+// REQUIRES: ptxas
 // RUN: %agree %s | FileCheck %s --implicit-check-not=remark --implicit-check-not=warning
 
 !strided = memref<?x?xi32, strided<[?, ?], offset: ?>>
