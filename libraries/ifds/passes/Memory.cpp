@@ -60,6 +60,14 @@ bool vyre::detail::isCopiedVararg(Operation *call, unsigned position) {
              cast<LLVM::LLVMFunctionType>(type.getValue()).getNumParams();
 }
 
+SmallVector<Value> vyre::detail::getStored(Value local) {
+  SmallVector<Value> values;
+  for (Operation *user : local.getUsers())
+    if (auto store = dyn_cast<LLVM::StoreOp>(user))
+      values.push_back(store.getValue());
+  return values;
+}
+
 Memory::Memory(Operation *module, Library library, bool isWholeProgram)
     : module(module), shapes(module), library(std::move(library)) {
   Constrainer(*this).run(isWholeProgram);
@@ -126,6 +134,11 @@ std::optional<SmallVector<Access, 2>> Memory::getAccesses(Operation *op) {
     accesses.push_back({effect.getValue(), Extent(), reads, !reads});
   }
   return accesses;
+}
+
+Value Memory::getLoadedLocal(Value value) const {
+  auto load = value.getDefiningOp<LLVM::LoadOp>();
+  return load && locals.contains(load.getAddr()) ? load.getAddr() : Value();
 }
 
 const Model *Memory::getModel(StringRef name) {

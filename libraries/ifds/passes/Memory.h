@@ -65,6 +65,8 @@ bool hasAttribute(mlir::Operation *call, unsigned position,
                   llvm::StringRef name);
 /// Whether an argument stands for a struct that is copied into `...`.
 bool isCopiedVararg(mlir::Operation *call, unsigned position);
+/// The values that are stored in one of the `locals` of a `Memory`.
+llvm::SmallVector<mlir::Value> getStored(mlir::Value local);
 bool isVisibleOutside(mlir::SymbolOpInterface symbol);
 
 /// Code outside the module is one object. A pointer to its first location may
@@ -81,6 +83,8 @@ public:
 
   /// Absent if the op may do anything.
   std::optional<llvm::SmallVector<Access, 2>> getAccesses(mlir::Operation *op);
+  /// The one of `locals` that `value` is loaded from, or null.
+  mlir::Value getLoadedLocal(mlir::Value value) const;
   /// Null for a function whose body counts, and for one that is unknown.
   const Model *getModel(mlir::Operation *symbol);
   const Model *getModel(llvm::StringRef name);

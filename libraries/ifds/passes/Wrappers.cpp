@@ -61,19 +61,9 @@ private:
 
 } // namespace
 
-static SmallVector<Value> getStored(Value local) {
-  SmallVector<Value> values;
-  for (Operation *user : local.getUsers())
-    if (auto store = dyn_cast<LLVM::StoreOp>(user))
-      values.push_back(store.getValue());
-  return values;
-}
-
 bool Unwrapper::isHeld(Value value) const {
-  auto load = value.getDefiningOp<LLVM::LoadOp>();
   return holders.contains(value) ||
-         (load && memory.locals.contains(load.getAddr()) &&
-          holders.contains(load.getAddr()));
+         holders.contains(memory.getLoadedLocal(value));
 }
 
 /// Gives false if the value may come from anything but a call or a parameter.
@@ -83,9 +73,8 @@ bool Unwrapper::addSources(Value value) {
     holders.insert_range(getStored(value));
   else if (auto found = forwarded.find(value); found != forwarded.end())
     holders.insert_range(found->second);
-  else if (auto load = dyn_cast_if_present<LLVM::LoadOp>(op);
-           load && memory.locals.contains(load.getAddr()))
-    holders.insert(load.getAddr());
+  else if (Value local = memory.getLoadedLocal(value))
+    holders.insert(local);
   else if (auto call = dyn_cast_if_present<LLVM::CallOp>(op))
     allocations.push_back(call);
   else if (!op && value.getParentBlock()->isEntryBlock())
@@ -102,7 +91,7 @@ bool Unwrapper::isHarmless(OpOperand &use) {
     return memory.locals.contains(store.getAddr()) &&
            holders.contains(store.getAddr());
   if (auto load = dyn_cast<LLVM::LoadOp>(user))
-    return memory.locals.contains(load.getAddr()) &&
+    return memory.getLoadedLocal(load) &&
            llvm::all_of(load->getUses(),
                         [&](OpOperand &next) { return isHarmless(next); });
   if (auto branch = dyn_cast<BranchOpInterface>(user))
@@ -128,10 +117,8 @@ std::optional<unsigned> Unwrapper::getParameter(LLVM::CallOp call,
   if (position >= call.getArgOperands().size())
     return std::nullopt;
   Value value = call.getArgOperands()[position];
-  if (auto load = value.getDefiningOp<LLVM::LoadOp>();
-      load && memory.locals.contains(load.getAddr()))
-    if (SmallVector<Value> stored = getStored(load.getAddr());
-        stored.size() == 1)
+  if (Value local = memory.getLoadedLocal(value))
+    if (SmallVector<Value> stored = getStored(local); stored.size() == 1)
       value = stored.front();
   auto parameter = dyn_cast<BlockArgument>(value);
   if (!parameter || !parameter.getOwner()->isEntryBlock())

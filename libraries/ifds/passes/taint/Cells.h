@@ -30,7 +30,6 @@ public:
   /// The facts that a region is read by and written by, with the fields
   /// between. The first nodes stand for the fields.
   void linkRegions(llvm::function_ref<uint32_t(Fact)> nodeOf,
-
                    llvm::function_ref<void(uint32_t, uint32_t)> link);
   /// Makes cells of the fields that can be tainted.
   void settle(llvm::function_ref<bool(uint32_t field)> canBeTainted);

@@ -128,9 +128,8 @@ Facts TaintFlows::writtenBy(const Call &call, const Effect &effect) {
 /// A value, and the local that it was just loaded from.
 Facts TaintFlows::holdersOf(Value value) {
   Facts facts = taintOf(value);
-  if (auto load = value.getDefiningOp<LLVM::LoadOp>();
-      load && memory.locals.contains(load.getAddr()))
-    facts.push_back(load.getAddr());
+  if (Value local = memory.getLoadedLocal(value))
+    facts.push_back(local);
   return facts;
 }
 
@@ -318,13 +317,11 @@ bool TaintFlows::startsBuffer(Value pointer) {
                                                        element.getElemType())))
         return false;
       pointer = element.getBase();
-    } else if (auto load = dyn_cast_if_present<LLVM::LoadOp>(op);
-               load && memory.locals.contains(load.getAddr())) {
-      auto stores = llvm::make_filter_range(load.getAddr().getUsers(),
-                                            llvm::IsaPred<LLVM::StoreOp>);
-      if (!llvm::hasSingleElement(stores))
+    } else if (Value local = memory.getLoadedLocal(pointer)) {
+      SmallVector<Value> stored = getStored(local);
+      if (stored.size() != 1)
         return false;
-      pointer = cast<LLVM::StoreOp>(*stores.begin()).getValue();
+      pointer = stored.front();
     }
   }
   Type type;

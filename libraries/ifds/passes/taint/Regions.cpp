@@ -160,7 +160,6 @@ Cells::Facts Cells::use(Operation *function, Use kind, uint32_t region) {
 }
 
 void Cells::linkRegions(function_ref<uint32_t(Fact)> nodeOf,
-
                         function_ref<void(uint32_t, uint32_t)> link) {
   // The location for what has escaped is no field, and stands for the mixed
   // ones.
